@@ -1,0 +1,1 @@
+//! Railcart, a software-rendered fantasy console. `docs/architecture.md` maps the modules.
