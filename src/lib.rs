@@ -1,1 +1,3 @@
 //! Railcart, a software-rendered fantasy console. `docs/architecture.md` maps the modules.
+
+pub mod limits;
