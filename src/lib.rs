@@ -1,3 +1,4 @@
 //! Railcart, a software-rendered fantasy console. `docs/architecture.md` maps the modules.
 
+pub mod cart;
 pub mod limits;

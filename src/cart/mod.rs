@@ -1,0 +1,69 @@
+//! A cart as plain data, and the three forms it is stored in. `docs/cart-formats.md` describes them.
+//!
+//! Every large part sits behind an `Arc`, so a clone is cheap and `Arc::make_mut` copies only what changes.
+
+mod about;
+mod art;
+mod scene;
+pub mod text;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use about::{About, CartId};
+pub use art::{Bank, Colours, Image};
+pub use scene::{Scene, Tile, TileLayer};
+
+use crate::limits;
+
+/// The code file that a cart starts with.
+pub const MAIN_FILE: &str = "main.lua";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cart {
+    pub about: Arc<About>,
+    /// Up to 320x200, in colours 0-127.
+    pub label: Option<Arc<Image>>,
+    /// Lua source by file name, such as `main.lua` or `enemies/bat.lua`.
+    pub code: Arc<BTreeMap<String, Arc<str>>>,
+    pub colours: Arc<Colours>,
+    pub banks: [Arc<Bank>; limits::BANKS],
+    pub pictures: Arc<BTreeMap<String, Arc<Image>>>,
+    /// In storyboard order.
+    pub scenes: Vec<Arc<Scene>>,
+}
+
+impl Cart {
+    /// A cart that is one Lua file and nothing else.
+    pub fn from_code(file_name: &str, source: &str) -> Cart {
+        Cart { code: Arc::new(BTreeMap::from([(file_name.to_owned(), source.into())])), ..Cart::default() }
+    }
+
+    /// The name and source of the file that runs first: `main.lua`, or a lone file under its own name.
+    pub fn main_file(&self) -> Option<(&str, &str)> {
+        let lone = self.code.first_key_value().filter(|_| self.code.len() == 1);
+        self.code.get_key_value(MAIN_FILE).or(lone).map(|(name, source)| (name.as_str(), &**source))
+    }
+
+    /// Finds a code file as `require` should: letter case does not matter, since it does not on every disk.
+    pub fn code_file(&self, name: &str) -> Option<(&str, &str)> {
+        find_named(&self.code, name).map(|(name, source)| (name, &**source))
+    }
+
+    pub fn picture(&self, name: &str) -> Option<&Arc<Image>> {
+        find_named(&self.pictures, name).map(|(_, image)| image)
+    }
+
+    /// The scene a cart starts in, which is a blank one if it has none.
+    pub fn first_scene(&self) -> Arc<Scene> {
+        self.scenes.first().cloned().unwrap_or_else(|| Arc::new(Scene::blank("main")))
+    }
+}
+
+fn find_named<'a, T>(items: &'a BTreeMap<String, T>, name: &str) -> Option<(&'a str, &'a T)> {
+    let loosely = || {
+        let folded = text::fold(name);
+        items.iter().find(|(other, _)| text::fold(other) == folded)
+    };
+    items.get_key_value(name).or_else(loosely).map(|(name, item)| (name.as_str(), item))
+}
