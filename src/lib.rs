@@ -1,4 +1,6 @@
 //! Railcart, a software-rendered fantasy console. `docs/architecture.md` maps the modules.
 
 pub mod cart;
+pub mod console;
+pub mod gfx;
 pub mod limits;

@@ -1,0 +1,198 @@
+//! What the player is doing during one frame. It is plain data, so a window, a script or a replay can supply it.
+
+use crate::limits::PLAYERS;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Input {
+    /// For each player, a bit for each [`Button`] that is down.
+    pub buttons: [u8; PLAYERS],
+    pub keys: Keys,
+    /// The text typed since the frame before, following the user's layout.
+    pub typed: String,
+    pub mouse: Mouse,
+}
+
+impl Input {
+    /// Players count from 0.
+    pub fn button(&self, button: Button, player: usize) -> bool {
+        self.buttons[player] & button.bit() != 0
+    }
+
+    pub fn set_button(&mut self, button: Button, player: usize, down: bool) {
+        self.buttons[player] = self.buttons[player] & !button.bit() | if down { button.bit() } else { 0 };
+    }
+}
+
+/// Defines an enum whose variants have the names that carts and input scripts use.
+macro_rules! named {
+    ($(#[$doc:meta])* $type:ident { $($variant:ident $name:literal)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum $type { $($variant,)* }
+
+        impl $type {
+            pub const ALL: &[$type] = &[$($type::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self { $($type::$variant => $name,)* }
+            }
+
+            /// Letter case does not matter.
+            pub fn from_name(name: &str) -> Option<$type> {
+                $type::ALL.iter().copied().find(|item| item.name().eq_ignore_ascii_case(name))
+            }
+        }
+    };
+}
+
+named! {
+    /// In the order that `btn` numbers them.
+    Button { Left "left" Right "right" Up "up" Down "down" A "a" B "b" X "x" Y "y" }
+}
+
+impl Button {
+    pub fn bit(self) -> u8 {
+        1 << self as u8
+    }
+}
+
+named! {
+    MouseButton { Left "left" Right "right" Middle "middle" }
+}
+
+named! {
+    /// A place on the keyboard, named for what a US layout prints there.
+    Key {
+        A "a" B "b" C "c" D "d" E "e" F "f" G "g" H "h" I "i" J "j" K "k" L "l" M "m"
+        N "n" O "o" P "p" Q "q" R "r" S "s" T "t" U "u" V "v" W "w" X "x" Y "y" Z "z"
+        Digit0 "0" Digit1 "1" Digit2 "2" Digit3 "3" Digit4 "4" Digit5 "5" Digit6 "6" Digit7 "7" Digit8 "8" Digit9 "9"
+        Left "left" Right "right" Up "up" Down "down"
+        Space "space" Enter "enter" Escape "escape" Tab "tab" Backspace "backspace"
+        Insert "insert" Delete "delete" Home "home" End "end" PageUp "pageup" PageDown "pagedown"
+        Shift "shift" Ctrl "ctrl" Alt "alt"
+        Minus "minus" Equals "equals" LeftBracket "leftbracket" RightBracket "rightbracket" Backslash "backslash"
+        Semicolon "semicolon" Quote "quote" Backquote "backquote" Comma "comma" Period "period" Slash "slash"
+        F1 "f1" F2 "f2" F3 "f3" F4 "f4" F5 "f5" F6 "f6" F7 "f7" F8 "f8" F9 "f9" F10 "f10" F11 "f11" F12 "f12"
+    }
+}
+
+/// The keys that are down.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Keys(u128);
+
+impl Keys {
+    pub fn contains(self, key: Key) -> bool {
+        self.0 >> key as u8 & 1 != 0
+    }
+
+    pub fn set(&mut self, key: Key, down: bool) {
+        self.0 = self.0 & !(1 << key as u8) | u128::from(down) << key as u8;
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Key> {
+        Key::ALL.iter().copied().filter(move |key| self.contains(*key))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Mouse {
+    /// In screen pixels.
+    pub x: i32,
+    pub y: i32,
+    /// A bit for each [`MouseButton`] that is down.
+    pub buttons: u8,
+    /// Notches turned since the frame before; away from the user is positive.
+    pub wheel: i32,
+}
+
+impl Mouse {
+    pub fn button(self, button: MouseButton) -> bool {
+        self.buttons >> button as u8 & 1 != 0
+    }
+
+    pub fn set_button(&mut self, button: MouseButton, down: bool) {
+        self.buttons = self.buttons & !(1 << button as u8) | u8::from(down) << button as u8;
+    }
+}
+
+/// For how many frames something has been down, this one included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Held(pub u32);
+
+impl Held {
+    const REPEAT_DELAY: u32 = 30;
+    const REPEAT_INTERVAL: u32 = 8;
+
+    pub fn is_down(self) -> bool {
+        self.0 > 0
+    }
+
+    /// True on the first frame only.
+    pub fn is_new(self) -> bool {
+        self.0 == 1
+    }
+
+    /// True on the first frame, and again and again after half a second.
+    pub fn repeats(self) -> bool {
+        let repeating = self.0.checked_sub(1 + Held::REPEAT_DELAY);
+        self.is_new() || repeating.is_some_and(|frames| frames % Held::REPEAT_INTERVAL == 0)
+    }
+
+    fn advance(&mut self, down: bool) {
+        self.0 = if down { self.0.saturating_add(1) } else { 0 };
+    }
+}
+
+/// Input with a memory, which tells a new press from a held one.
+#[derive(Clone, Debug)]
+pub struct Controls {
+    input: Input,
+    buttons: [[Held; Button::ALL.len()]; PLAYERS],
+    keys: [Held; Key::ALL.len()],
+    mouse_buttons: [Held; MouseButton::ALL.len()],
+}
+
+impl Default for Controls {
+    fn default() -> Controls {
+        let keys = [Held(0); Key::ALL.len()];
+        Controls { input: Input::default(), buttons: Default::default(), keys, mouse_buttons: Default::default() }
+    }
+}
+
+impl Controls {
+    /// Call once a frame.
+    pub fn advance(&mut self, input: &Input) {
+        self.input.clone_from(input);
+        for (player, buttons) in self.buttons.iter_mut().enumerate() {
+            for (held, button) in buttons.iter_mut().zip(Button::ALL) {
+                held.advance(input.button(*button, player));
+            }
+        }
+        for (held, key) in self.keys.iter_mut().zip(Key::ALL) {
+            held.advance(input.keys.contains(*key));
+        }
+        for (held, button) in self.mouse_buttons.iter_mut().zip(MouseButton::ALL) {
+            held.advance(input.mouse.button(*button));
+        }
+    }
+
+    pub fn input(&self) -> &Input {
+        &self.input
+    }
+
+    pub fn button(&self, button: Button, player: usize) -> Held {
+        self.buttons[player][button as usize]
+    }
+
+    pub fn key(&self, key: Key) -> Held {
+        self.keys[key as usize]
+    }
+
+    pub fn mouse_button(&self, button: MouseButton) -> Held {
+        self.mouse_buttons[button as usize]
+    }
+}

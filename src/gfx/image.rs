@@ -1,0 +1,59 @@
+//! An indexed image: one palette index a pixel, row by row.
+
+use super::Rect;
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Image {
+    pub width: usize,
+    pub height: usize,
+    /// `width * height` of them.
+    pub pixels: Vec<u8>,
+}
+
+impl Image {
+    /// An image of index 0, which sprites treat as transparent.
+    pub fn new(width: usize, height: usize) -> Image {
+        Image { width, height, pixels: vec![0; width * height] }
+    }
+
+    pub fn bounds(&self) -> Rect {
+        Rect::new(0, 0, self.width as i32, self.height as i32)
+    }
+
+    #[inline]
+    pub fn row(&self, y: usize) -> &[u8] {
+        &self.pixels[y * self.width..][..self.width]
+    }
+
+    #[inline]
+    pub fn row_mut(&mut self, y: usize) -> &mut [u8] {
+        &mut self.pixels[y * self.width..][..self.width]
+    }
+
+    /// `None` outside the image.
+    #[inline]
+    pub fn get(&self, x: i32, y: i32) -> Option<u8> {
+        self.index(x, y).map(|index| self.pixels[index])
+    }
+
+    /// Does nothing outside the image.
+    #[inline]
+    pub fn set(&mut self, x: i32, y: i32, colour: u8) {
+        if let Some(index) = self.index(x, y) {
+            self.pixels[index] = colour;
+        }
+    }
+
+    #[inline]
+    fn index(&self, x: i32, y: i32) -> Option<usize> {
+        let (x, y) = (x as usize, y as usize);
+        (x < self.width && y < self.height).then(|| y * self.width + x)
+    }
+}
+
+/// A hash stands for the pixels, which would otherwise bury a failed test's message.
+impl std::fmt::Debug for Image {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "Image({}x{}, {:.8})", self.width, self.height, blake3::hash(&self.pixels).to_hex())
+    }
+}

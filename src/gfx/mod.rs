@@ -1,0 +1,24 @@
+//! Software drawing on indexed images, for carts, the shell and the editors alike.
+//!
+//! Everything on a [`Canvas`] clips, and takes time bounded by the canvas whatever the arguments.
+
+mod blit;
+mod canvas;
+mod colour_map;
+mod font;
+mod geometry;
+mod image;
+mod palette;
+mod rows;
+mod shapes;
+mod text;
+mod tiles;
+
+pub use blit::Rotation;
+pub use canvas::{Canvas, FillPattern, Work};
+pub use colour_map::ColourMap;
+pub use font::Font;
+pub use geometry::{Flip, Rect, floor};
+pub use image::Image;
+pub use palette::{FIRST_CART_COLOUR, Palette, Rgb, TED, colour};
+pub use tiles::{Texture, Tile, TileMap};
