@@ -1,6 +1,8 @@
 //! Railcart, a software-rendered fantasy console. `docs/architecture.md` maps the modules.
 
 pub mod cart;
+pub mod cli;
 pub mod console;
 pub mod gfx;
+pub mod host;
 pub mod limits;

@@ -133,6 +133,8 @@ limits! {
     "Cart" {
         PACKED_CART_BYTES = 2 * MIB, Bytes, "a packed cart";
         UNPACKED_CART_BYTES = 32 * MIB, Bytes, "an unpacked cart";
+        CART_FILES = 4096, Count, "files in a cart";
+        ABOUT_BYTES = 64 * KIB, Bytes, "a cart's title, description and tags";
         MEDIA_BYTES = 64 * MIB, Bytes, "films and recordings";
         FILMS = 32, Count, "films";
         RECORDINGS = 64, Count, "recordings";

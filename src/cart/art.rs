@@ -1,20 +1,7 @@
 //! A cart's pixels and colours.
 
-use crate::limits::{BANK_SIDE, CART_COLOURS, MIN_TILE_SIDE, PALETTE_ENTRIES};
-
-/// Palette indices, row by row from the top left.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Image {
-    pub width: usize,
-    pub height: usize,
-    pub pixels: Vec<u8>,
-}
-
-impl Image {
-    pub fn new(width: usize, height: usize) -> Image {
-        Image { width, height, pixels: vec![0; width * height] }
-    }
-}
+use crate::gfx::{FIRST_CART_COLOUR, Image, Rgb};
+use crate::limits::{BANK_SIDE, CART_COLOURS, MIN_TILE_SIDE};
 
 /// A sheet of sprites and tiles, with the flags of each tile.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,14 +24,14 @@ impl Default for Bank {
 
 /// Palette entries 128-255 as red, green and blue. `None` is an entry still free for imported art.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Colours(pub [Option<[u8; 3]>; CART_COLOURS]);
+pub struct Colours(pub [Option<Rgb>; CART_COLOURS]);
 
 impl Colours {
     /// The palette index of the first entry.
-    pub const FIRST: usize = PALETTE_ENTRIES - CART_COLOURS;
+    pub const FIRST: usize = FIRST_CART_COLOUR;
 
     /// The entries as they are shown: a free one is black.
-    pub fn rgb(&self) -> [[u8; 3]; CART_COLOURS] {
+    pub fn rgb(&self) -> [Rgb; CART_COLOURS] {
         self.0.map(Option::unwrap_or_default)
     }
 }

@@ -4,17 +4,37 @@
 
 mod about;
 mod art;
+mod art_text;
+mod entries;
+mod error;
+pub mod file;
+pub mod folder;
+mod names;
+mod png_art;
+mod saved;
 mod scene;
+mod scene_text;
+mod sections;
 pub mod text;
+mod usage;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use about::{About, CartId};
-pub use art::{Bank, Colours, Image};
+pub use art::{Bank, Colours};
+pub use entries::CartHash;
+pub(crate) use error::refuse;
+pub use error::{CartError, Result};
+pub use saved::{Origin, Saved};
 pub use scene::{Scene, Tile, TileLayer};
+pub use usage::Usage;
 
+pub use crate::gfx::Image;
 use crate::limits;
+
+/// The newest version of the file and folder forms. Raise it when they gain anything an older release would drop.
+pub const FORMAT_VERSION: u16 = 1;
 
 /// The code file that a cart starts with.
 pub const MAIN_FILE: &str = "main.lua";
@@ -31,6 +51,13 @@ pub struct Cart {
     pub pictures: Arc<BTreeMap<String, Arc<Image>>>,
     /// In storyboard order.
     pub scenes: Vec<Arc<Scene>>,
+}
+
+/// What a shelf shows of a cart. Each form gives it without the rest being read.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Header {
+    pub about: Arc<About>,
+    pub label: Option<Arc<Image>>,
 }
 
 impl Cart {

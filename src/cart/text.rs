@@ -1,8 +1,12 @@
 //! Text from strangers and from every kind of editor.
 
 use std::borrow::Cow;
+use std::ops::RangeInclusive;
+use std::str::SplitWhitespace;
 
 use unicode_normalization::UnicodeNormalization;
+
+use super::error::{CartError, Result, refuse};
 
 /// Makes text safe to show on a terminal: control characters other than tab and newline are spelt out.
 pub fn printable(text: &str) -> Cow<'_, str> {
@@ -25,4 +29,79 @@ pub fn steers_terminal(character: char) -> bool {
 /// Two names with the same fold are one file on Windows or macOS.
 pub fn fold(name: &str) -> String {
     name.to_uppercase().to_lowercase().nfc().collect()
+}
+
+/// Reads UTF-8, or UTF-16 with its byte order mark, and gives every line a plain newline.
+pub fn decode(bytes: &[u8]) -> Result<String> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let text = plain_newlines(&text);
+    match text.find(char::REPLACEMENT_CHARACTER).filter(|_| malformed) {
+        Some(at) => Err(CartError::new("this is not UTF-8 text. Save it as UTF-8").at_line(line_at(&text, at))),
+        None => Ok(text),
+    }
+}
+
+pub(super) fn plain_newlines(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// The line, counted from 1, that holds a byte.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+/// Refuses a TOML file whose `format` is newer than `known`. Call it first: such a file may have keys we do not know.
+pub fn check_toml_format(text: &str, known: u16) -> Result<()> {
+    #[derive(serde::Deserialize)]
+    struct Versioned {
+        format: Option<u16>,
+    }
+    match toml::from_str(text).map_err(|error| CartError::from_toml(&error, text))? {
+        Versioned { format: Some(format) } if format > known => Err(CartError::newer(format, known)),
+        _ => Ok(()),
+    }
+}
+
+/// Calls `read` with the words of each line that has any, leaving out `# comments`. Its errors gain the line number.
+pub(super) fn read_lines<'a>(
+    text: &'a str,
+    mut read: impl FnMut(&'a str, SplitWhitespace<'a>) -> Result<()>,
+) -> Result<()> {
+    for (index, line) in text.lines().enumerate() {
+        let mut words = without_comment(line).split_whitespace();
+        if let Some(first) = words.next() {
+            read(first, words).map_err(|error| error.at_line(index + 1))?;
+        }
+    }
+    Ok(())
+}
+
+/// A `#` starts a comment at the start of a line or before a space, which leaves `#ff8800` a colour.
+fn without_comment(line: &str) -> &str {
+    if line.trim_start().starts_with('#') { "" } else { line.split_once("# ").map_or(line, |(before, _)| before) }
+}
+
+/// Reads a whole number that must lie in a range. `what` names it in the error.
+pub(super) fn number(word: Option<&str>, what: &str, range: RangeInclusive<usize>) -> Result<usize> {
+    let (first, last) = (range.start(), range.end());
+    match word.map(|word| (word, word.parse())) {
+        Some((_, Ok(number))) if range.contains(&number) => Ok(number),
+        Some((word, _)) => refuse!("{what} is a number from {first} to {last}, not {}", quoted(word)),
+        None => refuse!("{what} is missing: a number from {first} to {last}"),
+    }
+}
+
+pub(super) fn end_of_line(mut words: SplitWhitespace) -> Result<()> {
+    match words.next() {
+        Some(word) => refuse!("{} is one word too many", quoted(word)),
+        None => Ok(()),
+    }
+}
+
+/// A word from a file as an error shows it: in quotes, and cut short if it is huge.
+pub(super) fn quoted(word: &str) -> String {
+    match word.char_indices().nth(60) {
+        Some((end, _)) => format!("{:?}...", &word[..end]),
+        None => format!("{word:?}"),
+    }
 }

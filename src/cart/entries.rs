@@ -1,0 +1,218 @@
+//! A cart's content as a list of named texts and images.
+//!
+//! The file form, the folder form and the hash are all made from this list, so each kind of content has one writer
+//! and one reader. A part that is empty has no entry, which keeps old hashes good when new kinds are added.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::error::{CartError, Result, refuse};
+use super::names::{Names, Role};
+use super::text::{fold, plain_newlines, quoted};
+use super::{About, Cart, Colours, Header, Image, MAIN_FILE, art_text, scene_text};
+use crate::limits::{BANK_SIDE, PICTURE_HEIGHT, PICTURE_WIDTH, described};
+
+/// Stored in cart files by variant number: add new ones at the end.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Entry {
+    Text(String),
+    Image { width: usize, height: usize, pixels: Vec<u8> },
+}
+
+impl From<&Image> for Entry {
+    fn from(image: &Image) -> Entry {
+        Entry::Image { width: image.width, height: image.height, pixels: image.pixels.clone() }
+    }
+}
+
+impl Entry {
+    pub fn into_image(self, role: &Role) -> Result<Image> {
+        let Entry::Image { width, height, pixels } = self else { refuse!("damaged: text where an image should be") };
+        check_image_size(role, width, height)?;
+        if pixels.len() != width * height {
+            refuse!("damaged: {} pixels in an image of {width}x{height}", pixels.len());
+        }
+        if matches!(role, Role::Bank(_)) && (width, height) != (BANK_SIDE, BANK_SIDE) {
+            refuse!("damaged: a sprite bank of {width}x{height}");
+        }
+        if *role == Role::Label && pixels.iter().any(|&index| usize::from(index) >= Colours::FIRST) {
+            refuse!("a label may use only colours 0-127");
+        }
+        Ok(Image { width, height, pixels })
+    }
+
+    fn into_text(self) -> Result<String> {
+        let Entry::Text(text) = self else { refuse!("damaged: an image where text should be") };
+        Ok(if text.contains('\r') { plain_newlines(&text) } else { text })
+    }
+}
+
+pub fn check_image_size(role: &Role, width: usize, height: usize) -> Result<()> {
+    let (what, max_width, max_height) = match role {
+        Role::Bank(_) => ("a sprite bank", BANK_SIDE, BANK_SIDE),
+        Role::Label => ("a label", PICTURE_WIDTH, PICTURE_HEIGHT),
+        _ => ("a picture", PICTURE_WIDTH, PICTURE_HEIGHT),
+    };
+    if !(1..=max_width).contains(&width) || !(1..=max_height).contains(&height) {
+        refuse!("this image is {width}x{height}, but {what} is from 1x1 to {max_width}x{max_height}");
+    }
+    Ok(())
+}
+
+/// Everything but the header, in the order of [`Role`].
+pub fn split(cart: &Cart) -> Vec<(Role, Entry)> {
+    let mut entries = Vec::new();
+    let mut add_text = |role, text: String| entries.extend((!text.is_empty()).then_some((role, Entry::Text(text))));
+    add_text(Role::Colours, art_text::write_colours(&cart.colours));
+    for (number, bank) in cart.banks.iter().enumerate() {
+        add_text(Role::TileFlags(number), art_text::write_flags(&bank.flags));
+    }
+    if !cart.scenes.is_sorted_by_key(|scene| &scene.name) {
+        add_text(Role::Storyboard, cart.scenes.iter().map(|scene| format!("{}\n", scene.name)).collect());
+    }
+    for (name, source) in cart.code.iter() {
+        let name = if cart.code.len() == 1 { MAIN_FILE } else { name };
+        entries.push((Role::Code(name.to_owned()), Entry::Text(source.to_string())));
+    }
+    for (number, bank) in cart.banks.iter().enumerate() {
+        if bank.image.pixels.iter().any(|&index| index != 0) {
+            entries.push((Role::Bank(number), Entry::from(&bank.image)));
+        }
+    }
+    for (name, picture) in cart.pictures.iter() {
+        entries.push((Role::Picture(name.clone()), Entry::from(&**picture)));
+    }
+    for scene in &cart.scenes {
+        entries.push((Role::Scene(scene.name.clone()), Entry::Text(scene_text::write(scene))));
+    }
+    entries.sort_by(|a, b| a.0.cmp(&b.0));
+    entries
+}
+
+/// [`split`] for writing: a name that could not be read back is refused now, while the work is still in memory.
+pub fn split_checked(cart: &Cart) -> Result<Vec<(Role, Entry)>> {
+    let entries = split(cart);
+    let mut names = content_names()?;
+    for (role, _) in &entries {
+        let path = role.path();
+        names.admit(&path)?;
+        if Role::of(&path).as_ref() != Some(role) {
+            refuse!("{} cannot be the name of a file in a cart", quoted(&path));
+        }
+    }
+    Ok(entries)
+}
+
+fn content_names() -> Result<Names> {
+    let mut names = Names::default();
+    names.admit(&Role::About.path())?;
+    names.admit(&Role::Label.path())?;
+    Ok(names)
+}
+
+/// A text as we would write it, without the comments and spacing that a maker gave it.
+pub fn tidy(role: &Role, text: String) -> Result<String> {
+    Ok(match role {
+        Role::About => About::from_toml(&text)?.to_toml()?,
+        Role::Colours => art_text::write_colours(&art_text::read_colours(&text)?),
+        Role::TileFlags(_) => art_text::write_flags(&art_text::read_flags(&text)?),
+        Role::Scene(name) => scene_text::write(&scene_text::read(name, &text)?),
+        _ => text,
+    })
+}
+
+/// Puts a cart together from entries, checking each.
+pub struct Assembly {
+    pub cart: Cart,
+    names: Names,
+    storyboard: String,
+}
+
+impl Assembly {
+    pub fn new(Header { about, label }: Header) -> Result<Assembly> {
+        let cart = Cart { about, label, ..Cart::default() };
+        Ok(Assembly { cart, names: content_names()?, storyboard: String::new() })
+    }
+
+    /// `path` is the name to blame, which in a folder may differ in letter case from the role's own.
+    pub fn add(&mut self, path: &str, role: Role, entry: Entry) -> Result<()> {
+        self.names.admit(&role.path())?;
+        self.place(role, entry).map_err(|error| error.within(path))
+    }
+
+    fn place(&mut self, role: Role, entry: Entry) -> Result<()> {
+        let cart = &mut self.cart;
+        match &role {
+            Role::About | Role::Label => refuse!("damaged: this belongs in the header"),
+            Role::Colours => cart.colours = Arc::new(art_text::read_colours(&entry.into_text()?)?),
+            Role::Code(name) => drop(Arc::make_mut(&mut cart.code).insert(name.clone(), entry.into_text()?.into())),
+            Role::Bank(number) => {
+                Arc::make_mut(&mut cart.banks[*number]).image = entry.into_image(&role)?;
+            }
+            Role::TileFlags(number) => {
+                Arc::make_mut(&mut cart.banks[*number]).flags = art_text::read_flags(&entry.into_text()?)?;
+            }
+            Role::Picture(_) if cart.pictures.len() == described::PICTURES.max => {
+                refuse!("one picture too many: {}", described::PICTURES)
+            }
+            Role::Picture(name) => {
+                Arc::make_mut(&mut cart.pictures).insert(name.clone(), Arc::new(entry.into_image(&role)?));
+            }
+            Role::Scene(_) if cart.scenes.len() == described::SCENES.max => {
+                refuse!("one scene too many: {}", described::SCENES)
+            }
+            Role::Scene(name) => cart.scenes.push(Arc::new(scene_text::read(name, &entry.into_text()?)?)),
+            Role::Storyboard => self.storyboard = entry.into_text()?,
+        }
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Cart> {
+        if let Some(name) = self.cart.code.keys().next().filter(|_| !self.cart.code.contains_key(MAIN_FILE)) {
+            refuse!("it has {} but no {MAIN_FILE}, which is where a cart starts", quoted(name));
+        }
+        self.order_scenes().map_err(|error| error.within(Role::Storyboard.path()))?;
+        Ok(self.cart)
+    }
+
+    /// The scenes that the storyboard lists come first, then the others by name.
+    fn order_scenes(&mut self) -> Result<()> {
+        let mut unlisted = std::mem::take(&mut self.cart.scenes);
+        unlisted.sort_by(|a, b| a.name.cmp(&b.name));
+        for (index, name) in self.storyboard.lines().map(str::trim).enumerate().filter(|(_, name)| !name.is_empty()) {
+            let folded = fold(name);
+            let Some(found) = unlisted.iter().position(|scene| fold(&scene.name) == folded) else {
+                let cause = format!("there is no scene {}, or it is listed twice", quoted(name));
+                return Err(CartError::new(cause).at_line(index + 1));
+            };
+            self.cart.scenes.push(unlisted.remove(found));
+        }
+        self.cart.scenes.append(&mut unlisted);
+        Ok(())
+    }
+}
+
+/// The entries one after another, each with its path: what a cart file compresses, and what the hash covers.
+pub fn serialise(entries: &[(Role, Entry)]) -> Vec<u8> {
+    entries.iter().fold(Vec::new(), |bytes, (role, entry)| {
+        postcard::to_extend(&(role.path(), entry), bytes).expect("texts and images always serialise")
+    })
+}
+
+/// Identifies what a cart plays like, whichever form it came from. The header is left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct CartHash(pub [u8; 32]);
+
+impl fmt::Display for CartHash {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&blake3::Hash::from(self.0).to_hex())
+    }
+}
+
+impl Cart {
+    pub fn hash(&self) -> CartHash {
+        CartHash(blake3::hash(&serialise(&split(self))).into())
+    }
+}

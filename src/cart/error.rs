@@ -1,0 +1,64 @@
+//! What is wrong with a cart or one of its files, and where.
+
+use std::fmt;
+
+/// Reads as `game/cart.toml:3: cause`. The place is filled in on the way out, by whoever knows it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct CartError {
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub cause: String,
+}
+
+pub type Result<T> = std::result::Result<T, CartError>;
+
+impl CartError {
+    pub fn new(cause: impl fmt::Display) -> CartError {
+        CartError { file: None, line: None, cause: cause.to_string() }
+    }
+
+    pub fn at_line(self, line: usize) -> CartError {
+        CartError { line: Some(line), ..self }
+    }
+
+    /// Names the file, or the folder or cart around the file already named.
+    pub fn within(self, outer: impl fmt::Display) -> CartError {
+        let outer = outer.to_string();
+        let file = match self.file {
+            Some(inner) => format!("{}/{inner}", outer.trim_end_matches('/')),
+            None => outer,
+        };
+        CartError { file: Some(file), ..self }
+    }
+
+    pub(super) fn newer(version: impl fmt::Display, known: impl fmt::Display) -> CartError {
+        CartError::new(format!(
+            "made by a newer Railcart (format {version}; this one reads up to {known}). Update Railcart to open it"
+        ))
+    }
+
+    /// Turns a TOML error's byte range into a line.
+    pub fn from_toml(error: &toml::de::Error, text: &str) -> CartError {
+        let line = error.span().map(|span| super::text::line_at(text, span.start));
+        CartError { line, ..CartError::new(error.message().trim()) }
+    }
+}
+
+impl fmt::Display for CartError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (&self.file, self.line) {
+            (Some(file), Some(line)) => write!(f, "{file}:{line}: {}", self.cause),
+            (Some(file), None) => write!(f, "{file}: {}", self.cause),
+            (None, Some(line)) => write!(f, "line {line}: {}", self.cause),
+            (None, None) => f.write_str(&self.cause),
+        }
+    }
+}
+
+/// Returns a [`CartError`] with a formatted cause.
+macro_rules! refuse {
+    ($($cause:tt)*) => {
+        return Err($crate::cart::CartError::new(format_args!($($cause)*)))
+    };
+}
+pub(crate) use refuse;

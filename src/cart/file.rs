@@ -1,0 +1,68 @@
+//! The file form, `game.cart`: the sections `description`, `label` and `content`.
+
+use std::io::Read;
+use std::sync::Arc;
+
+use super::entries::{self, Assembly, Entry};
+use super::error::{CartError, Result, refuse};
+use super::names::Role;
+use super::sections::{Format, Reader};
+use super::text::{self, quoted};
+use super::{About, Cart, FORMAT_VERSION, Header};
+use crate::limits::{ABOUT_BYTES, PICTURE_HEIGHT, PICTURE_WIDTH, UNPACKED_CART_BYTES, described};
+
+/// The first bytes of every cart file.
+pub const MAGIC: &[u8; 8] = b"RAILCART";
+
+const FORMAT: Format = Format { magic: MAGIC, version: FORMAT_VERSION, name: "a Railcart cart" };
+
+/// The pixels, and room for the few numbers in front of them.
+const LABEL_BYTES: usize = PICTURE_WIDTH * PICTURE_HEIGHT + 16;
+
+/// The same cart always gives the same bytes.
+pub fn write(cart: &Cart) -> Result<Vec<u8>> {
+    let about = cart.about.to_toml()?;
+    let label = cart.label.as_deref().map(|label| postcard::to_stdvec(&Entry::from(label)));
+    let label = label.transpose().map_err(CartError::new)?;
+    let content = entries::serialise(&entries::split_checked(cart)?);
+    if content.len() > UNPACKED_CART_BYTES {
+        refuse!("too large: {}", described::UNPACKED_CART_BYTES);
+    }
+    let mut sections = vec![("description", about.as_bytes())];
+    sections.extend(label.as_deref().map(|label| ("label", label)));
+    sections.push(("content", &content));
+    FORMAT.write(&sections)
+}
+
+pub fn read(source: impl Read) -> Result<Cart> {
+    let mut sections = FORMAT.open(source)?;
+    let mut assembly = Assembly::new(header(&mut sections)?)?;
+    let content = sections.required("content", UNPACKED_CART_BYTES)?;
+    sections.finish()?;
+    let mut rest = &content[..];
+    while !rest.is_empty() {
+        let (path, entry): (&str, Entry);
+        ((path, entry), rest) = postcard::take_from_bytes(rest).map_err(garbled)?;
+        let Some(role) = Role::of(path) else { refuse!("{} is not a file that a cart can hold", quoted(path)) };
+        assembly.add(path, role, entry)?;
+    }
+    assembly.finish()
+}
+
+/// Reads only the front of the file.
+pub fn read_header(source: impl Read) -> Result<Header> {
+    header(&mut FORMAT.open(source)?)
+}
+
+fn header(sections: &mut Reader<impl Read>) -> Result<Header> {
+    let about = sections.required("description", ABOUT_BYTES)?;
+    let about = text::decode(&about).and_then(|text| About::from_toml(&text));
+    let about = Arc::new(about.map_err(|error| error.within(Role::About.path()))?);
+    let label = sections.optional("label", LABEL_BYTES)?;
+    let label = label.map(|bytes| postcard::from_bytes::<Entry>(&bytes).map_err(garbled)?.into_image(&Role::Label));
+    Ok(Header { about, label: label.transpose()?.map(Arc::new) })
+}
+
+fn garbled(_: postcard::Error) -> CartError {
+    CartError::new("damaged: its content is garbled")
+}

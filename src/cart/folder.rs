@@ -1,0 +1,144 @@
+//! The folder form, for git and outside editors. The host lists and reads the files; this gives them meaning.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::entries::{self, Assembly, Entry};
+use super::error::{Result, refuse};
+pub use super::names::MAX_DEPTH;
+use super::names::Role;
+use super::png_art::{self, Painter};
+use super::text::{self, fold};
+use super::{About, Cart, Colours, Header, MAIN_FILE};
+
+/// Contents by path from the top of the folder, with `/` between the parts.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+/// Whether a file is part of the cart. All others are the maker's own, and are never read, changed or packed.
+pub fn owns(path: &str) -> bool {
+    Role::of(path).is_some()
+}
+
+/// Whether a file makes its folder a cart.
+pub fn marks_a_cart(path: &str) -> bool {
+    Role::of(path).is_some_and(|role| role == Role::About || role.path() == MAIN_FILE)
+}
+
+/// Whether [`read_header`] needs a file.
+pub fn is_in_header(path: &str) -> bool {
+    matches!(Role::of(path), Some(Role::About | Role::Label))
+}
+
+/// Says why a file that seems meant for the cart is not part of it.
+pub fn near_miss(path: &str) -> Option<&'static str> {
+    let path = path.to_ascii_lowercase();
+    match path.rsplit_once('/').unwrap_or(("", &path)) {
+        _ if owns(&path) => None,
+        ("banks", name) if name.ends_with(".png") => Some("not used: sprite banks are named 0.png to 7.png"),
+        ("", "colors.txt") => Some("not used: the cart's colours go in colours.txt"),
+        _ => None,
+    }
+}
+
+pub fn read_header(files: &Files) -> Result<Header> {
+    header(files, &mut Vec::new())
+}
+
+fn header(files: &Files, notes: &mut Vec<String>) -> Result<Header> {
+    let mut header = Header::default();
+    for (path, bytes) in files {
+        let mut read = || {
+            match Role::of(path) {
+                Some(Role::About) => header.about = Arc::new(About::from_toml(&text::decode(bytes)?)?),
+                Some(Role::Label) => {
+                    let mut painter = Painter::for_label();
+                    let label = painter.read(&Role::Label, bytes)?.into_image(&Role::Label)?;
+                    notes.extend(painter.take_notes().map(|note| format!("{path}: {note}")));
+                    header.label = Some(Arc::new(label));
+                }
+                _ => {}
+            }
+            Result::Ok(())
+        };
+        read().map_err(|error| error.within(path))?;
+    }
+    Ok(header)
+}
+
+/// Whatever had to be altered to fit the machine is added to `notes`.
+pub fn read(files: &Files, notes: &mut Vec<String>) -> Result<Cart> {
+    if !files.keys().any(|path| marks_a_cart(path)) {
+        refuse!("this folder is not a cart: it has no cart.toml or {MAIN_FILE}");
+    }
+    let mut by_role = BTreeMap::new();
+    for (role, path) in files.keys().filter_map(|path| Some((Role::of(path)?, path))) {
+        if let Some(other) = by_role.insert(role, path) {
+            refuse!("{other:?} and {path:?} would be the same name on Windows and macOS");
+        }
+    }
+    by_role.retain(|_, path| !is_in_header(path));
+    let (images, texts): (Vec<_>, Vec<_>) = by_role.into_iter().partition(|(role, _)| is_image(role));
+
+    let mut assembly = Assembly::new(header(files, notes)?)?;
+    for (role, path) in texts {
+        let text = text::decode(&files[path]).map_err(|error| error.within(path))?;
+        assembly.add(path, role, Entry::Text(text))?;
+    }
+    // Images come second: they are matched to the colours just read, and may add to them.
+    let mut painter = Painter::for_art(&assembly.cart.colours);
+    for (role, path) in images {
+        let image = painter.read(&role, &files[path]).map_err(|error| error.within(path))?;
+        notes.extend(painter.take_notes().map(|note| format!("{path}: {note}")));
+        assembly.add(path, role, image)?;
+    }
+    assembly.cart.colours = Arc::new(painter.into_colours());
+    assembly.finish()
+}
+
+fn is_image(role: &Role) -> bool {
+    matches!(role, Role::Label | Role::Bank(_) | Role::Picture(_))
+}
+
+/// What must happen to a folder for it to hold a cart.
+#[derive(Debug, Default, PartialEq)]
+pub struct Changes {
+    pub write: Files,
+    /// Files of the cart that was there before, which this one lacks.
+    pub remove: Vec<String>,
+}
+
+/// A file that already means the right thing is left as it is, with its comments, line ends and PNG settings.
+pub fn changes(cart: &Cart, existing: &Files) -> Result<Changes> {
+    let mut entries = entries::split_checked(cart)?;
+    entries.push((Role::About, Entry::Text(cart.about.to_toml()?)));
+    entries.extend(cart.label.as_deref().map(|label| (Role::Label, Entry::from(label))));
+
+    let mut unclaimed: BTreeMap<String, &String> =
+        existing.keys().filter(|path| owns(path)).map(|path| (fold(path), path)).collect();
+    let mut write = Files::new();
+    for (role, entry) in entries {
+        let old_path = unclaimed.remove(&fold(&role.path()));
+        if old_path.is_some_and(|path| already_holds(&existing[path], &role, &entry, &cart.colours)) {
+            continue;
+        }
+        let path = old_path.cloned().unwrap_or_else(|| role.path());
+        let bytes = match entry {
+            Entry::Text(text) => text.into_bytes(),
+            image => png_art::write(&image.into_image(&role)?, (role != Role::Label).then_some(&cart.colours))?,
+        };
+        write.insert(path, bytes);
+    }
+    Ok(Changes { write, remove: unclaimed.into_values().cloned().collect() })
+}
+
+fn already_holds(bytes: &[u8], role: &Role, entry: &Entry, colours: &Colours) -> bool {
+    match entry {
+        Entry::Text(new) => text::decode(bytes).is_ok_and(|old| entries::tidy(role, old).is_ok_and(|old| old == *new)),
+        Entry::Image { .. } => {
+            let mut painter = if *role == Role::Label { Painter::for_label() } else { Painter::for_art(colours) };
+            let same_pixels = painter.read(role, bytes).is_ok_and(|old| old == *entry);
+            let exact = painter.take_notes().next().is_none();
+            same_pixels && (*role == Role::Label || (exact && painter.into_colours() == *colours))
+        }
+    }
+}

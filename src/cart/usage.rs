@@ -1,0 +1,51 @@
+//! How much of each limit a cart uses.
+
+use std::fmt;
+
+use super::error::Result;
+use super::names::Role;
+use super::{Cart, entries, file};
+use crate::limits::{Limit, described};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Usage {
+    /// A name for programs, which stays the same when the limit's wording changes.
+    pub key: &'static str,
+    pub limit: Limit,
+    pub used: usize,
+}
+
+impl Usage {
+    pub fn is_over(&self) -> bool {
+        self.used > self.limit.max
+    }
+}
+
+impl fmt::Display for Usage {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} is too much: {}", self.limit.amount(self.used), self.limit)
+    }
+}
+
+impl Cart {
+    /// This packs the cart, to learn its packed size.
+    pub fn usage(&self) -> Result<Vec<Usage>> {
+        let entries = entries::split(self);
+        let banks = entries.iter().filter(|(role, _)| matches!(role, Role::Bank(_))).count();
+        let most_layers = self.scenes.iter().map(|scene| scene.layers.len()).max();
+        let most_tiles = self.scenes.iter().flat_map(|scene| &scene.layers).map(|layer| layer.tiles.len()).max();
+        let usage = |key, limit, used| Usage { key, limit, used };
+        Ok(vec![
+            usage("code_bytes", described::CODE_BYTES, self.code.values().map(|source| source.len()).sum()),
+            usage("code_files", described::CODE_FILES, self.code.len()),
+            usage("colours", described::CART_COLOURS, self.colours.0.iter().flatten().count()),
+            usage("banks", described::BANKS, banks),
+            usage("pictures", described::PICTURES, self.pictures.len()),
+            usage("scenes", described::SCENES, self.scenes.len()),
+            usage("layers", described::TILE_LAYERS, most_layers.unwrap_or(0)),
+            usage("layer_tiles", described::LAYER_TILES, most_tiles.unwrap_or(0)),
+            usage("packed_bytes", described::PACKED_CART_BYTES, file::write(self)?.len()),
+            usage("unpacked_bytes", described::UNPACKED_CART_BYTES, entries::serialise(&entries).len()),
+        ])
+    }
+}

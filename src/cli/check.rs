@@ -1,0 +1,69 @@
+//! `check`: everything that is wrong with a cart, and how much of each limit it uses.
+
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
+
+use super::{Failed, warn};
+use crate::cart::{Cart, CartError, Usage};
+use crate::host::carts::{self, Opened};
+use crate::host::terminal;
+
+const METER_WIDTH: usize = 20;
+
+#[derive(Default)]
+struct Report {
+    cart: Option<Cart>,
+    usage: Vec<Usage>,
+    errors: Vec<CartError>,
+    warnings: Vec<String>,
+}
+
+pub fn check(name: &Path, as_json: bool) -> Result<(), Failed> {
+    let report = match carts::open(name) {
+        Ok(opened) => examine(name, opened),
+        Err(error) => Report { errors: vec![error], ..Report::default() },
+    };
+    if as_json {
+        terminal::json(&report.to_json());
+    } else {
+        report.print();
+    }
+    warn(&report.warnings);
+    report.errors.iter().for_each(terminal::err);
+    if report.errors.is_empty() { Ok(()) } else { Err(Failed) }
+}
+
+fn examine(name: &Path, Opened { cart, notes, .. }: Opened) -> Report {
+    let mut errors = Vec::new();
+    let usage = cart.usage().map_err(|error| errors.push(error.within(name.display()))).unwrap_or_default();
+    let over = usage.iter().filter(|usage| usage.is_over());
+    errors.extend(over.map(|usage| CartError::new(usage).within(name.display())));
+    Report { cart: Some(cart), usage, errors, warnings: notes }
+}
+
+impl Report {
+    fn print(&self) {
+        let Some(cart) = &self.cart else { return };
+        terminal::out(format_args!("{}\nhash {}\n", cart.about.title.replace('\n', " "), cart.hash()));
+        let name_width = self.usage.iter().map(|usage| usage.limit.name.len()).max().unwrap_or(0);
+        for &Usage { limit, used, .. } in &self.usage {
+            let meter = "#".repeat((used * METER_WIDTH).div_ceil(limit.max).min(METER_WIDTH));
+            let (name, used, max) = (limit.name, limit.amount(used), limit.amount(limit.max));
+            terminal::out(format_args!("{name:name_width$}  [{meter:.<METER_WIDTH$}]  {used} of {max}"));
+        }
+    }
+
+    fn to_json(&self) -> Value {
+        let limit = |usage: &Usage| (usage.key.to_owned(), json!({ "used": usage.used, "max": usage.limit.max }));
+        let error = |error: &CartError| json!({ "file": error.file, "line": error.line, "message": error.cause });
+        json!({
+            "ok": self.errors.is_empty(),
+            "about": self.cart.as_ref().map(|cart| &cart.about),
+            "hash": self.cart.as_ref().map(|cart| cart.hash().to_string()),
+            "limits": self.usage.iter().map(limit).collect::<Map<_, _>>(),
+            "errors": self.errors.iter().map(error).collect::<Vec<_>>(),
+            "warnings": self.warnings,
+        })
+    }
+}

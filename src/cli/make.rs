@@ -1,0 +1,40 @@
+//! `new`, `pack` and `unpack`.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Failed, open};
+use crate::cart::{About, CartError, Usage};
+use crate::host::carts::{self, Form};
+use crate::host::files::Existing;
+use crate::host::{bundled, terminal};
+
+pub fn new(path: &Path, template: &str, existing: Existing) -> Result<(), Failed> {
+    let mut cart = bundled::TEMPLATES.read(&template.to_lowercase(), &mut Vec::new())?;
+    let is_file = Form::named(path) == Form::File;
+    // The absolute path gives "." a name.
+    let whole_path = std::path::absolute(path).unwrap_or_default();
+    let name = if is_file { whole_path.file_stem() } else { whole_path.file_name() };
+    let (title, controls) = (name.unwrap_or_default().display().to_string(), cart.about.controls.clone());
+    cart.about = Arc::new(About { id: Some(carts::new_id()?), title, controls, ..About::default() });
+    if is_file { carts::write_file(path, &cart, existing) } else { carts::write_folder(path, &cart, existing) }?;
+    terminal::out(format_args!("Made {}. Play it with \"railcart run\".", path.display()));
+    Ok(())
+}
+
+pub fn pack(name: &Path, output: &Path, existing: Existing) -> Result<(), Failed> {
+    let cart = open(name)?.cart;
+    let usage = cart.usage().map_err(|error| error.within(name.display()))?;
+    if let Some(over) = usage.into_iter().find(Usage::is_over) {
+        return Err(CartError::new(over).within(name.display()).into());
+    }
+    carts::write_file(output, &cart, existing)?;
+    terminal::out(format_args!("Packed {} into {}.", name.display(), output.display()));
+    Ok(())
+}
+
+pub fn unpack(name: &Path, output: &Path, existing: Existing) -> Result<(), Failed> {
+    carts::write_folder(output, &open(name)?.cart, existing)?;
+    terminal::out(format_args!("Unpacked {} into {}.", name.display(), output.display()));
+    Ok(())
+}

@@ -1,0 +1,113 @@
+//! The command line. `docs/commands.md` is its manual.
+
+mod check;
+mod make;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Args, Parser, Subcommand};
+
+use crate::cart::CartError;
+use crate::host::carts::{self, Opened};
+use crate::host::files::Existing;
+use crate::host::{bundled, terminal};
+
+const CART_HELP: &str = "A .cart file, a cart folder, a .lua file, or the name of a bundled cart";
+
+/// A fantasy console. With no arguments it boots to the shelf.
+#[derive(Parser)]
+#[command(name = "railcart", version, args_conflicts_with_subcommands = true)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Start a cart from a template
+    New {
+        /// A file if it ends in .cart, and otherwise a folder
+        path: PathBuf,
+        /// What to start from
+        #[arg(long, value_name = "NAME", default_value = "lua", ignore_case = true)]
+        #[arg(value_parser = PossibleValuesParser::new(bundled::TEMPLATES.names()))]
+        template: String,
+        #[command(flatten)]
+        force: Force,
+    },
+    /// Write a cart as one file, to share
+    Pack {
+        #[arg(help = CART_HELP)]
+        cart: PathBuf,
+        /// The file to write
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+        #[command(flatten)]
+        force: Force,
+    },
+    /// Write a cart as a folder, for git and outside editors
+    Unpack {
+        #[arg(help = CART_HELP)]
+        cart: PathBuf,
+        /// The folder to write
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
+        #[command(flatten)]
+        force: Force,
+    },
+    /// Compile a cart and show how much of each limit it uses
+    Check {
+        #[arg(help = CART_HELP)]
+        cart: PathBuf,
+        /// Print one line of JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+#[derive(Args, Clone, Copy)]
+struct Force {
+    /// Replace what is already there
+    #[arg(long)]
+    force: bool,
+}
+
+impl From<Force> for Existing {
+    fn from(Force { force }: Force) -> Existing {
+        if force { Existing::Replace } else { Existing::Keep }
+    }
+}
+
+/// A command has failed, and has said why.
+struct Failed;
+
+impl From<CartError> for Failed {
+    fn from(error: CartError) -> Failed {
+        terminal::err(error);
+        Failed
+    }
+}
+
+/// Exits with 0, with 1 for a bad file or a cart's error, or with 2 for a bad command line.
+pub fn main() -> ExitCode {
+    let outcome = match CommandLine::parse().command {
+        Command::New { path, template, force } => make::new(&path, &template, force.into()),
+        Command::Pack { cart, output, force } => make::pack(&cart, &output, force.into()),
+        Command::Unpack { cart, output, force } => make::unpack(&cart, &output, force.into()),
+        Command::Check { cart, json } => check::check(&cart, json),
+    };
+    if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// Opens a cart, and says what had to be altered on the way in.
+fn open(name: &Path) -> Result<Opened, CartError> {
+    let opened = carts::open(name)?;
+    warn(&opened.notes);
+    Ok(opened)
+}
+
+fn warn(notes: &[String]) {
+    notes.iter().for_each(|note| terminal::err(format_args!("warning: {note}")));
+}

@@ -1,0 +1,133 @@
+//! Finding, reading and writing carts in any of their forms.
+
+use std::fs::File;
+use std::io::{BufReader, ErrorKind};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::files::{self, Existing, failed};
+use super::{bundled, cart_folder};
+use crate::cart::{About, Cart, CartError, CartId, Header, MAIN_FILE, Origin, Result, file, text};
+use crate::limits::{UNPACKED_CART_BYTES, described};
+
+pub struct Opened {
+    pub cart: Cart,
+    pub origin: Origin,
+    /// What was altered or left out on the way in, each with the name of its file.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    File,
+    Folder,
+    Lua,
+}
+
+impl Form {
+    /// The form that a path's name asks for.
+    pub fn named(path: &Path) -> Form {
+        match path.extension() {
+            Some(extension) if extension.eq_ignore_ascii_case("cart") => Form::File,
+            Some(extension) if extension.eq_ignore_ascii_case("lua") => Form::Lua,
+            _ => Form::Folder,
+        }
+    }
+
+    /// The form of what is at a path. A cart file may have any name, since its first bytes say what it is.
+    fn found(path: &Path) -> Form {
+        match Form::named(path) {
+            _ if path.is_dir() => Form::Folder,
+            Form::Lua => Form::Lua,
+            Form::File | Form::Folder => Form::File,
+        }
+    }
+}
+
+/// Opens what a user named: a path, or failing that a bundled cart.
+pub fn open(name: &Path) -> Result<Opened> {
+    let bundled = name.to_str().and_then(|name| bundled::CARTS.find(name));
+    let is_other_folder = name.is_dir() && !cart_folder::is_cart(name);
+    match (name.metadata(), bundled) {
+        (Ok(_), Some(bundled)) if is_other_folder => open_origin(&Origin::Bundled(bundled.to_owned())),
+        (Ok(_), _) => open_path(whole_cart(name)),
+        (Err(_), Some(bundled)) => open_origin(&Origin::Bundled(bundled.to_owned())),
+        (Err(error), None) if error.kind() == ErrorKind::NotFound => Err(not_found(name)),
+        (Err(error), None) => Err(failed(name)(error)),
+    }
+}
+
+pub fn open_origin(origin: &Origin) -> Result<Opened> {
+    match origin {
+        Origin::Bundled(name) => {
+            let mut notes = Vec::new();
+            Ok(Opened { cart: bundled::CARTS.read(name, &mut notes)?, origin: origin.clone(), notes })
+        }
+        Origin::Local(path) => open_path(path),
+    }
+}
+
+/// The `cart.toml` or `main.lua` of a cart folder stands for the folder.
+fn whole_cart(path: &Path) -> &Path {
+    let is_named = |wanted: &str| path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(wanted));
+    let has_about = || cart_folder::has_file(files::folder_of(path), |name| name.eq_ignore_ascii_case("cart.toml"));
+    if (is_named("cart.toml") || is_named(MAIN_FILE)) && has_about() { files::folder_of(path) } else { path }
+}
+
+fn not_found(name: &Path) -> CartError {
+    let typed = name.to_string_lossy();
+    let similar = bundled::CARTS.names().find(|known| strsim::damerau_levenshtein(known, &typed) <= 2);
+    let hint = similar.map(|known| format!(". Did you mean {known}?")).unwrap_or_default();
+    CartError::new(format!("there is no such file, folder or bundled cart{hint}")).within(typed)
+}
+
+fn open_path(path: &Path) -> Result<Opened> {
+    let mut notes = Vec::new();
+    let in_file = |error: CartError| error.within(path.display());
+    let cart = match Form::found(path) {
+        Form::Folder => cart_folder::read(path, &mut notes)?,
+        Form::File => file::read(reader(path)?).map_err(in_file)?,
+        Form::Lua => {
+            let bytes = files::read(path, UNPACKED_CART_BYTES, described::UNPACKED_CART_BYTES)?;
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            Cart { about: sketch_about(path), ..Cart::from_code(&name, &text::decode(&bytes).map_err(in_file)?) }
+        }
+    };
+    Ok(Opened { cart, origin: Origin::Local(path.canonicalize().map_err(failed(path))?), notes })
+}
+
+pub fn read_header(origin: &Origin) -> Result<Header> {
+    match origin {
+        Origin::Bundled(name) => bundled::CARTS.read_header(name),
+        Origin::Local(path) => match Form::found(path) {
+            Form::Folder => cart_folder::read_header(path),
+            Form::File => file::read_header(reader(path)?).map_err(|error| error.within(path.display())),
+            Form::Lua => Ok(Header { about: sketch_about(path), label: None }),
+        },
+    }
+}
+
+/// Whether a path looks like a cart, without reading it.
+pub fn is_cart(path: &Path) -> bool {
+    if path.is_dir() { cart_folder::is_cart(path) } else { path.is_file() && Form::named(path) != Form::Folder }
+}
+
+fn reader(path: &Path) -> Result<BufReader<File>> {
+    File::open(path).map(BufReader::new).map_err(failed(path))
+}
+
+fn sketch_about(path: &Path) -> Arc<About> {
+    Arc::new(About { title: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), ..About::default() })
+}
+
+pub fn write_file(path: &Path, cart: &Cart, existing: Existing) -> Result<()> {
+    files::write(path, &file::write(cart).map_err(|error| error.within(path.display()))?, existing)
+}
+
+pub use cart_folder::write as write_folder;
+
+pub fn new_id() -> Result<CartId> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).map_err(|error| CartError::new(format!("cannot make an id for the cart: {error}")))?;
+    Ok(CartId(u128::from_le_bytes(bytes)))
+}

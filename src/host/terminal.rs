@@ -1,0 +1,22 @@
+//! Lines for standard output and standard error, with no escape that a cart's text could have put there.
+//!
+//! A closed pipe is no reason to stop a game or a save half way, so write errors are dropped.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use crate::cart::text::{printable, steers_terminal};
+
+pub fn out(line: impl Display) {
+    writeln!(io::stdout(), "{}", printable(&line.to_string())).ok();
+}
+
+pub fn err(line: impl Display) {
+    writeln!(io::stderr(), "{}", printable(&line.to_string())).ok();
+}
+
+/// One line of JSON. It uses JSON's own escapes, so a program still reads the text exactly.
+pub fn json(value: &serde_json::Value) {
+    let escape = |c: char| if steers_terminal(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    out(value.to_string().chars().map(escape).collect::<String>());
+}

@@ -1,0 +1,7 @@
+//! The integration tests, as one program because linking is slow.
+
+mod cart_folders;
+mod cart_forms;
+mod commands;
+mod hostile_carts;
+mod workspace;
