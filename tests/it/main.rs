@@ -3,5 +3,7 @@
 mod cart_folders;
 mod cart_forms;
 mod commands;
+mod fonts;
 mod hostile_carts;
+mod pictures;
 mod workspace;
