@@ -1,6 +1,18 @@
-//! The sample carts and the templates are embedded as whole folders, which Cargo cannot see by itself.
+//! Tells Cargo about the folders embedded in the binary, and picks the VM's dispatchers.
 
 fn main() {
     println!("cargo::rerun-if-changed=carts");
     println!("cargo::rerun-if-changed=bios/templates");
+
+    // Tail calls are jumps only where the optimiser is known to make them so.
+    println!("cargo::rustc-check-cfg=cfg(tail_calls)");
+    let is_one_of =
+        |variable: &str, values: &[&str]| std::env::var(variable).is_ok_and(|value| values.contains(&&*value));
+    let has_assertions = std::env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_some();
+    if is_one_of("OPT_LEVEL", &["2", "3"])
+        && is_one_of("CARGO_CFG_TARGET_ARCH", &["x86_64", "aarch64"])
+        && !has_assertions
+    {
+        println!("cargo::rustc-cfg=tail_calls");
+    }
 }

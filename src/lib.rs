@@ -6,3 +6,4 @@ pub mod console;
 pub mod gfx;
 pub mod host;
 pub mod limits;
+pub mod lua;

@@ -1,8 +1,10 @@
 //! The command line. `docs/commands.md` is its manual.
 
 mod check;
+mod lua;
 mod make;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -65,6 +67,13 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Run plain Lua on the console's VM, with no cycle or memory limit
+    Lua {
+        file: PathBuf,
+        /// What the script gets in `arg` and `...`
+        #[arg(value_name = "ARG", trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
 }
 
 #[derive(Args, Clone, Copy)]
@@ -97,6 +106,7 @@ pub fn main() -> ExitCode {
         Command::Pack { cart, output, force } => make::pack(&cart, &output, force.into()),
         Command::Unpack { cart, output, force } => make::unpack(&cart, &output, force.into()),
         Command::Check { cart, json } => check::check(&cart, json),
+        Command::Lua { file, arguments } => return lua::lua(&file, &arguments),
     };
     if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -4,4 +4,5 @@ pub mod bundled;
 mod cart_folder;
 pub mod carts;
 pub mod files;
+pub mod script;
 pub mod terminal;

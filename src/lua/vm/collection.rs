@@ -1,0 +1,147 @@
+//! When the collector runs: at the end of the instruction that takes the program past its allowance.
+
+use super::chunk::{INSTRUCTION, RUN_NATIVE};
+use super::{Then, Vm};
+use crate::lua::LuaError;
+use crate::lua::bytecode::{OPEN, Plain};
+use crate::lua::error::Cause;
+use crate::lua::library::Helper;
+use crate::lua::value::{Tag, Value};
+
+#[derive(Clone, Default)]
+pub(crate) struct Collector {
+    pub is_stopped: bool,
+    pub is_generational: bool,
+    pub is_finalizing: bool,
+    /// The program asked for a collection, which overrides a stop.
+    is_requested: bool,
+    /// What `collectgarbage("step")` has put towards the next collection.
+    stepped_bytes: usize,
+}
+
+impl Vm {
+    pub(crate) fn collector(&mut self) -> &mut Collector {
+        &mut self.state.collector
+    }
+
+    /// A collection follows the current instruction.
+    pub(crate) fn request_collection(&mut self) {
+        self.state.collector.is_requested = true;
+        self.heap.schedule_collection(-1);
+    }
+
+    /// Steps add up until they come to the memory in use, which is what a collection costs. Tells whether one follows.
+    pub(crate) fn step_collector(&mut self, kilobytes: i64) -> bool {
+        self.state.collector.stepped_bytes += kilobytes.clamp(8, 1 << 20) as usize * 1024;
+        let is_due = self.state.collector.stepped_bytes >= self.memory_used();
+        if is_due {
+            self.state.collector.stepped_bytes = 0;
+            self.request_collection();
+        }
+        is_due
+    }
+
+    pub(crate) fn restart_collector(&mut self) {
+        self.state.collector.is_stopped = false;
+        self.heap.schedule_collection(0);
+    }
+
+    #[inline(always)]
+    pub(super) fn needs_settling(&self) -> bool {
+        self.core().debt > 0 || self.heap.sites_are_stale()
+    }
+
+    /// A native function that is about to run, or is paused, finishes first.
+    #[cold]
+    pub(super) fn settle(&mut self) {
+        if self.core().debt > 0
+            && self.state.outcome.is_none()
+            && self.core().pc != RUN_NATIVE
+            && let Err(error) = self.collect_when_due()
+        {
+            self.throw(error);
+        }
+        self.drop_stale_caches();
+    }
+
+    fn collect_when_due(&mut self) -> Result<(), LuaError> {
+        let limit = self.heap.limit().unwrap_or(usize::MAX);
+        if !std::mem::take(&mut self.state.collector.is_requested)
+            && self.state.collector.is_stopped
+            && self.memory_used() < limit
+        {
+            self.heap.schedule_collection((limit - self.memory_used()).min(1 << 30) as i64);
+            return Ok(());
+        }
+        self.collect_garbage();
+        self.charge_bytes(self.memory_used());
+        if self.memory_used() > limit {
+            return Err(Cause::Memory.into());
+        }
+        if self.heap.has_dying() && !self.state.collector.is_finalizing && self.check_nesting().is_ok() {
+            let top = self.core().top;
+            let frame = [Value::from(i64::from(top.wrapping_sub(self.core().base))), self.helper(Helper::Finalize)];
+            self.interrupt_with(self.live_top().max(self.frame_end()), Then::AfterFinalizers, &frame, 1)?;
+            self.state.collector.is_finalizing = true;
+        }
+        Ok(())
+    }
+
+    /// The end of the values that the rest of the program can read.
+    fn live_top(&self) -> u32 {
+        let (core, link) = (self.core(), self.link());
+        if link.callee != Tag::Closure {
+            return core.top;
+        }
+        let (code, chunk) = (self.code(core.pc), self.chunk_of(link.function));
+        let registers_end = core.base + u32::from(chunk.listing.sites[chunk.index_of(core.pc)].live);
+        match code.plain {
+            Plain::Call | Plain::TailCall | Plain::Return | Plain::Close if code.b == OPEN => core.top,
+            Plain::InitRest | Plain::EnterVariadic => core.top,
+            _ => registers_end,
+        }
+    }
+
+    /// Collects now. Finalizers run when the program next does.
+    pub fn collect_garbage(&mut self) {
+        let (mut thread, top) = (self.heap.thread(self.core().thread), self.core().top.wrapping_sub(self.core().base));
+        self.save_thread();
+        thread.top = self.live_top();
+        let state = &self.state;
+        let threads = [state.main_thread, self.core().thread].map(|at| Value::object(Tag::Thread, at));
+        let tables = state.metatables.iter().flatten().chain([&state.globals]).map(|&table| Value::from(table));
+        self.heap.collect(state.roots.values.iter().copied().chain(threads).chain(tables));
+        // A top that was stale may lie beyond a stack that has shrunk.
+        thread.top = thread.base + if top <= thread.stack + thread.stack_bytes - thread.base { top } else { 0 };
+        self.load_thread(self.core().thread);
+        self.forget_dead_chunks();
+        if self.state.tuning.collect_always {
+            self.heap.schedule_collection(0);
+        }
+    }
+
+    fn forget_dead_chunks(&mut self) {
+        let (heap, state) = (&self.heap, &mut self.state);
+        let before = state.chunks.len();
+        state.chunks.retain(|&at, _| heap.survived(at));
+        if state.chunks.len() < before {
+            let chunks = &state.chunks;
+            state.watching_sites.retain(|&pc| {
+                let nearest = chunks.range(..pc).next_back();
+                nearest.is_some_and(|(_, chunk)| pc < chunk.code + chunk.listing.sites.len() as u32 * INSTRUCTION)
+            });
+        }
+    }
+
+    /// The next object owed a call of its `__gc`.
+    pub(crate) fn next_dying(&mut self) -> Option<Value> {
+        self.heap.next_dying()
+    }
+
+    /// Begins the call that runs every finalizer still owed, as the end of a program does.
+    pub(crate) fn start_last_finalizers(&mut self) {
+        self.heap.condemn_all();
+        self.start(self.helper(Helper::Finalize), &[]);
+        self.state.collector.is_finalizing = true;
+    }
+}

@@ -1,0 +1,174 @@
+//! Calls and returns. In a calling instruction, `k` is the upper half of the link.
+
+use super::{Cursor, Flow, NEXT, Plain, guard, operation};
+use crate::lua::bytecode::OPEN;
+use crate::lua::heap::{Arena, ClosureHeader, Ptr, VARIADIC};
+use crate::lua::value::{SLOT, Tag, Value};
+use crate::lua::vm::chunk::{Code, INSTRUCTION};
+use crate::lua::vm::frame::{Link, Returns, Then};
+use crate::lua::vm::native::Reply;
+
+impl Cursor {
+    #[inline(always)]
+    pub(super) fn has_room(self, base: Ptr<Value>, bytes: u16) -> bool {
+        self.arena.offset_of(base) + u32::from(bytes) <= self.arena.core().stack_end
+    }
+
+    #[inline(always)]
+    pub(super) fn begin(&mut self, base: Ptr<Value>, callee: Ptr<ClosureHeader>) -> Option<Flow> {
+        self.base = base;
+        self.transfer(callee.entry);
+        self.check_deadline()
+    }
+
+    /// The size of the arguments that start at `first`.
+    #[inline(always)]
+    fn argument_bytes(self, first: Ptr<Value>) -> u32 {
+        if self.pc.b == OPEN { self.arena.core().top - self.arena.offset_of(first) } else { self.pc.b.into() }
+    }
+
+    #[inline(always)]
+    fn write_link(self, function: Ptr<Value>) -> Ptr<Link> {
+        let mut link = function.shift::<Link>(0);
+        link.return_to = self.arena.offset_of(self.next_pc());
+        *function.shift(8) = self.pc.k;
+        link
+    }
+
+    #[inline(always)]
+    fn lua_function(self, slot: Ptr<Value>) -> Option<Ptr<ClosureHeader>> {
+        guard(slot.holds(Tag::Closure))?;
+        Some(self.arena.closure(slot.at()))
+    }
+
+    /// Calls a Lua function with any number of arguments.
+    #[inline(always)]
+    pub(super) fn call_lua(&mut self, function: Ptr<Value>, bytes: u32) -> Option<Flow> {
+        let (callee, base) = (self.lua_function(function)?, function.shift::<Value>(SLOT as isize));
+        guard(self.has_room(base, callee.frame_bytes))?;
+        let first = self.arena.offset_of(base);
+        match callee.parameters {
+            VARIADIC => self.arena.core().top = first + bytes,
+            parameters => self.arena.fill_nil(first + bytes, first + u32::from(parameters) * SLOT),
+        }
+        self.write_link(function);
+        self.begin(base, callee)
+    }
+
+    #[inline(always)]
+    pub(super) fn call_native(&mut self, function: Ptr<Value>, bytes: u32) -> Option<Flow> {
+        let (callee, mut core) = (function.get(), self.arena.core());
+        guard(matches!(callee.tag, Tag::Native | Tag::NativeClosure))?;
+        self.write_link(function).callee = callee.tag;
+        core.base = self.arena.offset_of(function) + SLOT;
+        core.top = core.base + bytes;
+        core.fuel = self.deadline - self.next_pc().address();
+        let outcome = self.vm().invoke(callee);
+        if let Ok(reply @ (Reply::ONE | Reply::NONE)) = outcome
+            && self.arena.link(core.base).tag == Tag::Link
+            && !self.vm().needs_settling()
+        {
+            // The function may have moved the stack.
+            let (result, below) = (self.arena.slot(core.base - SLOT), self.arena.link(core.base).below);
+            result.set(if reply == Reply::ONE { self.arena.result().get() } else { Value::NIL });
+            core.top = core.base - if reply == Reply::ONE { 0 } else { SLOT };
+            self.base = self.arena.slot(core.base - below);
+            self.advance();
+            self.deadline = self.pc.address() + core.fuel;
+            return self.check_deadline();
+        }
+        self.vm().conclude_native(outcome);
+        self.reload()
+    }
+
+    /// Returns one value, or none with a nil in its place, through a link that wants nothing more.
+    #[inline(always)]
+    fn return_simply(&mut self, value: Value, count: u32) -> Option<Flow> {
+        let link = self.link();
+        guard(link.tag == Tag::Link)?;
+        let (return_to, below, result) = (link.return_to, link.below, link.shift::<Value>(0));
+        result.set(value);
+        self.arena.core().top = self.arena.offset_of(result) + count * SLOT;
+        self.base = self.base.shift(-(below as isize));
+        self.transfer(return_to);
+        Some(Flow::Jumped)
+    }
+}
+
+operation! {
+    /// For a function that is given all its parameters.
+    CallLua or CallAnyLua = |cursor, code| {
+        let (function, base) = (cursor.register(code.a), cursor.register(code.a).shift(NEXT as isize));
+        let callee = cursor.lua_function(function)?;
+        guard(cursor.argument_bytes(base) >= u32::from(callee.parameters) * SLOT && cursor.has_room(base, callee.frame_bytes))?;
+        cursor.write_link(function);
+        cursor.begin(base, callee)
+    }
+
+    CallAnyLua or CallNative = |cursor, code| {
+        cursor.call_lua(cursor.register(code.a), cursor.argument_bytes(cursor.register(code.a + NEXT)))
+    }
+
+    CallNative or Plain = |cursor, code| {
+        cursor.call_native(cursor.register(code.a), cursor.argument_bytes(cursor.register(code.a + NEXT)))
+    }
+
+    TailCallLua or CallNative = |cursor, code| {
+        let (function, arguments) = (cursor.register(code.a), cursor.register(code.a).shift(NEXT as isize));
+        let (callee, mut link) = (cursor.lua_function(function)?, cursor.link());
+        let bytes = u32::from(callee.parameters) * SLOT;
+        guard(callee.parameters != VARIADIC && cursor.argument_bytes(arguments) >= bytes)?;
+        guard(link.returns != Returns::Variadic && cursor.has_room(arguments, callee.frame_bytes))?;
+        (link.function, link.then) = (function.at(), Then::TailCalled);
+        cursor.arena.copy_values(cursor.arena.offset_of(arguments), cursor.arena.offset_of(cursor.base), bytes);
+        cursor.begin(cursor.base, callee)
+    }
+
+    /// If `OPEN_LIST`, for an open list that turns out to have one value.
+    ReturnOne<OPEN_LIST: bool> or ReturnAny = |cursor, code| {
+        let value = cursor.register(code.a);
+        guard(!OPEN_LIST || cursor.arena.core().top == cursor.arena.offset_of(value) + SLOT)?;
+        cursor.return_simply(value.get(), 1)
+    }
+
+    ReturnNothing or ReturnAny = |cursor, _| { cursor.return_simply(Value::NIL, 0) }
+
+    ReturnAny or Plain = |cursor, code| {
+        let (arena, first) = (cursor.arena, cursor.register(code.a));
+        let (bytes, base) = (cursor.argument_bytes(first), arena.original_base(arena.offset_of(cursor.base)));
+        let link = *arena.link(base);
+        let caller = arena.slot(base - link.below);
+        match link.returns {
+            Returns::Results | Returns::Padded => arena.place_results(base, link, arena.offset_of(first), bytes),
+            Returns::Store if bytes > 0 => {
+                caller.shift::<Value>(arena.place::<Code>(link.return_to - INSTRUCTION).a as isize).set(first.get());
+            }
+            _ => return None,
+        }
+        cursor.charge(u64::from(bytes / 64));
+        cursor.base = caller;
+        cursor.transfer(link.return_to);
+        cursor.check_deadline()
+    }
+
+    EnterVariadic or Plain = |cursor, code| {
+        let frame_bytes = cursor.arena.closure(cursor.link().function).frame_bytes;
+        guard(cursor.has_room(cursor.arena.slot(cursor.arena.core().top), code.b + NEXT + frame_bytes))?;
+        cursor.base = cursor.arena.slot(lift_frame(cursor.arena, cursor.arena.offset_of(cursor.base), code.b.into()));
+        Some(Flow::Next)
+    }
+}
+
+/// Copies a variadic function's link and parameters above its arguments, and gives the new base.
+#[inline(always)]
+pub(in crate::lua::vm) fn lift_frame(arena: Arena, base: u32, parameter_bytes: u32) -> u32 {
+    let (link, parameters_end) = (*arena.link(base), base + parameter_bytes);
+    arena.fill_nil(arena.core().top, parameters_end);
+    let lifted = arena.core().top.max(parameters_end) + SLOT;
+    let variadic = Link::new(Returns::Variadic, lifted - SLOT - parameters_end, lifted - base);
+    *arena.link(lifted) = Link { function: link.function, callee: link.callee, then: link.then, ..variadic };
+    arena.copy_values(base, lifted, parameter_bytes);
+    // The originals must not keep their values alive.
+    arena.fill_nil(base, parameters_end);
+    lifted
+}

@@ -1,0 +1,253 @@
+//! The specialised operations. Each is written once, and every dispatcher is built from them.
+//!
+//! An operation gives `None`, having changed nothing, when its guards fail. Its `Fallback` then runs in its place.
+
+pub(super) mod arithmetic;
+pub(super) mod branch;
+pub(super) mod call;
+pub(super) mod direct;
+pub(super) mod iterate;
+pub(super) mod table;
+pub(super) mod variable;
+
+pub(super) use call::lift_frame;
+pub(super) use iterate::{UNKNOWN_POSITION, last_count, next_float_count, traverse};
+pub(super) use variable::{copy_varargs, fill_closure};
+
+use super::Vm;
+use super::chunk::{Code, INSTRUCTION};
+use crate::lua::heap::{Arena, Ptr, TableHeader};
+use crate::lua::value::{SLOT, Table, Tag, Value};
+
+/// The distance from one register to the next.
+const NEXT: u16 = SLOT as u16;
+
+/// The state of the running function, held in the processor's registers.
+#[derive(Clone, Copy)]
+pub(super) struct Cursor {
+    pub pc: Ptr<Code>,
+    pub base: Ptr<Value>,
+    pub arena: Arena,
+    /// The address that `pc` would have when the cycles ran out, were there no jumps. A jump moves both alike, so
+    /// straight-line code is counted exactly and for nothing.
+    pub deadline: i64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Flow {
+    Next,
+    /// `pc` is at the instruction to run next.
+    Jumped,
+    /// The same, but the dispatcher is to return.
+    Pause,
+}
+
+pub(super) trait Operation {
+    type Fallback: Operation;
+
+    fn run(cursor: &mut Cursor) -> Option<Flow>;
+}
+
+/// `Name<PARAMETERS> or Fallback |cursor, code| { body }`
+macro_rules! operation {
+    ($(
+        $(#[$note:meta])*
+        $name:ident $(<$($parameter:ident: $kind:ty),*>)? or $fallback:ty = |$cursor:ident, $code:pat_param| $body:block
+    )*) => {$(
+        $(#[$note])*
+        pub(in crate::lua::vm) struct $name $(<$(const $parameter: $kind),*>)?;
+
+        impl $(<$(const $parameter: $kind),*>)? $crate::lua::vm::fast::Operation for $name $(<$($parameter),*>)? {
+            type Fallback = $fallback;
+
+            #[inline(always)]
+            fn run($cursor: &mut $crate::lua::vm::fast::Cursor) -> Option<$crate::lua::vm::fast::Flow> {
+                let $code = $cursor.pc;
+                $body
+            }
+        }
+    )*};
+}
+use operation;
+
+#[inline(always)]
+fn guard(condition: bool) -> Option<()> {
+    condition.then_some(())
+}
+
+operation! {
+    /// The plain instruction, whatever it is.
+    Plain or Plain = |cursor, _| {
+        cursor.save();
+        cursor.vm().step();
+        cursor.reload()
+    }
+
+    /// Specialises the instruction to its operands, then runs it plainly.
+    Observe or Plain = |cursor, _| {
+        cursor.save();
+        cursor.vm().specialise();
+        cursor.vm().step();
+        cursor.reload()
+    }
+}
+
+impl Cursor {
+    #[inline(always)]
+    pub fn load(arena: Arena) -> Cursor {
+        let core = arena.core();
+        let pc = arena.place(core.pc);
+        Cursor { pc, base: arena.slot(core.base), arena, deadline: pc.address() + core.fuel }
+    }
+
+    #[inline(always)]
+    pub fn save(self) {
+        let mut core = self.arena.core();
+        core.pc = self.arena.offset_of(self.pc);
+        core.base = self.arena.offset_of(self.base);
+        core.fuel = self.deadline - self.pc.address();
+    }
+
+    /// Takes up from wherever the VM's own code has left things.
+    #[inline(always)]
+    fn reload(&mut self) -> Option<Flow> {
+        *self = Cursor::load(self.arena);
+        if self.vm().state.outcome.is_some() { Some(Flow::Pause) } else { self.check_deadline() }
+    }
+
+    #[inline(always)]
+    fn vm<'step>(self) -> &'step mut Vm {
+        // SAFETY: `dispatch::run` stored this from a `&mut Vm` that it does not use again, and an operation holds one
+        // such reference at a time.
+        unsafe { &mut *std::ptr::with_exposed_provenance_mut(self.arena.core().vm as usize) }
+    }
+
+    /// One miss in 256 specialises its instruction afresh, so that a site follows a lasting change of types.
+    #[inline(always)]
+    pub fn should_observe(self) -> bool {
+        let mut core = self.arena.core();
+        core.misses = core.misses.wrapping_add(1);
+        core.misses == 0
+    }
+
+    #[inline(always)]
+    pub fn advance(&mut self) {
+        self.pc = self.next_pc();
+    }
+
+    #[inline(always)]
+    fn next_pc(self) -> Ptr<Code> {
+        self.pc.shift(INSTRUCTION as isize)
+    }
+
+    #[inline(always)]
+    fn check_deadline(self) -> Option<Flow> {
+        if self.deadline < self.pc.address() {
+            std::hint::cold_path();
+            return Some(Flow::Pause);
+        }
+        Some(Flow::Jumped)
+    }
+
+    #[inline(always)]
+    fn jump(&mut self) -> Option<Flow> {
+        let distance = self.pc.x;
+        self.pc = self.next_pc().shift(distance as isize);
+        self.deadline += i64::from(distance);
+        self.check_deadline()
+    }
+
+    #[inline(always)]
+    fn jump_if(&mut self, condition: bool) -> Option<Flow> {
+        if condition { self.jump() } else { Some(Flow::Next) }
+    }
+
+    /// Ends this instruction by going to another function's code.
+    #[inline(always)]
+    fn transfer(&mut self, pc: u32) {
+        let pc = self.arena.place::<Code>(pc);
+        self.deadline += pc.address() - self.next_pc().address();
+        self.pc = pc;
+    }
+
+    #[inline(always)]
+    fn charge(&mut self, cycles: u64) {
+        self.deadline -= cycles as i64 * i64::from(INSTRUCTION);
+    }
+
+    #[inline(always)]
+    fn register(self, register: u16) -> Ptr<Value> {
+        self.base.shift(register as isize)
+    }
+
+    #[inline(always)]
+    fn get(self, register: u16) -> Value {
+        self.register(register).get()
+    }
+
+    /// Ends an instruction by writing its result.
+    #[inline(always)]
+    fn finish(self, value: impl Into<Value>) -> Option<Flow> {
+        self.register(self.pc.a).set(value.into());
+        Some(Flow::Next)
+    }
+
+    #[inline(always)]
+    fn integer(self, register: u16) -> Option<i64> {
+        self.register(register).integer()
+    }
+
+    #[inline(always)]
+    fn table(self, register: u16) -> Option<Ptr<TableHeader>> {
+        self.table_in(self.register(register))
+    }
+
+    #[inline(always)]
+    fn table_in(self, slot: Ptr<Value>) -> Option<Ptr<TableHeader>> {
+        guard(slot.holds(Tag::Table))?;
+        Some(self.arena.table(Table(slot.at())))
+    }
+
+    #[inline(always)]
+    fn link(self) -> Ptr<super::frame::Link> {
+        self.base.shift(-(SLOT as isize))
+    }
+
+    #[inline(always)]
+    fn upvalue(self, upvalue: u16) -> Ptr<Value> {
+        self.arena.captured(self.link().function, upvalue)
+    }
+
+    /// Ends an instruction that called into the heap, and may have made a collection due or a cache stale.
+    #[inline(always)]
+    fn settle(&mut self, outcome: Result<(), crate::lua::LuaError>) -> Option<Flow> {
+        if outcome.is_ok() && !self.vm().needs_settling() {
+            return Some(Flow::Next);
+        }
+        self.advance();
+        self.save();
+        self.vm().conclude(outcome);
+        self.reload()
+    }
+}
+
+impl Ptr<Value> {
+    #[inline(always)]
+    fn integer(self) -> Option<i64> {
+        guard(self.holds(Tag::Integer))?;
+        Some(self.bits as i64)
+    }
+
+    #[inline(always)]
+    fn float(self) -> Option<f64> {
+        guard(self.holds(Tag::Float))?;
+        Some(f64::from_bits(self.bits))
+    }
+
+    /// The value, unless it is nil.
+    #[inline(always)]
+    fn filled(self) -> Option<Value> {
+        guard(!self.is_nil())?;
+        Some(self.get())
+    }
+}

@@ -1,0 +1,184 @@
+//! Tables. A field's inline cache is a shape in the low half of `k` and a place in `x`.
+//!
+//! `METHOD` also passes the table on as the first argument. `ITEM` takes the key from `y` rather than from a register.
+
+use super::{Cursor, Flow, NEXT, Plain, guard, operation};
+use crate::lua::heap::{ABSENT, DICTIONARY, KeySource, Ptr, TableHeader, meta, size};
+use crate::lua::value::{SLOT, Table, Tag, Value};
+
+impl Cursor {
+    #[inline(always)]
+    fn finish_field<const METHOD: bool>(self, value: Value) -> Option<Flow> {
+        let (target, object) = (self.register(self.pc.a), self.get(self.pc.b));
+        if METHOD {
+            target.shift::<Value>(NEXT as isize).set(object);
+        }
+        target.set(value);
+        Some(Flow::Next)
+    }
+
+    #[inline(always)]
+    fn table_of_cached_shape(self) -> Option<Ptr<TableHeader>> {
+        self.table(self.pc.b).filter(|table| table.shape == self.pc.k as u32)
+    }
+
+    /// What a lookup found, unless the chain has to be walked after all.
+    #[inline(always)]
+    fn found(self, slot: u32) -> Option<Value> {
+        let value = self.arena.slot(slot).get();
+        guard(!value.is_nil() || slot == ABSENT)?;
+        Some(value)
+    }
+
+    #[inline(always)]
+    fn any_field(self, table: Value, key: u32) -> Option<Value> {
+        self.found(self.vm().heap.inherited_slot(table.as_table()?, key))
+    }
+
+    #[inline(always)]
+    fn key<const ITEM: bool>(self) -> Value {
+        if ITEM { i64::from(self.pc.y).into() } else { self.get(self.pc.c) }
+    }
+
+    #[inline(always)]
+    fn array_slot<const ITEM: bool>(self, table: Ptr<TableHeader>) -> Option<Ptr<Value>> {
+        self.arena.item_in_array(table, if ITEM { self.pc.y.into() } else { self.integer(self.pc.c)? })
+    }
+
+    #[inline(always)]
+    fn allows_new_keys(self, table: Ptr<TableHeader>) -> bool {
+        self.arena.metamethods_of(table) & meta::NEW_INDEX == 0
+    }
+
+    /// Any store that needs no metamethod.
+    #[inline(always)]
+    fn store(&mut self, key: Value, source: KeySource) -> Option<Flow> {
+        let (table, value, heap) = (self.get(self.pc.b).as_table()?, self.get(self.pc.a), &mut self.vm().heap);
+        let slot = heap.key_slot(table, key);
+        let is_tracked = key.tag == Tag::ShortString && self.arena.is_tracked(key.at());
+        if !self.arena.slot(slot).is_nil() && !is_tracked {
+            self.arena.slot(slot).set(value);
+            return Some(Flow::Next);
+        }
+        guard(self.allows_new_keys(self.arena.table(table)))?;
+        let outcome = heap.set_at(table, slot, key, value, source);
+        self.settle(outcome.map_err(Into::into))
+    }
+}
+
+operation! {
+    GetOwnField or GetAnyField<false> = |cursor, code| {
+        let table = cursor.table_of_cached_shape()?;
+        cursor.finish(cursor.arena.slot(table.fields).shift::<Value>(code.x as isize).filled()?)
+    }
+
+    /// The high half of `k` is the prototype, and `x` is the slot that its chain leads to.
+    GetInheritedField<METHOD: bool> or GetAnyField<METHOD> = |cursor, code| {
+        let table = cursor.table_of_cached_shape()?;
+        guard(cursor.arena.prototype(table) == (code.k >> 32) as u32)?;
+        cursor.finish_field::<METHOD>(cursor.arena.slot(code.x as u32).filled()?)
+    }
+
+    /// For a site that sees many shapes: asks the shared cache.
+    GetCachedField<METHOD: bool> or GetAnyField<METHOD> = |cursor, code| {
+        let table = cursor.table(code.b)?;
+        let slot = cursor.arena.cached_slot(table.shape, table.fields, cursor.arena.prototype(table), code.y)?;
+        cursor.finish_field::<METHOD>(cursor.found(slot)?)
+    }
+
+    GetAnyField<METHOD: bool> or Plain = |cursor, code| {
+        cursor.finish_field::<METHOD>(cursor.any_field(cursor.get(code.b), code.y)?)
+    }
+
+    GetAnyGlobal or Plain = |cursor, code| { cursor.finish(cursor.any_field(cursor.upvalue(code.b).get(), code.y)?) }
+
+    /// `x` is the method's slot in the `string` table.
+    StringMethod or GetAnyField<true> = |cursor, code| {
+        cursor.get(code.b).as_string()?;
+        cursor.finish_field::<true>(cursor.arena.slot(code.x as u32).filled()?)
+    }
+
+    SetOwnField or SetAnyField = |cursor, code| {
+        let slot = cursor.arena.slot(cursor.table_of_cached_shape()?.fields).shift::<Value>(code.x as isize);
+        slot.filled()?;
+        slot.set(cursor.get(code.a));
+        Some(Flow::Next)
+    }
+
+    /// The high half of `k` is the shape with the new field, and `x` is the field's number.
+    AddField or SetAnyField = |cursor, code| {
+        let (mut table, value) = (cursor.table_of_cached_shape()?, cursor.register(code.a).filled()?);
+        guard(cursor.allows_new_keys(table) && !table.is_watched)?;
+        let (shape, index, debt) = ((code.k >> 32) as u32, code.x as u32, cursor.arena.core().debt + i64::from(size::VALUE));
+        if index < u32::from(table.field_capacity) && debt <= 0 {
+            cursor.arena.slot(table.fields + index * SLOT).set(value);
+            (table.shape, cursor.arena.core().debt) = (shape, debt);
+            return Some(Flow::Next);
+        }
+        let outcome = cursor.vm().heap.add_field(Table(cursor.arena.offset_of(table)), shape, index, value);
+        cursor.settle(outcome.map_err(Into::into))
+    }
+
+    SetAnyField or Plain = |cursor, code| { cursor.store(Value::object(Tag::ShortString, code.y), KeySource::Constant) }
+
+    GetArray<ITEM: bool> or GetAny<ITEM> = |cursor, code| {
+        let table = cursor.table(code.b)?;
+        let value = cursor.array_slot::<ITEM>(table)?.get();
+        // Most tables have no metatable, so this order keeps a nil item from being a branch to predict.
+        guard(table.metatable == 0 || !value.is_nil())?;
+        cursor.finish(value)
+    }
+
+    GetAny<ITEM: bool> or Plain = |cursor, code| {
+        let (object, key) = (cursor.get(code.b), cursor.key::<ITEM>());
+        if key.tag == Tag::ShortString {
+            return cursor.finish(cursor.any_field(object, key.at())?);
+        }
+        let table = object.as_table().filter(|_| key.tag != Tag::LongString)?;
+        let value = cursor.arena.slot(cursor.vm().heap.key_slot(table, key)).get();
+        guard(cursor.arena.prototype(cursor.arena.table(table)) == 0 || !value.is_nil())?;
+        cursor.finish(value)
+    }
+
+    SetArray<ITEM: bool> or SetAny<ITEM> = |cursor, code| {
+        let table = cursor.table(code.b)?;
+        let slot = cursor.array_slot::<ITEM>(table)?;
+        guard(table.metatable == 0 || !slot.is_nil())?;
+        slot.set(cursor.get(code.a));
+        Some(Flow::Next)
+    }
+
+    SetAny<ITEM: bool> or Plain = |cursor, _| {
+        let key = cursor.key::<ITEM>();
+        guard(!key.is_nil() && key.tag != Tag::LongString && !(key.tag == Tag::Float && f64::from_bits(key.bits).is_nan()))?;
+        cursor.store(key, KeySource::Computed)
+    }
+
+    /// The low half of `k` is the shape.
+    NewTable or Plain = |cursor, code| {
+        let (field_count, items) = (u32::from(code.c), code.x as u32);
+        let (bytes, counted) = TableHeader::sizes(field_count + TableHeader::slots_for(items));
+        let at = cursor.arena.bump_counted(bytes, counted)?;
+        cursor.finish(cursor.arena.init_table(at, code.k as u32, field_count, items))
+    }
+
+    InitField or Plain = |cursor, code| {
+        let table = cursor.arena.table(Table(cursor.get(code.b).at()));
+        guard(table.shape != DICTIONARY)?;
+        cursor.arena.slot(table.fields + code.y * SLOT).set(cursor.get(code.a));
+        Some(Flow::Next)
+    }
+
+    InitItem or Plain = |cursor, code| {
+        cursor.arena.item(cursor.arena.table(Table(cursor.get(code.b).at())), code.y).set(cursor.get(code.a));
+        Some(Flow::Next)
+    }
+
+    Length or Plain = |cursor, code| {
+        let Some(table) = cursor.table(code.b) else {
+            return cursor.finish(i64::from(cursor.arena.string_header(cursor.get(code.b).as_string()?.at).length));
+        };
+        guard(cursor.arena.metamethods_of(table) & meta::LENGTH == 0)?;
+        cursor.finish(i64::from(cursor.arena.nearby_length(table)?))
+    }
+}
