@@ -1,6 +1,6 @@
 //! An image together with the state that drawing obeys: camera, clip, colour map and fill pattern.
 
-use super::geometry::{length, overlap, tame};
+use super::geometry::tame;
 use super::{ColourMap, Image, Rect};
 use crate::limits::{SCREEN_HEIGHT, SCREEN_WIDTH};
 use std::ops::Range;
@@ -30,7 +30,7 @@ impl FillPattern {
     pub const CHECKS: FillPattern = FillPattern { bits: 0x5a5a, second_colour: None };
 
     #[inline]
-    fn is_set(self, x: usize, y: usize) -> bool {
+    pub(super) fn is_set(self, x: usize, y: usize) -> bool {
         self.bits & (0x8000 >> (y % 4 * 4 + x % 4)) != 0
     }
 }
@@ -106,6 +106,17 @@ impl Canvas {
         self.work.row_pixels += self.image.pixels.len() as u64;
     }
 
+    /// Moves the whole image up, and fills the rows that leaves with 0.
+    pub fn scroll_up(&mut self, rows: usize) {
+        let (pixels, gone) = (&mut self.image.pixels, rows.min(self.image.height) * self.image.width);
+        if gone > 0 {
+            let kept = pixels.len() - gone;
+            pixels.copy_within(gone.., 0);
+            pixels[kept..].fill(0);
+            self.work.row_pixels += pixels.len() as u64;
+        }
+    }
+
     /// The colour under a position, as seen through the camera.
     #[inline]
     pub fn pixel(&self, x: i32, y: i32) -> Option<u8> {
@@ -116,7 +127,7 @@ impl Canvas {
     #[inline]
     pub fn set_pixel(&mut self, x: i32, y: i32, colour: u8) {
         let (x, y) = self.place(x, y);
-        self.plot(x, y, self.colours.get(colour));
+        self.plot(x, y, colour);
     }
 
     /// Where the camera puts a position.
@@ -133,7 +144,7 @@ impl Canvas {
         (placed(area.columns(), self.camera.0), placed(area.rows(), self.camera.1))
     }
 
-    /// Draws one placed pixel of a shape, in a colour that is already mapped.
+    /// Draws one placed pixel of a shape.
     #[inline]
     pub(super) fn plot(&mut self, x: i64, y: i64, colour: u8) {
         if !self.clip.columns().contains(&x) || !self.clip.rows().contains(&y) {
@@ -142,73 +153,9 @@ impl Canvas {
         let (x, y) = (x as usize, y as usize);
         let index = y * self.image.width + x;
         if self.pattern.bits == 0 || !self.pattern.is_set(x, y) {
-            self.image.pixels[index] = colour;
+            self.image.pixels[index] = self.colours.get(colour);
         } else if let Some(second) = self.pattern.second_colour {
             self.image.pixels[index] = self.colours.get(second);
         }
-    }
-
-    /// Draws part of a shape's row, in a colour that is already mapped. The row must be inside the clip.
-    #[inline]
-    pub(super) fn span(&mut self, columns: Range<i64>, y: i64, colour: u8) {
-        let columns = overlap(columns, self.clip.columns());
-        self.work.steps += 1;
-        if columns.is_empty() {
-            return;
-        }
-        let (x, y, count) = (columns.start as usize, y as usize, length(&columns));
-        self.work.row_pixels += count as u64;
-        if self.pattern.bits == 0 {
-            let start = y * self.image.width + x;
-            fill(&mut self.image.pixels[start..start + count], colour);
-        } else {
-            self.patterned_span(x, y, count, colour);
-        }
-    }
-
-    /// Fills a block that is inside the clip and not empty, ignoring the pattern.
-    #[inline]
-    pub(super) fn solid_block(&mut self, columns: Range<i64>, rows: Range<i64>, colour: u8) {
-        let (width, count) = (self.image.width, length(&columns));
-        self.work.add_rows(length(&rows), count);
-        let pixels = &mut self.image.pixels[..];
-        for y in rows {
-            let start = y as usize * width + columns.start as usize;
-            fill(&mut pixels[start..start + count], colour);
-        }
-    }
-
-    fn patterned_span(&mut self, x: usize, y: usize, count: usize, colour: u8) {
-        let second = self.pattern.second_colour.map(|second| self.colours.get(second));
-        let (mut keep, mut paint) = ([0; 4], [colour; 4]);
-        for i in (0..4).filter(|i| self.pattern.is_set(x + i, y)) {
-            (keep[i], paint[i]) = second.map_or((0xff, 0), |second| (0, second));
-        }
-        let (fours, rest) = self.image.row_mut(y)[x..x + count].as_chunks_mut::<4>();
-        for four in fours {
-            *four = (u32::from_ne_bytes(*four) & u32::from_ne_bytes(keep) | u32::from_ne_bytes(paint)).to_ne_bytes();
-        }
-        for (i, pixel) in rest.iter_mut().enumerate() {
-            *pixel = *pixel & keep[i] | paint[i];
-        }
-    }
-}
-
-/// Short rows are two overlapping stores, which is much quicker than calling `memset`.
-#[inline]
-fn fill(row: &mut [u8], colour: u8) {
-    #[inline]
-    fn fill_ends<const N: usize>(row: &mut [u8], colour: u8) {
-        let tail = row.len() - N;
-        row[..N].copy_from_slice(&[colour; N]);
-        row[tail..].copy_from_slice(&[colour; N]);
-    }
-    match row.len() {
-        1 => row[0] = colour,
-        2..4 => fill_ends::<2>(row, colour),
-        4..8 => fill_ends::<4>(row, colour),
-        8..16 => fill_ends::<8>(row, colour),
-        16..=32 => fill_ends::<16>(row, colour),
-        _ => row.fill(colour),
     }
 }

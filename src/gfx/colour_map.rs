@@ -47,6 +47,11 @@ impl ColourMap {
         ColourMap { drawn_as: IDENTITY, skipped, remapped_count: 0, skipped_count: 0, skipped_xor: 0 }
     }
 
+    /// Every colour is transparent.
+    pub fn invisible() -> ColourMap {
+        ColourMap { skipped: [0xff; PALETTE_ENTRIES], skipped_count: PALETTE_ENTRIES as u16, ..ColourMap::opaque() }
+    }
+
     #[inline]
     pub fn get(&self, colour: u8) -> u8 {
         self.drawn_as[usize::from(colour)]
@@ -69,6 +74,11 @@ impl ColourMap {
             self.skipped_xor ^= colour;
             self.skipped_count = if transparent { self.skipped_count + 1 } else { self.skipped_count - 1 };
         }
+    }
+
+    /// Makes every colour itself, and leaves transparency alone.
+    pub fn reset_mapping(&mut self) {
+        (self.drawn_as, self.remapped_count) = (IDENTITY, 0);
     }
 
     /// Makes 0 the only transparent colour, and leaves the mapping alone.

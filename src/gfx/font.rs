@@ -43,6 +43,11 @@ impl Font {
         (pixels(extent.widest, self.width()), pixels(extent.lines, self.height()))
     }
 
+    /// The scale that text is really drawn at. A character at the largest already covers the screen.
+    pub fn usable_scale(scale: i32) -> i32 {
+        scale.clamp(1, 256)
+    }
+
     pub fn has(self, character: char) -> bool {
         self.glyphs().find(character).is_some()
     }

@@ -3,6 +3,7 @@
 //! Everything on a [`Canvas`] clips, and takes time bounded by the canvas whatever the arguments.
 
 mod blit;
+mod brush;
 mod canvas;
 mod colour_map;
 mod font;

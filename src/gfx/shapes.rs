@@ -92,14 +92,14 @@ impl Oval {
             return 0;
         }
         let reach = (self.aspect_squared * (self.height_squared - (rise * rise) as f64)).sqrt() as i64;
-        ((width - reach) / 2).clamp(0, (width - 1) / 2)
+        (width - reach).min(width - 1).max(0) >> 1
     }
 }
 
 impl Canvas {
     /// Includes both ends.
     pub fn line(&mut self, x0: i32, y0: i32, x1: i32, y1: i32, colour: u8) {
-        self.placed_line(self.place(x0, y0), self.place(x1, y1), self.colours.get(colour));
+        self.placed_line(self.place(x0, y0), self.place(x1, y1), colour);
     }
 
     fn placed_line(&mut self, a: Point, b: Point, colour: u8) {
@@ -111,6 +111,7 @@ impl Canvas {
         }
         let (line, clip, width) = (Line::new(a, b), self.clip(), self.image.width);
         self.work.steps += if self.pattern.bits == 0 {
+            let colour = self.colours.get(colour);
             let (columns, rows, pixels) = (clip.columns(), clip.rows(), &mut self.image.pixels[..]);
             line.walk(clip, |x, y, _| {
                 if columns.contains(&x) && rows.contains(&y) {
@@ -124,7 +125,6 @@ impl Canvas {
 
     pub fn rect(&mut self, area: Rect, colour: u8) {
         let (columns, rows) = self.place_rect(area);
-        let colour = self.colours.get(colour);
         if columns.is_empty() || rows.is_empty() {
             return;
         }
@@ -139,40 +139,32 @@ impl Canvas {
     #[inline]
     pub fn fill_rect(&mut self, area: Rect, colour: u8) {
         let (columns, rows) = self.place_rect(area);
-        self.block(columns, rows, self.colours.get(colour));
+        self.block(columns, rows, colour);
     }
 
-    pub(super) fn block(&mut self, columns: Range<i64>, rows: Range<i64>, colour: u8) {
-        let (columns, rows) = (overlap(columns, self.clip().columns()), overlap(rows, self.clip().rows()));
-        if columns.is_empty() || rows.is_empty() {
-            return;
-        }
-        if self.pattern.bits == 0 {
-            return self.solid_block(columns, rows, colour);
-        }
-        for y in rows {
-            self.span(columns.clone(), y, colour);
-        }
+    fn block(&mut self, columns: Range<i64>, rows: Range<i64>, colour: u8) {
+        let rows = overlap(rows, self.clip().rows());
+        self.brush(colour).block(columns, rows);
     }
 
     /// A circle `2 * radius + 1` pixels across.
     pub fn circle(&mut self, x: i32, y: i32, radius: i32, colour: u8) {
-        self.oval_outline(self.circle_shape(x, y, radius), colour);
+        self.draw_oval::<false>(self.circle_shape(x, y, radius), colour);
     }
 
     pub fn fill_circle(&mut self, x: i32, y: i32, radius: i32, colour: u8) {
-        self.oval_inside(self.circle_shape(x, y, radius), colour);
+        self.draw_oval::<true>(self.circle_shape(x, y, radius), colour);
     }
 
     /// The oval that touches all four sides of `area`.
     pub fn oval(&mut self, area: Rect, colour: u8) {
         let (columns, rows) = self.place_rect(area);
-        self.oval_outline(Oval::new(columns, rows), colour);
+        self.draw_oval::<false>(Oval::new(columns, rows), colour);
     }
 
     pub fn fill_oval(&mut self, area: Rect, colour: u8) {
         let (columns, rows) = self.place_rect(area);
-        self.oval_inside(Oval::new(columns, rows), colour);
+        self.draw_oval::<true>(Oval::new(columns, rows), colour);
     }
 
     fn circle_shape(&self, x: i32, y: i32, radius: i32) -> Oval {
@@ -184,38 +176,45 @@ impl Canvas {
         if overlap(columns, self.clip().columns()).is_empty() { 0..0 } else { overlap(rows, self.clip().rows()) }
     }
 
-    fn oval_inside(&mut self, oval: Oval, colour: u8) {
-        let colour = self.colours.get(colour);
-        for y in self.visible_rows(oval.columns.clone(), oval.rows.clone()) {
-            let inset = oval.inset(y);
-            self.span(oval.columns.start + inset..oval.columns.end - inset, y, colour);
+    /// Works out each row of the upper half once, and draws it and its mirror image.
+    fn draw_oval<const FILLED: bool>(&mut self, oval: Oval, colour: u8) {
+        let visible = self.visible_rows(oval.columns.clone(), oval.rows.clone());
+        if visible.is_empty() {
+            return;
         }
-    }
-
-    fn oval_outline(&mut self, oval: Oval, colour: u8) {
-        let colour = self.colours.get(colour);
-        let rows = self.visible_rows(oval.columns.clone(), oval.rows.clone());
+        let mirror = |y: i64| oval.rows.start + oval.rows.end - 1 - y;
+        let middle = mirror(0).div_euclid(2);
+        let upper =
+            visible.start.min(mirror(visible.end - 1))..middle.min(visible.end - 1).min(mirror(visible.start)) + 1;
         let Range { start: left, end: right } = oval.columns;
-        let (mut above, mut inset) = (oval.inset(rows.start - 1), oval.inset(rows.start));
-        for y in rows {
-            let below = oval.inset(y + 1);
-            // The outline reaches in as far as the narrower of the neighbouring rows begins.
-            let inner = above.max(below).max(inset + 1).min(right - left - inset);
-            self.span(left + inset..left + inner, y, colour);
-            self.span(right - inner..right - inset, y, colour);
-            (above, inset) = (inset, below);
+        let mut above = oval.inset(upper.start - 1);
+        let mut brush = self.brush(colour);
+        for y in upper {
+            let inset = oval.inset(y);
+            // An outline reaches in as far as the row above begins.
+            let inner = above.max(inset + 1).min(right - left - inset);
+            for y in [y, mirror(y)] {
+                if !visible.contains(&y) {
+                    continue;
+                } else if FILLED {
+                    brush.span(left + inset..right - inset, y);
+                } else {
+                    brush.span(left + inset..left + inner, y);
+                    brush.span(right - inner..right - inset, y);
+                }
+            }
+            above = inset;
         }
     }
 
     pub fn triangle(&mut self, corners: [(i32, i32); 3], colour: u8) {
         let [a, b, c] = corners.map(|(x, y)| self.place(x, y));
         for (from, to) in [(a, b), (b, c), (c, a)] {
-            self.placed_line(from, to, self.colours.get(colour));
+            self.placed_line(from, to, colour);
         }
     }
 
     pub fn fill_triangle(&mut self, corners: [(i32, i32); 3], colour: u8) {
-        let colour = self.colours.get(colour);
         let mut corners = corners.map(|(x, y)| self.place(x, y));
         corners.sort_unstable_by_key(|corner| corner.1);
         let [top, middle, bottom] = corners;
@@ -228,9 +227,10 @@ impl Canvas {
             }
             let (long, short) = (Line::new(top, bottom), Line::new(from, to));
             let (mut long, mut short) = (long.runs(rows.start), short.runs(rows.start));
+            let mut brush = self.brush(colour);
             for y in rows {
                 let (a, b) = (long(), short());
-                self.span(a.start.min(b.start)..a.end.max(b.end), y, colour);
+                brush.span(a.start.min(b.start)..a.end.max(b.end), y);
             }
         }
     }
