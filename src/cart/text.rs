@@ -99,7 +99,7 @@ pub(super) fn end_of_line(mut words: SplitWhitespace) -> Result<()> {
 }
 
 /// A word from a file as an error shows it: in quotes, and cut short if it is huge.
-pub(super) fn quoted(word: &str) -> String {
+pub fn quoted(word: &str) -> String {
     match word.char_indices().nth(60) {
         Some((end, _)) => format!("{:?}...", &word[..end]),
         None => format!("{word:?}"),

@@ -1,5 +1,6 @@
 //! What the player is doing during one frame. It is plain data, so a window, a script or a replay can supply it.
 
+use crate::cart::text::quoted;
 use crate::limits::PLAYERS;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,6 +22,18 @@ impl Input {
     pub fn set_button(&mut self, button: Button, player: usize, down: bool) {
         self.buttons[player] = self.buttons[player] & !button.bit() | if down { button.bit() } else { 0 };
     }
+
+    /// Two frames' input as one, so that nothing done in the first is missed.
+    pub(super) fn then(self, later: &Input) -> Input {
+        let (buttons, wheel) =
+            (self.mouse.buttons | later.mouse.buttons, self.mouse.wheel.saturating_add(later.mouse.wheel));
+        Input {
+            buttons: std::array::from_fn(|player| self.buttons[player] | later.buttons[player]),
+            keys: Keys(self.keys.0 | later.keys.0),
+            typed: self.typed + &later.typed,
+            mouse: Mouse { buttons, wheel, ..later.mouse },
+        }
+    }
 }
 
 /// Defines an enum whose variants have the names that carts and input scripts use.
@@ -38,8 +51,8 @@ macro_rules! named {
             }
 
             /// Letter case does not matter.
-            pub fn from_name(name: &str) -> Option<$type> {
-                $type::ALL.iter().copied().find(|item| item.name().eq_ignore_ascii_case(name))
+            pub fn from_name(name: impl AsRef<[u8]>) -> Option<$type> {
+                $type::ALL.iter().copied().find(|item| item.name().as_bytes().eq_ignore_ascii_case(name.as_ref()))
             }
         }
     };
@@ -73,6 +86,22 @@ named! {
         Minus "minus" Equals "equals" LeftBracket "leftbracket" RightBracket "rightbracket" Backslash "backslash"
         Semicolon "semicolon" Quote "quote" Backquote "backquote" Comma "comma" Period "period" Slash "slash"
         F1 "f1" F2 "f2" F3 "f3" F4 "f4" F5 "f5" F6 "f6" F7 "f7" F8 "f8" F9 "f9" F10 "f10" F11 "f11" F12 "f12"
+    }
+}
+
+impl Key {
+    /// Like [`Key::from_name`], but it also knows other common names, and explains a failure.
+    pub(super) fn find(name: &str) -> Result<Key, String> {
+        const OTHER_NAMES: &str = "esc=escape return=enter control=ctrl cmd=ctrl del=delete \
+            -=minus ==equals [=leftbracket ]=rightbracket \\=backslash ;=semicolon '=quote `=backquote \
+            ,=comma .=period /=slash";
+        let by_other_name = || {
+            let mut pairs = OTHER_NAMES.split(' ').filter_map(|pair| pair.rsplit_once('='));
+            Key::from_name(pairs.find(|(other, _)| other.eq_ignore_ascii_case(name))?.1)
+        };
+        Key::from_name(name).or_else(by_other_name).ok_or_else(|| {
+            format!("there is no key called {}. Names are like a, 7, space, enter, left, shift and f1", quoted(name))
+        })
     }
 }
 

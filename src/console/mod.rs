@@ -1,5 +1,22 @@
 //! The machine: it runs a cart one frame at a time, and touches no window, clock or file.
 
+pub mod api;
+mod error;
+mod foreign_names;
+mod hardware;
 mod input;
+mod log;
+mod machine;
+pub mod manual;
+mod playback;
+mod saved_data;
+mod script;
+mod video;
 
+pub use error::RunError;
 pub use input::{Button, Controls, Held, Input, Key, Keys, Mouse, MouseButton};
+pub use log::LogLine;
+pub use machine::{Boot, Machine, Meters, Step};
+pub use playback::Playback;
+pub use script::Script;
+pub use video::Frame;

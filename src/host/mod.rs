@@ -4,5 +4,6 @@ pub mod bundled;
 mod cart_folder;
 pub mod carts;
 pub mod files;
+pub mod headless;
 pub mod script;
 pub mod terminal;

@@ -1,0 +1,80 @@
+//! Why a cart stopped, with all that an error screen shows.
+
+use std::fmt;
+
+use super::foreign_names;
+use super::log::shown;
+use crate::cart::Cart;
+use crate::lua::{Failure, Place};
+
+const MESSAGE_BYTES: usize = 2000;
+const LINE_BYTES: usize = 200;
+const CONTEXT_LINES: usize = 2;
+
+/// Every text in it is of bounded length and safe to show on a terminal.
+#[derive(Clone, Debug)]
+pub struct RunError {
+    /// Such as `player.lua:41: spr: sprite 1400 is outside the bank (0-1023)`.
+    pub message: String,
+    pub place: Option<Place>,
+    /// The line at `place` and its neighbours, each with its number.
+    pub source: Box<[(u32, String)]>,
+    pub hint: Option<String>,
+    /// The innermost call comes first.
+    pub traceback: Vec<String>,
+}
+
+impl RunError {
+    pub(super) fn new(cart: &Cart, message: &str) -> RunError {
+        RunError::at(cart, message, place_named_in(cart, message))
+    }
+
+    pub(super) fn from_failure(cart: &Cart, failure: Failure) -> RunError {
+        // The message knows best: a syntax error in a required file is raised from the line that requires it.
+        let place = place_named_in(cart, &failure.message).or(failure.place);
+        let equivalent = failure.missing_global.as_deref().and_then(foreign_names::equivalent);
+        RunError {
+            hint: equivalent.or(failure.hint).map(|hint| shown(hint.as_bytes(), MESSAGE_BYTES)),
+            traceback: failure.traceback.iter().map(|call| shown(call.as_bytes(), LINE_BYTES)).collect(),
+            ..RunError::at(cart, &failure.message, place)
+        }
+    }
+
+    fn at(cart: &Cart, message: &str, place: Option<Place>) -> RunError {
+        let source = place.as_ref().and_then(|place| excerpt(cart, place)).unwrap_or_default();
+        let place = place.map(|place| Place { chunk: shown(place.chunk.as_bytes(), LINE_BYTES), ..place });
+        RunError { message: shown(message.as_bytes(), MESSAGE_BYTES), place, source, hint: None, traceback: Vec::new() }
+    }
+}
+
+fn place_named_in(cart: &Cart, message: &str) -> Option<Place> {
+    cart.code.keys().find_map(|name| {
+        let (line, _) = message.strip_prefix(name)?.strip_prefix(':')?.split_once(':')?;
+        Some(Place { chunk: name.clone(), line: line.parse().ok()? })
+    })
+}
+
+fn excerpt(cart: &Cart, place: &Place) -> Option<Box<[(u32, String)]>> {
+    let lines = (1u32..).zip(cart.code.get(&place.chunk)?.lines());
+    let near = lines.filter(|(number, _)| number.abs_diff(place.line) as usize <= CONTEXT_LINES);
+    Some(near.map(|(number, text)| (number, shown(text.trim_end().as_bytes(), LINE_BYTES))).collect())
+}
+
+impl std::error::Error for RunError {}
+
+impl fmt::Display for RunError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.message)?;
+        for (number, text) in &self.source {
+            let marker = if self.place.as_ref().is_some_and(|place| place.line == *number) { '>' } else { ' ' };
+            write!(f, "\n{}", format!("{marker} {number:4} | {text}").trim_end())?;
+        }
+        if let Some(hint) = &self.hint {
+            write!(f, "\nhint: {hint}")?;
+        }
+        if !self.traceback.is_empty() {
+            write!(f, "\ntraceback:\n  {}", self.traceback.join("\n  "))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,60 @@
+//! Everything outside Lua that a running cart can read or change. API functions get it as their first argument.
+
+use std::sync::Arc;
+
+use super::input::{Controls, Keys};
+use super::log::Log;
+use super::machine::Meters;
+use super::saved_data::SavedData;
+use super::video::Video;
+use crate::cart::{Bank, Cart, Scene};
+use crate::limits::BANKS;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Hardware {
+    /// Never changes. `banks` and `scene` begin by sharing its data, and copy a part when the cart first writes to it.
+    pub(super) cart: Arc<Cart>,
+    pub(super) banks: [Arc<Bank>; BANKS],
+    pub(super) scene: Arc<Scene>,
+    /// The bank that sprites come from.
+    pub(super) bank: usize,
+    pub(super) video: Video,
+    pub(super) controls: Controls,
+    /// The keys that the cart has asked about in this frame.
+    pub(super) keys_read: Keys,
+    /// Frames completed since the cart started.
+    pub(super) frame: u64,
+    /// Set by the `pico8` module: `_update` and `_draw` run on every other frame.
+    pub(super) half_rate: bool,
+    pub(super) restart_wanted: bool,
+    /// Of the frame before this one.
+    pub(super) meters: Meters,
+    pub(super) kept: Kept,
+}
+
+/// What outlasts `reset()`.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Kept {
+    pub saved_data: SavedData,
+    pub won: bool,
+    pub log: Log,
+}
+
+impl Hardware {
+    pub(super) fn new(cart: Arc<Cart>, kept: Kept) -> Hardware {
+        Hardware {
+            banks: cart.banks.clone(),
+            scene: cart.first_scene(),
+            bank: 0,
+            video: Video::new(&cart),
+            controls: Controls::default(),
+            keys_read: Keys::default(),
+            frame: 0,
+            half_rate: false,
+            restart_wanted: false,
+            meters: Meters::default(),
+            kept,
+            cart,
+        }
+    }
+}

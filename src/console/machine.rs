@@ -1,0 +1,324 @@
+//! The machine, and the order of things in a frame.
+
+use std::sync::Arc;
+
+use super::api;
+use super::error::RunError;
+use super::hardware::{Hardware, Kept};
+use super::input::{Input, Key, Keys};
+use super::log::LogLine;
+use super::saved_data::SavedData;
+use super::video::Frame;
+use crate::cart::{Cart, MAIN_FILE};
+use crate::limits::{CYCLES_PER_FRAME, ENDLESS_FRAME_BUDGETS, LUA_MEMORY_BYTES};
+use crate::lua::{Libraries, Lua, Options, Status, Value};
+
+/// What, with the cart and its input, decides everything that happens.
+#[derive(Clone, Debug, Default)]
+pub struct Boot {
+    pub seed: u64,
+    /// From [`Machine::saved_data`] in an earlier run, or empty.
+    pub saved_data: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// A frame is complete.
+    Frame,
+    /// The cycles ran out first. The next step goes on with the same frame.
+    Unfinished,
+}
+
+/// How much of each limit a frame used.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Meters {
+    /// Not counting `start_cycles`.
+    pub cycles: u64,
+    /// What the cart's top level and `_init` took, in the frame that ran them.
+    pub start_cycles: u64,
+    pub sprites: usize,
+    pub objects: usize,
+    /// Bytes of Lua memory in use at its end.
+    pub memory: usize,
+}
+
+/// The parts of a frame, in order. Only a cart's first frame has those before `Update`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Phase {
+    TopLevel,
+    Init,
+    Update,
+    Draw,
+}
+
+impl Phase {
+    fn next(self) -> Option<Phase> {
+        match self {
+            Phase::TopLevel => Some(Phase::Init),
+            Phase::Init => Some(Phase::Update),
+            Phase::Update => Some(Phase::Draw),
+            Phase::Draw => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+enum State {
+    BetweenFrames,
+    /// The phase's Lua call is paused.
+    MidFrame(Phase),
+    Failed(RunError),
+}
+
+/// A running cart. A clone is a complete snapshot, even in the middle of a frame.
+#[derive(Clone)]
+pub struct Machine {
+    lua: Lua<Hardware>,
+    hardware: Hardware,
+    state: State,
+    shown: Frame,
+    frames: u64,
+    unfinished_steps: u32,
+    /// Of the frame in progress.
+    meters: Meters,
+    claimed_keys: Keys,
+    /// The input of a frame that a half-rate cart sat out.
+    missed_input: Option<Input>,
+}
+
+impl Machine {
+    /// Runs none of the cart: whatever is wrong with it comes from the first step.
+    pub fn new(cart: Arc<Cart>, boot: Boot) -> Machine {
+        let (saved_data, state) = match SavedData::read(boot.saved_data) {
+            Ok(saved_data) => (saved_data, State::BetweenFrames),
+            Err((saved_data, cause)) => (saved_data, State::Failed(RunError::new(&cart, &cause))),
+        };
+        let mut hardware = Hardware::new(cart, Kept { saved_data, ..Kept::default() });
+        Machine {
+            lua: new_lua(boot.seed, &mut hardware),
+            shown: hardware.video.frame(),
+            hardware,
+            state,
+            frames: 0,
+            unfinished_steps: 0,
+            meters: Meters::default(),
+            claimed_keys: Keys::default(),
+            missed_input: None,
+        }
+    }
+
+    /// Runs until a frame is complete or a sixtieth of a second's cycles are spent. The input is read only
+    /// at the start of a frame. After an error, every step gives that error.
+    pub fn step(&mut self, input: &Input) -> Result<Step, RunError> {
+        let outcome = match self.state {
+            State::Failed(ref error) => return Err(error.clone()),
+            State::MidFrame(phase) => self.run_from(Some(phase)),
+            State::BetweenFrames => self.begin_frame(input).and_then(|phase| self.run_from(phase)),
+        };
+        outcome.map_err(|error| self.fail(error))
+    }
+
+    /// Steps to the end of a frame, or gives up on one that seems never to end.
+    pub fn run_frame(&mut self, input: &Input) -> Result<(), RunError> {
+        while self.step_or_give_up(input)? == Step::Unfinished {}
+        Ok(())
+    }
+
+    /// A step for hosts where nobody can press Esc.
+    pub fn step_or_give_up(&mut self, input: &Input) -> Result<Step, RunError> {
+        let step = self.step(input)?;
+        if self.unfinished_steps as usize >= ENDLESS_FRAME_BUDGETS {
+            let cause = format!("this frame did not end within {ENDLESS_FRAME_BUDGETS} frames' worth of cycles");
+            let hint = Some("Look for a loop that never ends. _update and _draw must return once a frame.".to_owned());
+            let error = RunError { hint, ..self.interrupt(&cause) };
+            return Err(self.fail(error));
+        }
+        Ok(step)
+    }
+
+    /// Stops the cart for good, with an error that shows where it was.
+    pub fn interrupt(&mut self, cause: &str) -> RunError {
+        let error = match &self.state {
+            State::Failed(error) => error.clone(),
+            State::MidFrame(_) => RunError::from_failure(&self.hardware.cart, self.lua.interrupt(cause)),
+            State::BetweenFrames => RunError::new(&self.hardware.cart, cause),
+        };
+        self.fail(error)
+    }
+
+    pub fn is_mid_frame(&self) -> bool {
+        matches!(self.state, State::MidFrame(_))
+    }
+
+    /// How many steps the frame in progress has taken so far.
+    pub fn unfinished_steps(&self) -> u32 {
+        self.unfinished_steps
+    }
+
+    /// The last complete frame.
+    pub fn frame(&self) -> &Frame {
+        &self.shown
+    }
+
+    /// How many frames are complete. Unlike the cart's own count, `reset()` does not restart it.
+    pub fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    /// Of the last complete frame.
+    pub fn meters(&self) -> Meters {
+        self.hardware.meters
+    }
+
+    pub fn cart(&self) -> &Arc<Cart> {
+        &self.hardware.cart
+    }
+
+    pub fn won(&self) -> bool {
+        self.hardware.kept.won
+    }
+
+    /// What the host should keep for the next [`Boot`].
+    pub fn saved_data(&self) -> &[u8] {
+        self.hardware.kept.saved_data.bytes()
+    }
+
+    /// Whether the cart asked about a key in its last frame, so that the shell should leave that key to it.
+    pub fn claims(&self, key: Key) -> bool {
+        self.claimed_keys.contains(key)
+    }
+
+    /// What has been logged since the last call.
+    pub fn take_log(&mut self) -> Vec<LogLine> {
+        self.hardware.kept.log.take()
+    }
+
+    fn fail(&mut self, error: RunError) -> RunError {
+        self.state = State::Failed(error.clone());
+        error
+    }
+
+    /// Gives the phase whose Lua call it started, if the frame has any.
+    fn begin_frame(&mut self, input: &Input) -> Result<Option<Phase>, RunError> {
+        if self.hardware.restart_wanted {
+            self.restart();
+        }
+        self.meters = Meters::default();
+        let hardware = &mut self.hardware;
+        hardware.video.sprites = 0;
+        if hardware.half_rate && hardware.frame % 2 == 1 && self.lua.global("_update60").is_nil() {
+            self.missed_input = Some(input.clone());
+            return Ok(None);
+        }
+        hardware.keys_read = Keys::default();
+        match self.missed_input.take() {
+            Some(missed) => hardware.controls.advance(&missed.then(input)),
+            None => hardware.controls.advance(input),
+        }
+        let first = if hardware.frame == 0 { Phase::TopLevel } else { Phase::Update };
+        self.start(Some(first))
+    }
+
+    /// A held button stays held, so the press that restarts a game does not also start the new one.
+    fn restart(&mut self) {
+        let kept = std::mem::take(&mut self.hardware.kept);
+        let controls = self.hardware.controls.clone();
+        self.hardware = Hardware { controls, ..Hardware::new(self.hardware.cart.clone(), kept) };
+        self.lua = new_lua(self.lua.random(), &mut self.hardware);
+    }
+
+    /// Starts the first Lua call that there is from `phase` on, and says whose it is.
+    fn start(&mut self, mut phase: Option<Phase>) -> Result<Option<Phase>, RunError> {
+        while let Some(current) = phase {
+            if let Some(function) = self.enter(current)? {
+                self.lua.start(function, &[]);
+                break;
+            }
+            phase = current.next();
+        }
+        Ok(phase)
+    }
+
+    /// Does what a phase does outside Lua, and gives the function that it calls.
+    fn enter(&mut self, phase: Phase) -> Result<Option<Value>, RunError> {
+        match phase {
+            Phase::TopLevel => self.compile().map(Some),
+            Phase::Init => {
+                self.notice_foreign_callbacks();
+                self.callback("_init")
+            }
+            Phase::Update => {
+                self.callback("_update60")?.map_or_else(|| self.callback("_update"), |found| Ok(Some(found)))
+            }
+            Phase::Draw => self.callback("_draw"),
+        }
+    }
+
+    fn compile(&mut self) -> Result<Value, RunError> {
+        let cart = &self.hardware.cart;
+        let (name, source) =
+            cart.main_file().ok_or_else(|| RunError::new(cart, &format!("the cart has no {MAIN_FILE}")))?;
+        self.lua.load(source.as_bytes(), name).map_err(|error| RunError::new(cart, &error.to_string()))
+    }
+
+    fn callback(&self, name: &str) -> Result<Option<Value>, RunError> {
+        let value = self.lua.global(name);
+        if value.is_truthy() && !value.is_function() {
+            let cause = format!("{name} is a {}, but it must be a function", value.type_name());
+            return Err(RunError::new(&self.hardware.cart, &cause));
+        }
+        Ok(value.is_function().then_some(value))
+    }
+
+    /// A cart whose callbacks have another console's names would show a black screen and no reason.
+    fn notice_foreign_callbacks(&mut self) {
+        let defined = |name: &&str| self.lua.global(name).is_function();
+        if !["_init", "_update", "_update60", "_draw"].iter().any(defined)
+            && let Some(name) = ["TIC", "update", "draw"].into_iter().find(defined)
+        {
+            let text = || format!("nothing calls {name}(): Railcart calls _init(), _update() and _draw()");
+            self.hardware.kept.log.notice("callbacks", text);
+        }
+    }
+
+    fn run_from(&mut self, mut phase: Option<Phase>) -> Result<Step, RunError> {
+        let mut budget = CYCLES_PER_FRAME as u64;
+        while let Some(current) = phase {
+            let before = self.lua.cycles_used();
+            let status = self.lua.run(&mut self.hardware, budget);
+            let spent = self.lua.cycles_used() - before;
+            budget = budget.saturating_sub(spent);
+            *if current < Phase::Update { &mut self.meters.start_cycles } else { &mut self.meters.cycles } += spent;
+            match status {
+                Status::Finished => phase = self.start(current.next())?,
+                Status::Failed(failure) => return Err(RunError::from_failure(&self.hardware.cart, failure)),
+                Status::OutOfCycles => {
+                    self.state = State::MidFrame(current);
+                    self.unfinished_steps = self.unfinished_steps.saturating_add(1);
+                    return Ok(Step::Unfinished);
+                }
+            }
+        }
+        self.end_frame();
+        Ok(Step::Frame)
+    }
+
+    fn end_frame(&mut self) {
+        let hardware = &mut self.hardware;
+        hardware.meters = Meters { sprites: hardware.video.sprites, memory: self.lua.memory_used(), ..self.meters };
+        hardware.frame += 1;
+        self.shown = hardware.video.frame();
+        self.claimed_keys = hardware.keys_read;
+        self.frames += 1;
+        self.unfinished_steps = 0;
+        self.state = State::BetweenFrames;
+    }
+}
+
+fn new_lua(seed: u64, hardware: &mut Hardware) -> Lua<Hardware> {
+    let options =
+        Options { memory_limit: Some(LUA_MEMORY_BYTES), libraries: Libraries::Sandbox, seed, ..Options::default() };
+    let mut lua = Lua::new(options);
+    api::install(&mut lua, hardware).expect("the API fits in an empty machine");
+    lua
+}

@@ -1,0 +1,112 @@
+//! Playing a script: one [`Input`] for each frame, and the snapshots that its rewinds go back to.
+
+use std::collections::{HashMap, VecDeque};
+use std::ops::Range;
+
+use super::input::Input;
+use super::machine::Machine;
+use super::script::{Action, Script, Switch};
+
+pub struct Playback {
+    lines: VecDeque<(u64, Action)>,
+    frame: u64,
+    held: Input,
+    /// For each frame that rewinds, the earlier frame whose starting state it goes back to. A script's rewinds are
+    /// known from the outset, so only those states are kept.
+    rewinds: HashMap<u64, u64>,
+    snapshots: HashMap<u64, Machine>,
+    /// For each frame that is gone back to, how many times that is still to happen.
+    visits: HashMap<u64, usize>,
+}
+
+impl Playback {
+    pub fn new(script: Script) -> Playback {
+        let rewinds = plan_rewinds(&script);
+        let mut visits = HashMap::new();
+        for target in rewinds.values() {
+            *visits.entry(*target).or_default() += 1;
+        }
+        Playback {
+            lines: script.lines.into(),
+            frame: 0,
+            held: Input::default(),
+            rewinds,
+            snapshots: HashMap::new(),
+            visits,
+        }
+    }
+
+    /// Whether every line has been played. What is held stays held after that.
+    pub fn is_finished(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    /// The next frame's input, after rewinding the machine if the script says so.
+    pub fn next_frame(&mut self, machine: &mut Machine) -> Input {
+        if let Some(target) = self.rewinds.remove(&self.frame) {
+            let visits = self.visits.entry(target).and_modify(|visits| *visits -= 1).or_default();
+            let snapshot =
+                if *visits == 0 { self.snapshots.remove(&target) } else { self.snapshots.get(&target).cloned() };
+            if let Some(snapshot) = snapshot {
+                *machine = snapshot;
+            }
+        }
+        if self.visits.contains_key(&self.frame) {
+            self.snapshots.insert(self.frame, machine.clone());
+        }
+        self.next_input()
+    }
+
+    /// The next frame's input, for when no machine is running.
+    pub fn next_input(&mut self) -> Input {
+        let (mut pressed, mut typed, mut wheel) = (Vec::new(), String::new(), 0i32);
+        while let Some((_, action)) = self.lines.pop_front_if(|(frame, _)| *frame == self.frame) {
+            match action {
+                Action::Hold(switches) => set(&mut self.held, &switches, true),
+                Action::Release(switches) => set(&mut self.held, &switches, false),
+                Action::Press(switches) => pressed.extend(switches),
+                Action::Mouse(x, y) => (self.held.mouse.x, self.held.mouse.y) = (x, y),
+                Action::Wheel(notches) => wheel = wheel.saturating_add(notches),
+                Action::Type(text) => typed += &text,
+                Action::Rewind(_) | Action::Wait => {}
+            }
+        }
+        self.frame += 1;
+        let mut input = Input { typed, ..self.held.clone() };
+        input.mouse.wheel = wheel;
+        set(&mut input, &pressed, true);
+        input
+    }
+}
+
+fn set(input: &mut Input, switches: &[Switch], down: bool) {
+    for switch in switches {
+        match *switch {
+            Switch::Button(button, player) => input.set_button(button, player, down),
+            Switch::Key(key) => input.keys.set(key, down),
+            Switch::Mouse(button) => input.mouse.set_button(button, down),
+        }
+    }
+}
+
+fn plan_rewinds(script: &Script) -> HashMap<u64, u64> {
+    let mut rewinds = HashMap::new();
+    // The stretches of script frames that have not been undone, and where the one being played began.
+    let (mut history, mut since) = (Vec::<Range<u64>>::new(), 0);
+    for (frame, action) in &script.lines {
+        let Action::Rewind(mut remaining) = *action else { continue };
+        history.push(since..*frame);
+        since = *frame;
+        while remaining > 0
+            && let Some(stretch) = history.pop()
+        {
+            let undone = remaining.min(stretch.end - stretch.start);
+            remaining -= undone;
+            if undone > 0 {
+                rewinds.insert(*frame, stretch.end - undone);
+            }
+            history.extend(Some(stretch.start..stretch.end - undone).filter(|rest| !rest.is_empty()));
+        }
+    }
+    rewinds
+}

@@ -1,0 +1,161 @@
+//! Input scripts: what happens before each frame, one line at a time. `docs/input-scripts.md` describes them.
+
+use std::ops::RangeInclusive;
+
+use super::input::{Button, Key, MouseButton};
+use crate::cart::text::quoted;
+use crate::cart::{CartError, Result, refuse};
+use crate::limits::PLAYERS;
+
+/// Over two years of play.
+const LAST_FRAME: i64 = u32::MAX as i64;
+const MOUSE_RANGE: RangeInclusive<i64> = i16::MIN as i64..=i16::MAX as i64;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Script {
+    /// In order of frame.
+    pub(super) lines: Vec<(u64, Action)>,
+}
+
+/// Something that can be down or up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Switch {
+    Button(Button, usize),
+    Key(Key),
+    Mouse(MouseButton),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Action {
+    Hold(Vec<Switch>),
+    Release(Vec<Switch>),
+    /// Down for one frame.
+    Press(Vec<Switch>),
+    Mouse(i32, i32),
+    Wheel(i32),
+    Type(String),
+    Rewind(u64),
+    Wait,
+}
+
+impl Script {
+    pub fn parse(text: &str) -> Result<Script> {
+        let mut lines = Vec::new();
+        for (index, line) in text.lines().enumerate() {
+            lines.extend(parse_line(line).map_err(|error| error.at_line(index + 1))?);
+        }
+        lines.sort_by_key(|(frame, _)| *frame);
+        Ok(Script { lines })
+    }
+
+    /// How many frames it takes to play: its last line's frame is included.
+    pub fn frames(&self) -> u64 {
+        self.lines.last().map_or(0, |(frame, _)| frame + 1)
+    }
+}
+
+/// What is left of a line.
+struct Words<'a>(&'a str);
+
+impl<'a> Words<'a> {
+    /// A word that starts with `#` begins a comment.
+    fn next(&mut self) -> Option<&'a str> {
+        let rest = self.0.trim_start();
+        let (word, rest) = rest.split_at(rest.find(char::is_whitespace).unwrap_or(rest.len()));
+        let word = Some(word).filter(|word| !word.is_empty() && !word.starts_with('#'));
+        self.0 = if word.is_some() { rest } else { "" };
+        word
+    }
+
+    fn number(&mut self, what: &str, range: RangeInclusive<i64>) -> Result<i64> {
+        match self.next() {
+            Some(word) => number(word, what, range),
+            None => refuse!("{what} is missing"),
+        }
+    }
+
+    /// `left`, `a 2` or `key space`.
+    fn switches(&mut self) -> Result<Vec<Switch>> {
+        let word = self.next();
+        if word.is_some_and(|word| word.eq_ignore_ascii_case("key")) {
+            return self.keys();
+        }
+        let Some(button) = word.and_then(Button::from_name) else {
+            let found = word.map_or("nothing".to_owned(), quoted);
+            refuse!("expected a button (left, right, up, down, a, b, x, y) or \"key\", but found {found}")
+        };
+        let player = self.next().map_or(Ok(1), |word| number(word, "the player", 1..=PLAYERS as i64))?;
+        Ok(vec![Switch::Button(button, player as usize - 1)])
+    }
+
+    /// `space` or `ctrl+s`.
+    fn keys(&mut self) -> Result<Vec<Switch>> {
+        let Some(chord) = self.next() else { refuse!("the key's name is missing") };
+        chord.split('+').map(|name| Key::find(name).map(Switch::Key).map_err(CartError::new)).collect()
+    }
+
+    fn mouse_button(&mut self) -> Result<Vec<Switch>> {
+        let word = self.next().unwrap_or("left");
+        match MouseButton::from_name(word) {
+            Some(button) => Ok(vec![Switch::Mouse(button)]),
+            None => refuse!("expected a mouse button (left, right, middle), but found {}", quoted(word)),
+        }
+    }
+
+    /// The rest of the line up to a comment, or a JSON string for text that the plain form cannot hold.
+    fn text(&mut self) -> Result<String> {
+        let rest = std::mem::take(&mut self.0).trim();
+        if rest.starts_with('"') {
+            let mut strings = serde_json::Deserializer::from_str(rest).into_iter();
+            let Some(Ok(text)) = strings.next() else { refuse!("the quoted text has no end, or has a bad \\ escape") };
+            self.0 = &rest[strings.byte_offset()..];
+            return Ok(text);
+        }
+        let comment = rest.match_indices("# ").map(|(at, _)| at).find(|at| rest[..*at].ends_with([' ', '\t']));
+        match rest[..comment.unwrap_or(rest.len())].trim_end() {
+            "" => refuse!("the text to type is missing"),
+            text => Ok(text.to_owned()),
+        }
+    }
+}
+
+fn number(word: &str, what: &str, range: RangeInclusive<i64>) -> Result<i64> {
+    match word.parse() {
+        Ok(number) if range.contains(&number) => Ok(number),
+        _ => refuse!("{what} is a whole number from {} to {}, not {}", range.start(), range.end(), quoted(word)),
+    }
+}
+
+fn parse_line(line: &str) -> Result<Option<(u64, Action)>> {
+    let mut words = Words(line);
+    let Some(first) = words.next() else { return Ok(None) };
+    let frame = number(first, "the frame that starts a line", 0..=LAST_FRAME)? as u64;
+    let verb = words.next().unwrap_or("wait");
+    let action = match verb.to_ascii_lowercase().as_str() {
+        "hold" => Action::Hold(words.switches()?),
+        "release" => Action::Release(words.switches()?),
+        "press" => Action::Press(words.switches()?),
+        "key" => Action::Press(words.keys()?),
+        "type" => Action::Type(words.text()?),
+        "mouse" => Action::Mouse(words.number("x", MOUSE_RANGE)? as i32, words.number("y", MOUSE_RANGE)? as i32),
+        "click" => Action::Press(words.mouse_button()?),
+        "down" => Action::Hold(words.mouse_button()?),
+        "up" => Action::Release(words.mouse_button()?),
+        "wheel" => {
+            let notches = words.number("the number of notches", MOUSE_RANGE)?;
+            // Any mouse verb may name a button, though the wheel has no use for one.
+            words.mouse_button()?;
+            Action::Wheel(notches as i32)
+        }
+        "rewind" => Action::Rewind(words.number("the number of frames", 0..=LAST_FRAME)? as u64),
+        "wait" => Action::Wait,
+        _ => refuse!(
+            "{} is not one of hold, release, press, key, type, mouse, click, down, up, wheel, rewind and wait",
+            quoted(verb)
+        ),
+    };
+    match words.next() {
+        Some(word) => refuse!("{} is one word too many", quoted(word)),
+        None => Ok(Some((frame, action))),
+    }
+}

@@ -1,0 +1,121 @@
+//! Running a cart with no window, as fast as it will go.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+use crate::cart::Cart;
+use crate::console::{Boot, Frame, LogLine, Machine, Playback, RunError, Script, Step};
+use crate::limits::FRAMES_PER_SECOND;
+
+/// How long a run lasts when nothing says.
+const DEFAULT_FRAMES: u64 = 10 * FRAMES_PER_SECOND as u64;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Without it, the run ends when the script does.
+    pub frames: Option<u64>,
+    pub script: Option<Script>,
+    pub seed: u64,
+}
+
+pub struct Outcome {
+    /// The last complete one.
+    pub frame: Frame,
+    pub stats: Stats,
+    pub error: Option<RunError>,
+}
+
+/// What `--stats` prints.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Stats {
+    /// How many were run, those that a rewind undid included.
+    pub frames: u64,
+    pub frame_hash: String,
+    pub won: bool,
+    pub peak_cycles: u64,
+    pub peak_objects: usize,
+    pub peak_sprites: usize,
+    pub peak_memory: usize,
+    pub micros_per_frame: f64,
+    pub start_cycles: u64,
+    #[serde(skip)]
+    spent: Duration,
+}
+
+impl Stats {
+    /// Counts the frame that the machine has just completed, which took `spent`.
+    pub fn add_frame(&mut self, machine: &Machine, spent: Duration) {
+        let meters = machine.meters();
+        self.frames += 1;
+        self.spent += spent;
+        self.peak_cycles = self.peak_cycles.max(meters.cycles);
+        self.start_cycles = self.start_cycles.max(meters.start_cycles);
+        self.peak_objects = self.peak_objects.max(meters.objects);
+        self.peak_sprites = self.peak_sprites.max(meters.sprites);
+        self.peak_memory = self.peak_memory.max(meters.memory);
+        self.micros_per_frame = (self.spent.as_secs_f64() * 1e7 / self.frames as f64).round() / 10.0;
+    }
+
+    /// Adds what the machine ended with.
+    pub fn finish(self, machine: &Machine) -> Stats {
+        Stats { frame_hash: machine.frame().hash(), won: machine.won(), ..self }
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("numbers and a string are always JSON")
+    }
+}
+
+/// Runs a cart with no saved data, printing its log as it goes.
+pub fn run(cart: Arc<Cart>, options: Options) -> Outcome {
+    let frames = options.frames.or(options.script.as_ref().map(Script::frames)).unwrap_or(DEFAULT_FRAMES);
+    let mut machine = Machine::new(cart, Boot { seed: options.seed, saved_data: Vec::new() });
+    let mut playback = Playback::new(options.script.unwrap_or_default());
+    let mut stats = Stats::default();
+    let outcome = (0..frames).try_for_each(|_| {
+        let input = playback.next_frame(&mut machine);
+        let mut spent = Duration::ZERO;
+        loop {
+            let start = Instant::now();
+            let step = machine.step_or_give_up(&input);
+            spent += start.elapsed();
+            print_log(&mut machine);
+            if step? == Step::Frame {
+                stats.add_frame(&machine, spent);
+                return Ok(());
+            }
+        }
+    });
+    Outcome { frame: machine.frame().clone(), stats: stats.finish(&machine), error: outcome.err() }
+}
+
+pub fn print_log(machine: &mut Machine) {
+    print_lines(&machine.take_log());
+}
+
+/// Sends traces to standard output and notices to standard error.
+pub fn print_lines(lines: &[LogLine]) {
+    if lines.is_empty() {
+        return;
+    }
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    // A closed pipe is no reason to stop a game.
+    let _ = lines.iter().try_for_each(|line| match line {
+        LogLine::Trace(text) => writeln!(out, "{text}"),
+        LogLine::Notice(text) => out.flush().and(writeln!(io::stderr(), "{text}")),
+    });
+}
+
+/// A frame as an indexed PNG.
+pub fn screenshot(frame: &Frame) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, frame.image.width as u32, frame.image.height as u32);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(frame.palette.0.as_flattened());
+    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&frame.image.pixels));
+    written.expect("a whole frame always encodes");
+    bytes
+}
