@@ -7,3 +7,4 @@ pub mod gfx;
 pub mod host;
 pub mod limits;
 pub mod lua;
+pub mod shell;

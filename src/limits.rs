@@ -135,6 +135,7 @@ limits! {
         UNPACKED_CART_BYTES = 32 * MIB, Bytes, "an unpacked cart";
         CART_FILES = 4096, Count, "files in a cart";
         ABOUT_BYTES = 64 * KIB, Bytes, "a cart's title, description and tags";
+        INPUT_SCRIPT_BYTES = 64 * MIB, Bytes, "an input script";
         MEDIA_BYTES = 64 * MIB, Bytes, "films and recordings";
         FILMS = 32, Count, "films";
         RECORDINGS = 64, Count, "recordings";

@@ -31,6 +31,11 @@ impl CartError {
         CartError { file: Some(file), ..self }
     }
 
+    /// Whether a stored file has been harmed, as against being unreachable, too large or too new.
+    pub fn is_damage(&self) -> bool {
+        self.cause.starts_with("damaged: ")
+    }
+
     pub(super) fn newer(version: impl fmt::Display, known: impl fmt::Display) -> CartError {
         CartError::new(format!(
             "made by a newer Railcart (format {version}; this one reads up to {known}). Update Railcart to open it"

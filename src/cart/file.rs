@@ -14,7 +14,7 @@ use crate::limits::{ABOUT_BYTES, PICTURE_HEIGHT, PICTURE_WIDTH, UNPACKED_CART_BY
 /// The first bytes of every cart file.
 pub const MAGIC: &[u8; 8] = b"RAILCART";
 
-const FORMAT: Format = Format { magic: MAGIC, version: FORMAT_VERSION, name: "a Railcart cart" };
+const FORMAT: Format = Format { magic: MAGIC, version: FORMAT_VERSION, wrong_magic: "this is not a Railcart cart" };
 
 /// The pixels, and room for the few numbers in front of them.
 const LABEL_BYTES: usize = PICTURE_WIDTH * PICTURE_HEIGHT + 16;

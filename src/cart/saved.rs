@@ -11,7 +11,7 @@ use super::sections::Format;
 use super::text;
 use crate::limits::{ABOUT_BYTES, SAVED_DATA_BYTES};
 
-const FORMAT: Format = Format { magic: b"RAILSAVE", version: 1, name: "Railcart saved data" };
+const FORMAT: Format = Format { magic: b"RAILSAVE", version: 1, wrong_magic: "damaged: this is not saved data" };
 
 /// Where a cart came from. The host assigns it, so unlike an id it cannot be copied from another cart.
 #[derive(Clone, Debug, PartialEq, Eq)]

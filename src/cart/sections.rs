@@ -23,8 +23,8 @@ const CHECKSUM_BYTES: usize = 16;
 pub struct Format {
     pub magic: &'static [u8; 8],
     pub version: u16,
-    /// As in "this is not a cart".
-    pub name: &'static str,
+    /// What to say of a file that starts with anything else.
+    pub wrong_magic: &'static str,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -61,7 +61,7 @@ impl Format {
     pub fn open<R: Read>(&self, mut source: R) -> Result<Reader<R>> {
         let mut front = take(&mut source, self.magic.len())?;
         if front != self.magic {
-            refuse!("this is not {}", self.name);
+            refuse!("{}", self.wrong_magic);
         }
         front.extend(take_exactly(&mut source, 4)?);
         let [version, table_length] = [8, 10].map(|at| u16::from_le_bytes([front[at], front[at + 1]]));

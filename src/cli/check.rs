@@ -4,10 +4,11 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
-use super::{Failed, warn};
+use super::Failed;
 use crate::cart::{Cart, CartError, Usage};
 use crate::host::carts::{self, Opened};
 use crate::host::terminal;
+use crate::lua::{self, SyntaxError};
 
 const METER_WIDTH: usize = 20;
 
@@ -29,13 +30,17 @@ pub fn check(name: &Path, as_json: bool) -> Result<(), Failed> {
     } else {
         report.print();
     }
-    warn(&report.warnings);
+    terminal::warn(&report.warnings);
     report.errors.iter().for_each(terminal::err);
     if report.errors.is_empty() { Ok(()) } else { Err(Failed) }
 }
 
-fn examine(name: &Path, Opened { cart, notes, .. }: Opened) -> Report {
-    let mut errors = Vec::new();
+fn examine(name: &Path, Opened { cart, root, notes, .. }: Opened) -> Report {
+    let mistakes = cart.code.iter().filter_map(|(file, source)| lua::check_syntax(source.as_bytes(), file).err());
+    let locate = |mistake: SyntaxError| {
+        CartError::new(mistake.message).at_line(mistake.line as usize).within(root.join(mistake.chunk).display())
+    };
+    let mut errors: Vec<_> = mistakes.map(locate).collect();
     let usage = cart.usage().map_err(|error| errors.push(error.within(name.display()))).unwrap_or_default();
     let over = usage.iter().filter(|usage| usage.is_over());
     errors.extend(over.map(|usage| CartError::new(usage).within(name.display())));

@@ -3,6 +3,7 @@
 mod check;
 mod lua;
 mod make;
+mod run;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -23,11 +24,22 @@ const CART_HELP: &str = "A .cart file, a cart folder, a .lua file, or the name o
 #[command(name = "railcart", version, args_conflicts_with_subcommands = true)]
 struct CommandLine {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[arg(help = CART_HELP)]
+    cart: Option<PathBuf>,
+    #[command(flatten)]
+    flags: run::RunFlags,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a cart
+    Run {
+        #[arg(help = CART_HELP)]
+        cart: PathBuf,
+        #[command(flatten)]
+        flags: run::RunFlags,
+    },
     /// Start a cart from a template
     New {
         /// A file if it ends in .cart, and otherwise a folder
@@ -101,12 +113,15 @@ impl From<CartError> for Failed {
 
 /// Exits with 0, with 1 for a bad file or a cart's error, or with 2 for a bad command line.
 pub fn main() -> ExitCode {
-    let outcome = match CommandLine::parse().command {
-        Command::New { path, template, force } => make::new(&path, &template, force.into()),
-        Command::Pack { cart, output, force } => make::pack(&cart, &output, force.into()),
-        Command::Unpack { cart, output, force } => make::unpack(&cart, &output, force.into()),
-        Command::Check { cart, json } => check::check(&cart, json),
-        Command::Lua { file, arguments } => return lua::lua(&file, &arguments),
+    let CommandLine { command, cart, flags } = CommandLine::parse();
+    let outcome = match command {
+        None => run::run(cart.as_deref(), flags),
+        Some(Command::Run { cart, flags }) => run::run(Some(&cart), flags),
+        Some(Command::New { path, template, force }) => make::new(&path, &template, force.into()),
+        Some(Command::Pack { cart, output, force }) => make::pack(&cart, &output, force.into()),
+        Some(Command::Unpack { cart, output, force }) => make::unpack(&cart, &output, force.into()),
+        Some(Command::Check { cart, json }) => check::check(&cart, json),
+        Some(Command::Lua { file, arguments }) => return lua::lua(&file, &arguments),
     };
     if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
@@ -114,10 +129,6 @@ pub fn main() -> ExitCode {
 /// Opens a cart, and says what had to be altered on the way in.
 fn open(name: &Path) -> Result<Opened, CartError> {
     let opened = carts::open(name)?;
-    warn(&opened.notes);
+    terminal::warn(&opened.notes);
     Ok(opened)
-}
-
-fn warn(notes: &[String]) {
-    notes.iter().for_each(|note| terminal::err(format_args!("warning: {note}")));
 }

@@ -57,6 +57,7 @@ macro_rules! named {
         }
     };
 }
+pub(crate) use named;
 
 named! {
     /// In the order that `btn` numbers them.

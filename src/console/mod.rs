@@ -14,6 +14,7 @@ mod script;
 mod video;
 
 pub use error::RunError;
+pub(crate) use input::named;
 pub use input::{Button, Controls, Held, Input, Key, Keys, Mouse, MouseButton};
 pub use log::LogLine;
 pub use machine::{Boot, Machine, Meters, Step};

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{BufReader, ErrorKind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::files::{self, Existing, failed};
@@ -13,6 +13,8 @@ use crate::limits::{UNPACKED_CART_BYTES, described};
 pub struct Opened {
     pub cart: Cart,
     pub origin: Origin,
+    /// What the names of the cart's files follow in a message, as the user spelt it.
+    pub root: PathBuf,
     /// What was altered or left out on the way in, each with the name of its file.
     pub notes: Vec<String>,
 }
@@ -61,7 +63,12 @@ pub fn open_origin(origin: &Origin) -> Result<Opened> {
     match origin {
         Origin::Bundled(name) => {
             let mut notes = Vec::new();
-            Ok(Opened { cart: bundled::CARTS.read(name, &mut notes)?, origin: origin.clone(), notes })
+            Ok(Opened {
+                cart: bundled::CARTS.read(name, &mut notes)?,
+                origin: origin.clone(),
+                root: name.into(),
+                notes,
+            })
         }
         Origin::Local(path) => open_path(path),
     }
@@ -84,7 +91,9 @@ fn not_found(name: &Path) -> CartError {
 fn open_path(path: &Path) -> Result<Opened> {
     let mut notes = Vec::new();
     let in_file = |error: CartError| error.within(path.display());
-    let cart = match Form::found(path) {
+    let form = Form::found(path);
+    let root = path.parent().filter(|_| form == Form::Lua).unwrap_or(path).to_owned();
+    let cart = match form {
         Form::Folder => cart_folder::read(path, &mut notes)?,
         Form::File => file::read(reader(path)?).map_err(in_file)?,
         Form::Lua => {
@@ -93,7 +102,7 @@ fn open_path(path: &Path) -> Result<Opened> {
             Cart { about: sketch_about(path), ..Cart::from_code(&name, &text::decode(&bytes).map_err(in_file)?) }
         }
     };
-    Ok(Opened { cart, origin: Origin::Local(path.canonicalize().map_err(failed(path))?), notes })
+    Ok(Opened { cart, origin: Origin::Local(path.canonicalize().map_err(failed(path))?), root, notes })
 }
 
 pub fn read_header(origin: &Origin) -> Result<Header> {

@@ -3,7 +3,11 @@
 pub mod bundled;
 mod cart_folder;
 pub mod carts;
+#[cfg(feature = "desktop")]
+pub mod desktop;
 pub mod files;
 pub mod headless;
+pub mod home;
 pub mod script;
+pub mod session;
 pub mod terminal;

@@ -15,6 +15,10 @@ pub fn err(line: impl Display) {
     writeln!(io::stderr(), "{}", printable(&line.to_string())).ok();
 }
 
+pub fn warn(notes: &[String]) {
+    notes.iter().for_each(|note| err(format_args!("warning: {note}")));
+}
+
 /// One line of JSON. It uses JSON's own escapes, so a program still reads the text exactly.
 pub fn json(value: &serde_json::Value) {
     let escape = |c: char| if steers_terminal(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };

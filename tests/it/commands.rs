@@ -117,3 +117,60 @@ fn every_bundled_cart_opens_by_name_and_passes_check_without_a_warning() {
         assert_eq!(workspace.succeed(&["check", name]).err, "");
     }
 }
+
+#[test]
+fn check_compiles_every_file_and_names_each_mistake() {
+    let workspace = Workspace::new();
+    workspace.write("game/main.lua", "x = 1\nif x then");
+    workspace.write("game/lib/unused.lua", "\n\nreturn )");
+    let ran = workspace.fail(&["check", "game"], "game/lib/unused.lua:3: ");
+    assert!(ran.err.contains("game/main.lua:2: "), "{ran:?}");
+    workspace.write("sketches/a.lua", "x = = 1");
+    assert!(workspace.fail(&["check", "sketches/a.lua"], "").err.starts_with("sketches/a.lua:1: "));
+}
+
+#[test]
+fn with_no_display_the_message_names_headless() {
+    let workspace = Workspace::new();
+    workspace.write("a.lua", "");
+    // Other systems always have a display, and would open a window.
+    if cfg!(target_os = "linux") {
+        for arguments in [&[][..], &["a.lua"], &["run", "a.lua"]] {
+            workspace.fail(arguments, "--headless");
+        }
+    }
+    assert_eq!(workspace.run(&["--headless"]).status, Some(2));
+}
+
+#[test]
+fn run_takes_every_form_and_replaces_a_screenshot_only_with_force() {
+    let workspace = Workspace::new();
+    workspace.succeed(&["new", "game"]);
+    workspace.succeed(&["pack", "game", "-o", "game.cart"]);
+    let run = ["run", "game", "--headless", "--frames", "9", "--screenshot", "shots/a.png"];
+    workspace.succeed(&run);
+    let first = workspace.read("shots/a.png");
+    workspace.write("shots/a.png", "precious");
+    workspace.fail(&run, "shots/a.png: it already exists");
+    assert_eq!(workspace.read("shots/a.png"), b"precious");
+    workspace.succeed(&[&["game.cart"], &run[2..], &["--force"]].concat());
+    assert_eq!(workspace.read("shots/a.png"), first);
+}
+
+#[test]
+fn the_lua_template_can_be_played_to_its_win() {
+    let workspace = Workspace::new();
+    workspace.succeed(&["new", "game"]);
+    let lap = |start: u32| {
+        let side = ["left", "right"][start as usize / 130 % 2];
+        format!(
+            "{start} hold {side}\n{} press a\n{} press a\n{} release {side}\n",
+            start + start % 37,
+            start + 70,
+            start + 129
+        )
+    };
+    workspace.write("laps.txt", (0..8000).step_by(130).map(lap).collect::<String>());
+    let ran = workspace.succeed(&["game", "--headless", "--input", "laps.txt", "--stats"]);
+    assert_eq!(serde_json::from_str::<Value>(&ran.out).unwrap()["won"], true);
+}

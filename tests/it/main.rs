@@ -6,4 +6,7 @@ mod commands;
 mod fonts;
 mod hostile_carts;
 mod pictures;
+mod saved_data;
+mod shell;
+mod sitting;
 mod workspace;

@@ -1,0 +1,103 @@
+//! `run`, and booting to the shelf.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::Args;
+
+use super::{Failed, Force, open};
+use crate::cart::{CartError, text};
+use crate::console::Script;
+use crate::host::carts::Opened;
+use crate::host::files::{self, Existing};
+use crate::host::headless::{self, Options, Outcome};
+use crate::host::terminal;
+use crate::limits::described;
+
+#[derive(Args)]
+#[group(requires = "cart", multiple = true)]
+pub struct RunFlags {
+    /// No window, full speed, seed 0, and no saved data read or written
+    #[arg(long)]
+    headless: bool,
+    /// Stop after N frames
+    #[arg(long, value_name = "N")]
+    frames: Option<u64>,
+    /// Play an input script, and without --frames stop when it ends
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    /// The random seed
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Write the last frame as a 320x200 PNG
+    #[arg(long, value_name = "F.png")]
+    screenshot: Option<PathBuf>,
+    /// End with a line of JSON about the run
+    #[arg(long)]
+    stats: bool,
+    /// Replace the screenshot's file if it exists
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn run(name: Option<&Path>, flags: RunFlags) -> Result<(), Failed> {
+    let opened = name.map(open).transpose()?;
+    let script = flags.input.as_deref().map(read_script).transpose()?;
+    let existing = Existing::from(Force { force: flags.force });
+    // Refused now, and not at the end of a long game.
+    if let Some(path) = flags.screenshot.as_ref().filter(|path| existing == Existing::Keep && path.exists()) {
+        return Err(files::already_exists(path).into());
+    }
+    let (outcome, left_on_error) = match opened {
+        Some(Opened { cart, .. }) if flags.headless => {
+            let options = Options { frames: flags.frames, script, seed: flags.seed.unwrap_or(0) };
+            (headless::run(Arc::new(cart), options), false)
+        }
+        _ => in_window(opened, script, &flags)?,
+    };
+    outcome.error.iter().for_each(terminal::err);
+    if flags.stats {
+        terminal::out(outcome.stats.to_json());
+    }
+    if let Some(path) = &flags.screenshot {
+        files::write(path, &headless::screenshot(&outcome.frame), existing)?;
+    }
+    if left_on_error || outcome.error.is_some() { Err(Failed) } else { Ok(()) }
+}
+
+fn read_script(path: &Path) -> Result<Script, CartError> {
+    let bytes = files::read(path, described::INPUT_SCRIPT_BYTES.max, described::INPUT_SCRIPT_BYTES)?;
+    text::decode(&bytes).and_then(|text| Script::parse(&text)).map_err(|error| error.within(path.display()))
+}
+
+/// Also says whether the window was closed on the error screen.
+#[cfg(feature = "desktop")]
+fn in_window(opened: Option<Opened>, script: Option<Script>, flags: &RunFlags) -> Result<(Outcome, bool), CartError> {
+    use crate::host::desktop::Desktop;
+    use crate::host::home::Home;
+    use crate::host::session::Session;
+    use crate::shell::Shell;
+
+    let desktop = Desktop::connect()?;
+    let (home, fixed_seed) = (Home::find()?, flags.seed);
+    // Made now so that people can find it. If that fails, the first save will say why.
+    std::fs::create_dir_all(home.carts_folder()).ok();
+    let seeds = move || fixed_seed.or_else(|| getrandom::u64().ok()).unwrap_or(0);
+    let mut shell = Shell::new(Box::new(home), Box::new(seeds));
+    let frame_limit = flags.frames.or(script.as_ref().map(Script::frames));
+    match (opened, script) {
+        (Some(Opened { cart, origin, .. }), Some(script)) => shell.play_script(Arc::new(cart), origin, script),
+        (Some(Opened { cart, origin, .. }), None) => shell.play(Arc::new(cart), origin),
+        (None, _) => {}
+    }
+    let mut session = Session::new(shell, frame_limit);
+    let shown = desktop.run(&mut session);
+    let left_on_error = session.shell.is_showing_error();
+    let outcome = session.finish();
+    shown.map(|()| (outcome, left_on_error))
+}
+
+#[cfg(not(feature = "desktop"))]
+fn in_window(_: Option<Opened>, _: Option<Script>, _: &RunFlags) -> Result<(Outcome, bool), CartError> {
+    Err(CartError::new("this build cannot open a window. Use: railcart run CART --headless"))
+}

@@ -1,0 +1,158 @@
+//! The keyboard, mouse and gamepads as the host reports them, and what they mean in a menu.
+
+use crate::console::{Button, Controls, Input, Key, MouseButton, named};
+use crate::gfx::Rect;
+use crate::limits::PLAYERS;
+
+named! {
+    /// A place on a gamepad. The left stick counts as the direction pad.
+    Pad {
+        Left "left" Right "right" Up "up" Down "down" South "south" East "east" West "west" North "north"
+        L1 "l1" R1 "r1" L2 "l2" R2 "r2" Select "select" Start "start"
+    }
+}
+
+/// The buttons that are down on one gamepad.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Gamepad(u16);
+
+impl Gamepad {
+    pub fn contains(self, pad: Pad) -> bool {
+        self.0 >> pad as u8 & 1 != 0
+    }
+
+    pub fn set(&mut self, pad: Pad, down: bool) {
+        self.0 = self.0 & !(1 << pad as u8) | u16::from(down) << pad as u8;
+    }
+}
+
+/// One sixtieth of a second of input. The shell adds the buttons that the player's bindings give.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Devices {
+    pub input: Input,
+    /// One for each player.
+    pub gamepads: [Gamepad; PLAYERS],
+}
+
+impl From<Input> for Devices {
+    fn from(input: Input) -> Devices {
+        Devices { input, ..Devices::default() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    Left,
+    Right,
+    Up,
+    Down,
+    Confirm,
+    Back,
+}
+
+/// These work in menus whatever the bindings, so that no remapping can lock a player out.
+const FIXED_DIRECTIONS: [(Command, Button, Key, Pad); 4] = [
+    (Command::Left, Button::Left, Key::Left, Pad::Left),
+    (Command::Right, Button::Right, Key::Right, Pad::Right),
+    (Command::Up, Button::Up, Key::Up, Pad::Up),
+    (Command::Down, Button::Down, Key::Down, Pad::Down),
+];
+
+/// What the shell's screens read their input from.
+#[derive(Default)]
+pub struct Ui {
+    controls: Controls,
+    /// The direction pads as player 0's buttons, to give them a key's repeat.
+    directions: Controls,
+    /// Every gamepad as one.
+    gamepad: Gamepad,
+    gamepad_before: Gamepad,
+    pub mouse_moved: bool,
+    /// The last thing pressed was on a gamepad, so hints should name its buttons.
+    pub on_gamepad: bool,
+}
+
+impl Ui {
+    pub fn advance(&mut self, input: &Input, gamepads: [Gamepad; PLAYERS]) {
+        let before = self.controls.input().mouse;
+        self.mouse_moved = (before.x, before.y) != (input.mouse.x, input.mouse.y);
+        self.controls.advance(input);
+        let together = Gamepad(gamepads.iter().fold(0, |all, gamepad| all | gamepad.0));
+        self.gamepad_before = std::mem::replace(&mut self.gamepad, together);
+        let mut directions = Input::default();
+        for (_, button, _, pad) in FIXED_DIRECTIONS {
+            directions.set_button(button, 0, together.contains(pad));
+        }
+        self.directions.advance(&directions);
+        self.on_gamepad = (self.on_gamepad || self.new_pad().is_some()) && self.new_key().is_none() && !self.clicked();
+    }
+
+    pub fn input(&self) -> &Input {
+        self.controls.input()
+    }
+
+    pub fn command(&self) -> Option<Command> {
+        let fixed = FIXED_DIRECTIONS.into_iter().find(|&(_, button, key, _)| {
+            self.controls.key(key).repeats() || self.directions.button(button, 0).repeats()
+        });
+        let held = |button| (0..PLAYERS).map(move |player| self.controls.button(button, player));
+        let bound = FIXED_DIRECTIONS.into_iter().find(|&(_, button, ..)| held(button).any(|held| held.repeats()));
+        if self.plain(Key::Enter) || self.plain(Key::Space) || self.pad(Pad::South) {
+            Some(Command::Confirm)
+        } else if self.plain(Key::Escape)
+            || self.pad(Pad::East)
+            || self.controls.mouse_button(MouseButton::Right).is_new()
+        {
+            Some(Command::Back)
+        } else if let Some((direction, ..)) = fixed.or(bound) {
+            Some(direction)
+        } else if held(Button::A).any(|held| held.is_new()) {
+            Some(Command::Confirm)
+        } else {
+            held(Button::B).any(|held| held.is_new()).then_some(Command::Back)
+        }
+    }
+
+    /// A key has just gone down, and is not part of a shortcut.
+    pub fn plain(&self, key: Key) -> bool {
+        self.controls.key(key).is_new() && !self.chord(Key::Alt, key) && !self.chord(Key::Ctrl, key)
+    }
+
+    pub fn chord(&self, modifier: Key, key: Key) -> bool {
+        self.controls.key(modifier).is_down() && self.controls.key(key).is_new()
+    }
+
+    pub fn pad(&self, pad: Pad) -> bool {
+        self.gamepad.contains(pad) && !self.gamepad_before.contains(pad)
+    }
+
+    pub fn new_key(&self) -> Option<Key> {
+        self.controls.input().keys.iter().find(|&key| self.controls.key(key).is_new())
+    }
+
+    pub fn new_pad(&self) -> Option<Pad> {
+        Pad::ALL.iter().copied().find(|&pad| self.pad(pad))
+    }
+
+    pub fn anything_pressed(&self) -> bool {
+        self.command().is_some() || self.new_key().is_some() || self.new_pad().is_some() || self.clicked()
+    }
+
+    pub fn clicked(&self) -> bool {
+        self.controls.mouse_button(MouseButton::Left).is_new()
+    }
+
+    pub fn wheel(&self) -> i32 {
+        self.controls.input().mouse.wheel
+    }
+
+    pub fn is_over(&self, area: Rect) -> bool {
+        let mouse = self.controls.input().mouse;
+        area.contains(mouse.x, mouse.y)
+    }
+
+    /// Which area the mouse has just moved in or clicked. A mouse at rest does not fight the keyboard.
+    pub fn pointed(&self, areas: impl IntoIterator<Item = Rect>) -> Option<usize> {
+        areas.into_iter().position(|area| (self.mouse_moved || self.clicked()) && self.is_over(area))
+    }
+}

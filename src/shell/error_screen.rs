@@ -1,0 +1,160 @@
+//! Says why a cart stopped, or could not start: the cause, the source around it, a hint and the traceback.
+
+use super::devices::{Command, Ui};
+use super::style::*;
+use crate::cart::{CartError, Origin};
+use crate::console::RunError;
+use crate::gfx::{Canvas, Font, Rect, colour};
+
+const TEXT_AREA: Rect = Rect::new(6, 24, WIDTH - 14, 17 * LINE);
+const VISIBLE_LINES: usize = (TEXT_AREA.height / LINE) as usize;
+const BUTTONS: [(&str, Choice); 2] = [("Run again", Choice::RunAgain), ("Back to shelf", Choice::Shelf)];
+const GUTTER_COLUMNS: usize = 7;
+
+/// A player still working the game's buttons must not dismiss the error unread.
+const DEAF_FRAMES: u32 = 30;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Choice {
+    RunAgain,
+    Shelf,
+}
+
+struct Line {
+    text: String,
+    ink: u8,
+    paper: u8,
+}
+
+pub struct ErrorScreen {
+    /// The cart to run again, unless there was none to be found.
+    pub origin: Option<Origin>,
+    heading: &'static str,
+    lines: Vec<Line>,
+    first_line: usize,
+    selected: usize,
+    age: u32,
+}
+
+impl ErrorScreen {
+    fn new(heading: &'static str, origin: Option<Origin>) -> ErrorScreen {
+        let selected = usize::from(origin.is_none());
+        ErrorScreen { origin, heading, lines: Vec::new(), first_line: 0, selected, age: 0 }
+    }
+
+    pub fn unreadable(error: &CartError, origin: Option<Origin>) -> ErrorScreen {
+        let mut screen = ErrorScreen::new("This cart cannot be opened", origin);
+        let line = error.line.map(|line| format!(", line {line}")).unwrap_or_default();
+        screen.add(&format!("{}{line}", error.file.as_deref().unwrap_or_default()), ACCENT, 6);
+        screen.add(&error.cause, TEXT, 20);
+        screen
+    }
+
+    pub fn stopped(error: &RunError, origin: Origin) -> ErrorScreen {
+        let mut screen = ErrorScreen::new("The cart has stopped", Some(origin));
+        let mut cause = &*error.message;
+        if let Some(place) = &error.place {
+            screen.add(&format!("{}, line {}", place.chunk, place.line), ACCENT, 3);
+            cause = cause.strip_prefix(&format!("{}:{}: ", place.chunk, place.line)).unwrap_or(cause);
+        }
+        screen.add(cause, TEXT, 20);
+        screen.add_source(error);
+        if let Some(hint) = &error.hint {
+            screen.add_gap();
+            screen.add(hint, GOOD, 6);
+        }
+        if !error.traceback.is_empty() {
+            screen.add_gap();
+            screen.add("Traceback, latest call first:", FAINT_TEXT, 1);
+            error.traceback.iter().for_each(|call| screen.add(call, SOFT_TEXT, 3));
+        }
+        screen
+    }
+
+    fn add(&mut self, text: &str, ink: u8, max_lines: usize) {
+        let lines = wrapped(text, columns(Font::Narrow, TEXT_AREA.width), max_lines);
+        self.lines.extend(lines.into_iter().map(|text| Line { text, ink, paper: NIGHT }));
+    }
+
+    fn add_gap(&mut self) {
+        self.lines.push(Line { text: String::new(), ink: TEXT, paper: NIGHT });
+    }
+
+    /// The line at fault is shown whole, and its neighbours as far as they fit.
+    fn add_source(&mut self, error: &RunError) {
+        if !error.source.is_empty() {
+            self.add_gap();
+        }
+        let room = columns(Font::Narrow, TEXT_AREA.width) - GUTTER_COLUMNS;
+        let lines: Vec<String> = error.source.iter().map(|(_, text)| text.replace('\t', "  ")).collect();
+        let indents = lines.iter().filter_map(|text| text.find(|character| character != ' '));
+        let indent = indents.min().unwrap_or(0);
+        for ((number, _), text) in error.source.iter().zip(&lines) {
+            let text = text.get(indent..).unwrap_or_default();
+            if error.place.as_ref().is_none_or(|place| place.line != *number) {
+                let text = format!("{number:>5}  {}", shortened(text, room));
+                self.lines.push(Line { text, ink: SOFT_TEXT, paper: SHADOW });
+                continue;
+            }
+            let characters: Vec<char> = shortened(&format!("{text} "), 4 * room).chars().collect();
+            for (row, part) in characters.chunks(room).enumerate() {
+                let gutter = if row == 0 { format!("{number:>5}▶") } else { String::new() };
+                let text = format!("{gutter:GUTTER_COLUMNS$}{}", String::from_iter(part));
+                self.lines.push(Line { text, ink: TEXT, paper: colour::DARK_RED });
+            }
+        }
+    }
+
+    pub fn step(&mut self, ui: &Ui) -> Option<Choice> {
+        self.age = self.age.saturating_add(1);
+        if self.age <= DEAF_FRAMES {
+            return None;
+        }
+        let first_button = usize::from(self.origin.is_none());
+        let pointed = ui.pointed((0..BUTTONS.len()).map(button)).filter(|&index| index >= first_button);
+        self.selected = pointed.unwrap_or(self.selected);
+        let mut scroll = -3 * ui.wheel() as isize;
+        match ui.command().or((ui.clicked() && pointed.is_some()).then_some(Command::Confirm)) {
+            Some(Command::Confirm) => return Some(BUTTONS[self.selected].1),
+            Some(Command::Back) => return Some(Choice::Shelf),
+            Some(Command::Left) => self.selected = first_button,
+            Some(Command::Right) => self.selected = BUTTONS.len() - 1,
+            Some(Command::Up) => scroll = -3,
+            Some(Command::Down) => scroll = 3,
+            None => {}
+        }
+        let last_page = self.lines.len().saturating_sub(VISIBLE_LINES);
+        self.first_line = self.first_line.saturating_add_signed(scroll).min(last_page);
+        None
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas) {
+        canvas.clear(NIGHT);
+        canvas.fill_rect(Rect::new(0, 0, WIDTH, 16), colour::DARK_RED);
+        canvas.text(Font::Wide, self.heading, TEXT_AREA.x, 4, TEXT);
+        // A level crossing's barrier.
+        for (x, stripe) in (0..WIDTH).step_by(16).zip([ted(4, 2), TEXT].into_iter().cycle()) {
+            canvas.fill_rect(Rect::new(x, 16, 16, 2), stripe);
+        }
+        for (row, line) in (0..).zip(self.lines.iter().skip(self.first_line).take(VISIBLE_LINES)) {
+            let y = TEXT_AREA.y + row * LINE;
+            canvas.fill_rect(Rect { y, height: LINE, ..TEXT_AREA }, line.paper);
+            canvas.text(Font::Narrow, &line.text, TEXT_AREA.x, y, line.ink);
+        }
+        if self.lines.len() > VISIBLE_LINES {
+            let trough = Rect { x: WIDTH - 5, width: 3, ..TEXT_AREA };
+            let along = |lines: usize| (lines * trough.height as usize / self.lines.len()) as i32;
+            canvas.fill_rect(trough, PANEL);
+            let thumb = Rect { y: trough.y + along(self.first_line), height: along(VISIBLE_LINES) + 1, ..trough };
+            canvas.fill_rect(thumb, SOFT_TEXT);
+        }
+        canvas.fill_rect(Rect::new(0, HEIGHT - 20, WIDTH, 20), SHADOW);
+        for (index, (name, _)) in BUTTONS.iter().enumerate().skip(usize::from(self.origin.is_none())) {
+            choice(canvas, button(index), Font::Wide, name, index == self.selected);
+        }
+    }
+}
+
+fn button(index: usize) -> Rect {
+    Rect::new(30 + index as i32 * 136, HEIGHT - 17, 124, 14)
+}

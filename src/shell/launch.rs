@@ -1,0 +1,125 @@
+//! Starting and leaving carts, and the saved data that goes with them.
+
+use std::sync::Arc;
+
+use super::error_screen::ErrorScreen;
+use super::menu::Menu;
+use super::play::Play;
+use super::shelf::Shelf;
+use super::storage::Found;
+use super::{Screen, Shell};
+use crate::cart::{Cart, CartError, Origin, Saved};
+use crate::console::Script;
+
+/// A cart that waits to hear whether it may have the saved data of another copy.
+pub struct Adoption {
+    pub question: Menu<bool>,
+    cart: Arc<Cart>,
+    origin: Origin,
+    offered: Saved,
+}
+
+impl Shell {
+    /// Plays a cart live, with the player's saved data.
+    pub fn play(&mut self, cart: Arc<Cart>, origin: Origin) {
+        if let Origin::Local(path) = &origin {
+            self.change_settings(|settings| settings.add_recent(path));
+        }
+        // The cart now running may be this very one, with data that it has not yet written.
+        self.save();
+        let on_disk = match self.storage.read_saved(cart.about.id, &origin) {
+            Ok(Found::Nothing) => Some(Saved::default()),
+            Ok(Found::Own(saved)) => Some(saved),
+            Ok(Found::Elsewhere(offered)) => return self.ask_to_adopt(cart, origin, offered),
+            Ok(Found::Damaged(kept_as)) => {
+                self.notify(format!("The saved data was damaged, so this game starts afresh. It is kept as {kept_as}"));
+                Some(Saved::default())
+            }
+            Err(error) => {
+                self.notify(format!("This game will not be saved. {error}"));
+                None
+            }
+        };
+        self.start(cart, origin, on_disk, None);
+    }
+
+    /// Plays a cart from an input script, which neither sees nor changes the player's saved data.
+    pub fn play_script(&mut self, cart: Arc<Cart>, origin: Origin, script: Script) {
+        self.start(cart, origin, None, Some(script));
+    }
+
+    /// Shows why something that the player offered is not a cart.
+    pub fn refuse(&mut self, error: CartError) {
+        self.show_unreadable(error, None);
+    }
+
+    /// Reads the cart afresh, so that changes made in an outside editor take effect.
+    pub(super) fn launch(&mut self, origin: Origin) {
+        let mut notes = Vec::new();
+        match self.storage.read_cart(&origin, &mut notes) {
+            Ok(cart) => self.play(Arc::new(cart), origin),
+            Err(error) => self.show_unreadable(error, Some(origin)),
+        }
+        notes.iter().for_each(|note| self.log_notice(&format!("warning: {note}")));
+    }
+
+    /// Goes to the shelf, with the cart just left chosen.
+    pub fn show_shelf(&mut self) {
+        self.save();
+        let shelf = Shelf::new(self.storage.list_carts(&self.settings.recent), self.origin());
+        self.go_to(Screen::Shelf(shelf));
+    }
+
+    fn start(&mut self, cart: Arc<Cart>, origin: Origin, on_disk: Option<Saved>, script: Option<Script>) {
+        let mut play = Play::new(cart, origin, (self.seeds)(), on_disk, script);
+        play.ignore_held(self.ui.input());
+        self.go_to(Screen::Play(Box::new(play)));
+    }
+
+    fn show_unreadable(&mut self, error: CartError, origin: Option<Origin>) {
+        self.log_notice(&error.to_string());
+        self.go_to(Screen::Error(ErrorScreen::unreadable(&error, origin)));
+    }
+
+    fn ask_to_adopt(&mut self, cart: Arc<Cart>, origin: Origin, offered: Saved) {
+        let text = format!(
+            "This cart says that it is the same game as one you have played:\n\n{}\n\n\
+             If you trust it, it can carry on from a copy of that game's saved data.",
+            super::style::tail(&offered.origin, 96)
+        );
+        let answers = vec![("Start afresh", false), ("Use the saved data", true)];
+        let question = Menu::new("Played this before?", answers).with_text(&text);
+        self.go_to(Screen::Adoption(Box::new(Adoption { question, cart, origin, offered })));
+    }
+
+    /// Either answer is written down, so that the question is asked once.
+    pub(super) fn answer_adoption(&mut self, adopt: bool) {
+        let Screen::Adoption(adoption) = &self.screen else { return };
+        let (cart, origin) = (adoption.cart.clone(), adoption.origin.clone());
+        let taken = if adopt { adoption.offered.clone() } else { Saved::default() };
+        let saved = Saved { origin: origin.to_string(), ..taken };
+        if let Err(error) = self.storage.write_saved(cart.about.id, &origin, &saved) {
+            self.notify(format!("The game could not be saved. {error}"));
+        }
+        self.start(cart, origin, Some(saved), None);
+    }
+
+    /// Writes the running cart's saved data, if it has changed. A host calls this before it exits.
+    pub fn save(&mut self) {
+        if let Screen::Play(play) = &mut self.screen
+            && let Err(error) = play.save(&*self.storage)
+        {
+            self.notify(format!("The game could not be saved. {error}"));
+        }
+    }
+
+    /// The cart that is being played, asked about or complained of.
+    pub(super) fn origin(&self) -> Option<&Origin> {
+        match &self.screen {
+            Screen::Play(play) => Some(&play.origin),
+            Screen::Adoption(adoption) => Some(&adoption.origin),
+            Screen::Error(error) => error.origin.as_ref(),
+            Screen::Boot(_) | Screen::Shelf(_) => None,
+        }
+    }
+}

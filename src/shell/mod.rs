@@ -1,0 +1,286 @@
+//! What surrounds a cart: the boot screen, the shelf, the pause menu and the error screen.
+//!
+//! The shell has no window, clock or files. A host steps it 60 times a second and shows its picture. It draws on a
+//! layer of its own with its own palette, so a cart can neither fade a menu nor find one with `pget`.
+
+mod boot;
+mod controls_page;
+mod devices;
+mod error_screen;
+mod labels;
+mod launch;
+mod menu;
+mod pause;
+mod play;
+mod railway;
+mod settings;
+mod shelf;
+mod storage;
+mod style;
+
+pub use devices::{Devices, Gamepad, Pad};
+pub use railway::icon;
+pub use settings::{Bindings, Settings};
+pub use storage::{Found, Listing, Storage};
+
+use self::boot::Boot;
+use self::devices::{Command, Ui};
+use self::error_screen::ErrorScreen;
+use self::launch::Adoption;
+use self::pause::{Action, Pause};
+use self::play::Play;
+use self::shelf::Shelf;
+use crate::cart::{About, Origin, text};
+use crate::console::{Input, Key, LogLine, Machine, RunError};
+use crate::gfx::{Canvas, Palette, Rgb};
+use crate::limits::FRAMES_PER_SECOND;
+
+const NOTICE_FRAMES: usize = 6 * FRAMES_PER_SECOND;
+
+enum Screen {
+    Boot(Boot),
+    Shelf(Shelf),
+    Adoption(Box<Adoption>),
+    Play(Box<Play>),
+    Error(ErrorScreen),
+}
+
+/// What a step did that its host may act on.
+pub enum Happened {
+    Nothing,
+    /// The cart has run. It may be part way through a slow frame.
+    Played,
+    /// The cart has stopped, and the error screen is up.
+    Stopped(Box<RunError>),
+    /// The player asked to leave.
+    Quit,
+}
+
+pub struct Shell {
+    storage: Box<dyn Storage>,
+    /// Gives each cart that starts its random seed.
+    seeds: Box<dyn FnMut() -> u64>,
+    settings: Settings,
+    /// False if the file could not be read, since writing it would then lose what is there.
+    may_write_settings: bool,
+    screen: Screen,
+    /// The menu that is open over the screen, which waits meanwhile.
+    pause: Option<Pause>,
+    /// The last message for the player, and the frames left to show it.
+    notice: (String, usize),
+    ui: Ui,
+    log: Vec<LogLine>,
+}
+
+impl Shell {
+    /// Starts on the boot screen.
+    pub fn new(storage: Box<dyn Storage>, seeds: Box<dyn FnMut() -> u64>) -> Shell {
+        let settings = storage.read_settings();
+        let mut shell = Shell {
+            storage,
+            seeds,
+            settings: settings.clone().unwrap_or_default(),
+            may_write_settings: settings.is_ok(),
+            screen: Screen::Boot(Boot::default()),
+            pause: None,
+            notice: (String::new(), 0),
+            ui: Ui::default(),
+            log: Vec::new(),
+        };
+        if let Err(error) = settings {
+            shell.notify(format!("Settings will not be kept until this is mended. {error}"));
+        }
+        shell
+    }
+
+    /// One sixtieth of a second.
+    pub fn step(&mut self, devices: &Devices) -> Happened {
+        let input = self.settings.bindings.apply(devices);
+        self.ui.advance(&input, devices.gamepads);
+        self.notice.1 = self.notice.1.saturating_sub(1);
+        if self.ui.chord(Key::Alt, Key::Enter) {
+            self.set_full_screen(!self.settings.full_screen);
+            self.keep_from_cart(&input);
+        }
+        if let Some(origin) = self.origin().filter(|_| self.ui.chord(Key::Ctrl, Key::R)) {
+            self.launch(origin.clone());
+            return Happened::Nothing;
+        }
+        if self.pause.is_some() {
+            self.keep_from_cart(&input);
+            return self.step_pause();
+        }
+        match &mut self.screen {
+            Screen::Boot(boot) => {
+                if !boot.step() || self.ui.anything_pressed() {
+                    self.show_shelf();
+                }
+            }
+            Screen::Shelf(shelf) => match shelf.step(&self.ui) {
+                Some(shelf::Choice::Play(origin)) => self.launch(origin),
+                Some(shelf::Choice::Menu) => self.pause = Some(Pause::over_shelf()),
+                None => {}
+            },
+            Screen::Adoption(adoption) => match adoption.question.step(&self.ui) {
+                Some(adopt) => self.answer_adoption(adopt),
+                None if self.ui.command() == Some(Command::Back) => self.show_shelf(),
+                None => {}
+            },
+            Screen::Error(error) => match (error.step(&self.ui), error.origin.clone()) {
+                (Some(error_screen::Choice::RunAgain), Some(origin)) => self.launch(origin),
+                (Some(_), _) => self.show_shelf(),
+                (None, _) => {}
+            },
+            Screen::Play(_) => return self.step_play(&input),
+        }
+        Happened::Nothing
+    }
+
+    fn step_play(&mut self, input: &Input) -> Happened {
+        let Screen::Play(play) = &mut self.screen else { return Happened::Nothing };
+        let escape = self.ui.plain(Key::Escape);
+        let enter = self.ui.plain(Key::Enter) && !play.machine.claims(Key::Enter);
+        let outcome = if escape && play.is_stuck() {
+            Err(play.machine.interrupt("stopped with Esc: this frame did not end"))
+        } else if escape || enter || self.ui.pad(Pad::Start) {
+            self.pause = Some(Pause::over_cart());
+            self.save();
+            return Happened::Nothing;
+        } else {
+            play.step(input)
+        };
+        self.log.extend(play.machine.take_log());
+        match outcome {
+            Ok(_) if play.may_save_again() => self.save(),
+            Ok(_) => {}
+            Err(error) => {
+                let screen = ErrorScreen::stopped(&error, play.origin.clone());
+                self.go_to(Screen::Error(screen));
+                return Happened::Stopped(Box::new(error));
+            }
+        }
+        Happened::Played
+    }
+
+    fn step_pause(&mut self) -> Happened {
+        let Some(pause) = &mut self.pause else { return Happened::Nothing };
+        let mut bindings = self.settings.bindings.clone();
+        let action = pause.step(&self.ui, &mut bindings);
+        self.change_settings(|settings| settings.bindings = bindings);
+        match action {
+            Some(Action::Close) => self.pause = None,
+            Some(Action::Restart) => self.origin().cloned().into_iter().for_each(|origin| self.launch(origin)),
+            Some(Action::FullScreen) => self.set_full_screen(!self.settings.full_screen),
+            Some(Action::Shelf) => self.show_shelf(),
+            Some(Action::Quit) => return Happened::Quit,
+            None => {}
+        }
+        Happened::Nothing
+    }
+
+    fn keep_from_cart(&mut self, input: &Input) {
+        if let Screen::Play(play) = &mut self.screen {
+            play.ignore_held(input);
+        }
+    }
+
+    /// Every change of screen comes through here, so no cart is left with data unwritten.
+    fn go_to(&mut self, screen: Screen) {
+        self.save();
+        self.screen = screen;
+        self.pause = None;
+    }
+
+    /// Tells the player, on the screen and in the log. A trouble that goes on is logged once.
+    fn notify(&mut self, message: String) {
+        if message != self.notice.0 {
+            self.log_notice(&message);
+        }
+        self.notice = (message, NOTICE_FRAMES);
+    }
+
+    fn log_notice(&mut self, message: &str) {
+        self.log.push(LogLine::Notice(text::printable(message).into_owned()));
+    }
+
+    fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) {
+        let before = self.settings.clone();
+        change(&mut self.settings);
+        if self.settings != before
+            && self.may_write_settings
+            && let Err(error) = self.storage.write_settings(&self.settings)
+        {
+            self.notify(format!("The settings could not be saved. {error}"));
+        }
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn set_full_screen(&mut self, full_screen: bool) {
+        self.change_settings(|settings| settings.full_screen = full_screen);
+    }
+
+    /// The machine of the cart being played, paused or not.
+    pub fn machine(&self) -> Option<&Machine> {
+        if let Screen::Play(play) = &self.screen { Some(&play.machine) } else { None }
+    }
+
+    /// The title of the cart being played.
+    pub fn title(&self) -> Option<String> {
+        let title = title_of(Some(&self.machine()?.cart().about), self.origin()?);
+        Some(style::shortened(&title, 80))
+    }
+
+    pub fn is_showing_error(&self) -> bool {
+        matches!(self.screen, Screen::Error(_))
+    }
+
+    /// What carts and the shell have had to say since the last call. It is safe for a terminal.
+    pub fn take_log(&mut self) -> Vec<LogLine> {
+        std::mem::take(&mut self.log)
+    }
+
+    /// What the player sees, 320x200, row by row.
+    pub fn picture(&self) -> Vec<Rgb> {
+        let own_palette = Palette::with_cart_colours(&style::OWN_COLOURS);
+        let mut scene = Canvas::screen();
+        let mut layer = Canvas::screen();
+        match &self.screen {
+            Screen::Boot(boot) => boot.draw(&mut scene),
+            Screen::Shelf(shelf) => shelf.draw(&mut scene, &self.ui),
+            Screen::Error(error) => error.draw(&mut scene),
+            Screen::Adoption(adoption) => {
+                scene.clear(style::NIGHT);
+                adoption.question.draw(&mut scene, |_| false);
+            }
+            Screen::Play(play) if play.is_stuck() && self.pause.is_none() => {
+                style::banner(&mut layer, "This frame is taking a very long time. Esc stops the cart.");
+            }
+            Screen::Play(_) => {}
+        }
+        let (below, mut palette) = match self.machine().map(Machine::frame) {
+            Some(frame) => (&frame.image, frame.palette.clone()),
+            None => (scene.image(), own_palette.clone()),
+        };
+        if let Some(pause) = &self.pause {
+            palette = palette.faded(own_palette[style::SHADOW], 0.6);
+            pause.draw(&mut layer, &self.settings);
+        }
+        if self.notice.1 > 0 {
+            style::banner(&mut layer, &self.notice.0);
+        }
+        let shown = |(&over, &under)| if over == style::CLEAR { palette[under] } else { own_palette[over] };
+        layer.image().pixels.iter().zip(&below.pixels).map(shown).collect()
+    }
+}
+
+/// A cart with no title goes by the name of its file.
+fn title_of(about: Option<&About>, origin: &Origin) -> String {
+    match (about.filter(|about| !about.title.trim().is_empty()), origin) {
+        (Some(about), _) => about.title.clone(),
+        (None, Origin::Bundled(name)) => name.clone(),
+        (None, Origin::Local(path)) => path.file_stem().unwrap_or_default().display().to_string(),
+    }
+}

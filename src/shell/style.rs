@@ -1,0 +1,159 @@
+//! The shell's look: its colours, panels, and text that fits its place.
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::gfx::{Canvas, FillPattern, Font, Rect, colour};
+use crate::limits::{SCREEN_HEIGHT, SCREEN_WIDTH};
+
+pub const WIDTH: i32 = SCREEN_WIDTH as i32;
+pub const HEIGHT: i32 = SCREEN_HEIGHT as i32;
+
+/// Where the layer has this, the game shows through.
+pub const CLEAR: u8 = 0;
+
+// The shell's own entries: the TED has nothing dark enough to sit quietly behind a label.
+pub const NIGHT: u8 = 128;
+pub const PANEL: u8 = 129;
+pub const EDGE: u8 = 130;
+pub const SHADOW: u8 = 131;
+pub const DUSK: [u8; 4] = [132, 133, 134, 135];
+pub const OWN_COLOURS: [[u8; 3]; 8] = [
+    [0x14, 0x12, 0x2e],
+    [0x22, 0x20, 0x4a],
+    [0x4c, 0x4a, 0x8c],
+    [0x0a, 0x09, 0x18],
+    [0x24, 0x1a, 0x44],
+    [0x3e, 0x24, 0x58],
+    [0x6a, 0x32, 0x64],
+    [0xa4, 0x4e, 0x62],
+];
+
+pub const TEXT: u8 = colour::WHITE;
+pub const SOFT_TEXT: u8 = 0x6e;
+pub const FAINT_TEXT: u8 = 0x4e;
+pub const ACCENT: u8 = colour::YELLOW;
+pub const GOOD: u8 = colour::LIGHT_GREEN;
+pub const BAD: u8 = 0x62;
+
+/// TED hues in the order of a rainbow, one for each letter of the name.
+pub const RAINBOW: [u8; 8] = [0x2, 0x8, 0x7, 0xa, 0x5, 0x3, 0x6, 0x4];
+
+pub const LINE: i32 = Font::Narrow.height();
+pub const HINT_BAR: Rect = Rect::new(0, HEIGHT - 13, WIDTH, 13);
+
+pub const fn ted(luma: u8, hue: u8) -> u8 {
+    luma * 16 + hue
+}
+
+pub fn grown(area: Rect, by: i32) -> Rect {
+    Rect::new(area.x - by, area.y - by, area.width + 2 * by, area.height + 2 * by)
+}
+
+pub fn centred(width: i32, height: i32) -> Rect {
+    Rect::new((WIDTH - width) / 2, (HEIGHT - height) / 2, width, height)
+}
+
+/// A rectangle without its corner pixels.
+pub fn fill_rounded(canvas: &mut Canvas, area: Rect, colour: u8) {
+    canvas.fill_rect(Rect::new(area.x + 1, area.y, area.width - 2, area.height), colour);
+    canvas.fill_rect(Rect::new(area.x, area.y + 1, area.width, area.height - 2), colour);
+}
+
+/// Fills everything below `top`, and dithers into the `blend` rows above it.
+pub fn sky_band(canvas: &mut Canvas, top: i32, blend: i32, colour: u8) {
+    for (pattern, top) in [(FillPattern::CHECKS, top - blend), (FillPattern::SOLID, top)] {
+        canvas.pattern = pattern;
+        canvas.fill_rect(Rect::new(0, top, WIDTH, HEIGHT), colour);
+    }
+}
+
+pub const PANEL_TITLE_HEIGHT: i32 = 22;
+
+/// A window with a title over a rainbow rule.
+pub fn panel(canvas: &mut Canvas, area: Rect, title: &str) {
+    fill_rounded(canvas, Rect { x: area.x + 2, y: area.y + 3, ..area }, SHADOW);
+    fill_rounded(canvas, area, EDGE);
+    fill_rounded(canvas, grown(area, -1), PANEL);
+    let title = shortened(title, columns(Font::Wide, area.width - 12));
+    centred_text(canvas, Font::Wide, &title, Rect { y: area.y + 6, height: 8, ..area }, TEXT);
+    rainbow_rule(canvas, Rect::new(area.x + 6, area.y + 17, area.width - 12, 1));
+}
+
+pub fn rainbow_rule(canvas: &mut Canvas, area: Rect) {
+    for (index, hue) in (0..).zip(RAINBOW) {
+        let [left, right] = [index, index + 1].map(|edge| area.x + area.width * edge / RAINBOW.len() as i32);
+        canvas.fill_rect(Rect { x: left, width: right - left, ..area }, ted(5, hue));
+    }
+}
+
+/// Something to choose, lit when it is the one that would be chosen.
+pub fn choice(canvas: &mut Canvas, area: Rect, font: Font, text: &str, lit: bool) {
+    if lit {
+        fill_rounded(canvas, area, ACCENT);
+    }
+    centred_text(canvas, font, text, area, if lit { NIGHT } else { SOFT_TEXT });
+}
+
+pub fn centred_text(canvas: &mut Canvas, font: Font, text: &str, area: Rect, colour: u8) {
+    let (width, height) = font.measure(text);
+    canvas.text(font, text, area.x + (area.width - width + 1) / 2, area.y + (area.height - height + 1) / 2, colour);
+}
+
+/// A key's name on a cap, then what it does. Gives the place for the next one.
+pub fn hint(canvas: &mut Canvas, x: i32, key: &str, action: &str) -> i32 {
+    let (width, y) = (Font::Narrow.measure(key).0 + 5, HINT_BAR.y + 2);
+    fill_rounded(canvas, Rect::new(x, y - 1, width, LINE + 2), EDGE);
+    canvas.text(Font::Narrow, key, x + 3, y, TEXT);
+    canvas.text(Font::Narrow, action, x + width + 4, y, SOFT_TEXT) + 10
+}
+
+/// A message across the top of the screen.
+pub fn banner(canvas: &mut Canvas, text: &str) {
+    let lines = wrapped(text, columns(Font::Narrow, WIDTH - 12), 4);
+    let height = lines.len() as i32 * LINE + 6;
+    canvas.fill_rect(Rect::new(0, 0, WIDTH, height), PANEL);
+    canvas.fill_rect(Rect::new(0, height, WIDTH, 1), ACCENT);
+    paragraph(canvas, &lines, 6, 3, TEXT);
+}
+
+/// Draws lines in the narrow font, and gives the `y` below them.
+pub fn paragraph(canvas: &mut Canvas, lines: &[String], x: i32, y: i32, colour: u8) -> i32 {
+    lines.iter().fold(y, |y, line| {
+        canvas.text(Font::Narrow, line, x, y, colour);
+        y + LINE
+    })
+}
+
+/// How many characters fit in a width.
+pub fn columns(font: Font, width: i32) -> usize {
+    (width / font.width()) as usize
+}
+
+/// Text as one line of at most `columns` characters.
+pub fn shortened(text: &str, columns: usize) -> String {
+    // The fonts have accented letters but no separate accents, which is how macOS spells file names.
+    let characters = text.nfc().map(|character| if character.is_control() { ' ' } else { character });
+    if text.nfc().nth(columns).is_none() {
+        return characters.collect();
+    }
+    characters.take(columns.saturating_sub(1)).collect::<String>().trim_end().to_owned() + "…"
+}
+
+/// The end of a path, which is the part that tells one from another.
+pub fn tail(path: &str, columns: usize) -> String {
+    match path.chars().count().saturating_sub(columns) {
+        0 => path.to_owned(),
+        excess => ['…'].into_iter().chain(path.chars().skip(excess + 1)).collect(),
+    }
+}
+
+/// Text broken between words, and cut short after `max_lines`.
+pub fn wrapped(text: &str, columns: usize, max_lines: usize) -> Vec<String> {
+    // A cart's text may be megabytes long, and only its start can show.
+    let start: String = text.trim().nfc().take((columns + 1) * (max_lines + 1)).collect();
+    let mut lines = textwrap::wrap(&start, columns);
+    if lines.len() > max_lines && max_lines > 0 {
+        lines[max_lines - 1].to_mut().push('…');
+    }
+    lines.iter().take(max_lines).filter(|_| !start.is_empty()).map(|line| shortened(line, columns)).collect()
+}
