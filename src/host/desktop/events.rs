@@ -45,9 +45,9 @@ impl Events {
         self.waiting.push_back(event);
     }
 
-    /// Lets go of keys and mouse buttons, whose release a window without the focus never hears of.
+    /// Lets go of everything, since a window without the focus never hears of a release.
     pub fn lose_focus(&mut self) {
-        for switch in self.down.clone().into_iter().filter(|switch| !matches!(switch, Switch::Pad { .. })) {
+        for switch in self.down.clone() {
             self.push(Event::Switch(switch, false));
         }
     }
@@ -117,13 +117,12 @@ mod tests {
     }
 
     #[test]
-    fn losing_the_focus_releases_keys_but_not_gamepads() {
+    fn losing_the_focus_releases_everything() {
         let mut events = Events::default();
         events.push(Event::Switch(Switch::Pad { player: 1, pad: Pad::South }, true));
         assert_eq!(keys_seen(&mut events, &[(Key::Right, true)], 2), [[Key::Right], [Key::Right]]);
         events.lose_focus();
-        let devices = events.next_update();
-        assert!(devices.input.keys.is_empty() && devices.gamepads[1].contains(Pad::South));
+        assert_eq!(events.next_update(), &Devices::default());
     }
 
     #[test]

@@ -20,22 +20,23 @@ impl Gamepads {
         Ok(Gamepads { gilrs, players: [None; PLAYERS] })
     }
 
-    pub fn poll(&mut self, events: &mut Events) {
+    /// Gamepads reach every program at once, so without the focus they are meant for some other.
+    pub fn poll(&mut self, events: &mut Events, focused: bool) {
         // Reporting after every event, and not once after all of them, keeps the shortest tap.
         loop {
-            self.report(events);
+            self.report(events, focused);
             if self.gilrs.next_event().is_none() {
                 break;
             }
         }
     }
 
-    fn report(&mut self, events: &mut Events) {
+    fn report(&mut self, events: &mut Events, focused: bool) {
         seat(&mut self.players, &self.gilrs.gamepads().map(|(id, _)| id).collect::<Vec<_>>());
         for (player, id) in self.players.into_iter().enumerate() {
             let gamepad = id.map(|id| self.gilrs.gamepad(id));
             for &pad in Pad::ALL {
-                let down = gamepad.is_some_and(|gamepad| is_down(gamepad, pad));
+                let down = focused && gamepad.is_some_and(|gamepad| is_down(gamepad, pad));
                 events.push(Event::Switch(Switch::Pad { player, pad }, down));
             }
         }

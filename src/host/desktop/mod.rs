@@ -58,6 +58,7 @@ impl Desktop {
             events: Events::default(),
             keyboard: Keyboard::default(),
             gamepads: gamepads.ok(),
+            focused: true,
             pacer: Pacer::default(),
             started: Instant::now(),
             pointer_moved: Instant::now(),
@@ -74,6 +75,7 @@ struct App<'a> {
     events: Events,
     keyboard: Keyboard,
     gamepads: Option<Gamepads>,
+    focused: bool,
     pacer: Pacer,
     started: Instant,
     pointer_moved: Instant,
@@ -108,7 +110,9 @@ impl ApplicationHandler for App<'_> {
             }
             WindowEvent::Resized(_) => screen.resized(&mut self.session.shell),
             WindowEvent::Occluded(hidden) => screen.set_hidden(hidden),
+            WindowEvent::Focused(true) => self.focused = true,
             WindowEvent::Focused(false) => {
+                self.focused = false;
                 self.keyboard = Keyboard::default();
                 self.events.lose_focus();
             }
@@ -151,7 +155,7 @@ impl ApplicationHandler for App<'_> {
         let due = self.pacer.updates_due(self.started.elapsed());
         for _ in 0..due {
             if let Some(gamepads) = &mut self.gamepads {
-                gamepads.poll(&mut self.events);
+                gamepads.poll(&mut self.events, self.focused);
             }
             if !self.session.step(self.events.next_update()) {
                 return event_loop.exit();
