@@ -24,6 +24,11 @@ pub fn marks_a_cart(path: &str) -> bool {
     Role::of(path).is_some_and(|role| role == Role::About || role.path() == MAIN_FILE)
 }
 
+/// Whether a file is `cart.toml`.
+pub fn is_about(path: &str) -> bool {
+    Role::of(path) == Some(Role::About)
+}
+
 /// Whether [`read_header`] needs a file.
 pub fn is_in_header(path: &str) -> bool {
     matches!(Role::of(path), Some(Role::About | Role::Label))

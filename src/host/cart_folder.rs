@@ -37,8 +37,7 @@ pub fn write(root: &Path, cart: &Cart, existing: Existing) -> Result<()> {
     if root.exists() && !root.is_dir() {
         return Err(CartError::new("this is a file, so a cart folder cannot be made here").within(root.display()));
     }
-    let was_cart = is_cart(root);
-    if was_cart && existing == Existing::Keep {
+    if is_cart(root) && existing == Existing::Keep {
         return Err(CartError::new("it already holds a cart. Add --force to replace that").within(root.display()));
     }
     let old =
@@ -55,8 +54,9 @@ pub fn write(root: &Path, cart: &Cart, existing: Existing) -> Result<()> {
         staged.push(Staged::new(&root.join(name), bytes, existing)?);
     }
     staged.into_iter().try_for_each(Staged::commit)?;
-    // In a folder that was no cart, Lua files and pictures are somebody's own.
-    for path in changes.remove.iter().filter(|_| was_cart).map(|name| root.join(name)) {
+    // Without a cart.toml this may be some other program's project, whose Lua files are not ours to remove.
+    let was_ours = old.keys().any(|name| folder::is_about(name));
+    for path in changes.remove.iter().filter(|_| was_ours).map(|name| root.join(name)) {
         fs::remove_file(&path).map_err(failed(&path))?;
     }
     Ok(())

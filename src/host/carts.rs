@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::files::{self, Existing, failed};
 use super::{bundled, cart_folder};
-use crate::cart::{About, Cart, CartError, CartId, Header, MAIN_FILE, Origin, Result, file, text};
+use crate::cart::{About, Cart, CartError, CartId, Header, MAIN_FILE, Origin, Result, file, folder, text};
 use crate::limits::{UNPACKED_CART_BYTES, described};
 
 pub struct Opened {
@@ -77,7 +77,7 @@ pub fn open_origin(origin: &Origin) -> Result<Opened> {
 /// The `cart.toml` or `main.lua` of a cart folder stands for the folder.
 fn whole_cart(path: &Path) -> &Path {
     let is_named = |wanted: &str| path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(wanted));
-    let has_about = || cart_folder::has_file(files::folder_of(path), |name| name.eq_ignore_ascii_case("cart.toml"));
+    let has_about = || cart_folder::has_file(files::folder_of(path), folder::is_about);
     if (is_named("cart.toml") || is_named(MAIN_FILE)) && has_about() { files::folder_of(path) } else { path }
 }
 

@@ -32,7 +32,7 @@ fn packing_and_unpacking_lose_nothing() {
 fn nothing_is_replaced_without_force() {
     let workspace = Workspace::new();
     workspace.write("a.lua", "-- new");
-    for name in ["old.cart", "game/main.lua", "game/extra.lua", "game/notes.txt"] {
+    for name in ["old.cart", "game/cart.toml", "game/main.lua", "game/extra.lua", "game/notes.txt"] {
         workspace.write(name, "-- old");
     }
     let commands = [
@@ -44,7 +44,10 @@ fn nothing_is_replaced_without_force() {
     for command in commands {
         workspace.fail(command, "--force");
     }
-    assert_eq!(workspace.files(""), ["a.lua", "game/extra.lua", "game/main.lua", "game/notes.txt", "old.cart"]);
+    assert_eq!(
+        workspace.files(""),
+        ["a.lua", "game/cart.toml", "game/extra.lua", "game/main.lua", "game/notes.txt", "old.cart"]
+    );
     assert_eq!([workspace.read("old.cart"), workspace.read("game/main.lua")], [b"-- old"; 2]);
 
     for command in commands {
@@ -61,6 +64,7 @@ fn a_folder_that_was_no_cart_keeps_everything_in_it() {
     workspace.write("project/banks/0.png", "precious");
     workspace.fail(&["new", "project"], "0.png: it already exists");
     assert_eq!(workspace.files("project"), ["banks/0.png", "tool.lua"]);
+    workspace.write("project/main.lua", "");
     workspace.succeed(&["new", "project", "--force"]);
     assert!(workspace.path("project/tool.lua").exists());
 }
