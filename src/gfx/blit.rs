@@ -74,6 +74,7 @@ impl Canvas {
         self.placed_blit(source, part, x, y, flip)
     }
 
+    #[inline]
     pub(super) fn placed_blit(&mut self, source: &Image, part: Rect, x: i64, y: i64, flip: Flip) -> bool {
         let across = Axis::new(part.columns(), flip.x, source.width);
         let down = Axis::new(part.rows(), flip.y, source.height);
@@ -107,18 +108,15 @@ impl Canvas {
         let across = Axis::new(part.columns(), flip.x, source.width);
         let down = Axis::new(part.rows(), flip.y, source.height);
         let (target_columns, target_rows) = self.place_rect(target);
-        let Some((columns, mut offsets)) = across.stretch(part.width, target_columns, self.clip().columns()) else {
-            return false;
-        };
+        let columns = across.stretch(part.width, target_columns, self.clip().columns());
+        let rows = down.stretch(part.height, target_rows, self.clip().rows());
+        let Some(((columns, mut offsets), (rows, row_offsets))) = columns.zip(rows) else { return false };
         let (mut picks, mut line) = ([0; STRIP], [0; STRIP]);
         for left in columns.clone().step_by(STRIP) {
             let strip = left..columns.end.min(left + STRIP as i64);
             let picks = &mut picks[..length(&strip)];
             picks.fill_with(|| across.at(offsets.step()) as u32);
-            let Some((rows, mut offsets)) = down.stretch(part.height, target_rows.clone(), self.clip().rows()) else {
-                return false;
-            };
-            let mut top = rows.start;
+            let (mut top, mut offsets) = (rows.start, row_offsets.clone());
             for y in rows.clone() {
                 // Rows that show the same source row are sampled once and drawn together.
                 let offset = offsets.step();

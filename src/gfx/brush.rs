@@ -66,6 +66,17 @@ impl Brush<'_> {
         }
     }
 
+    /// The same as [`Brush::span`], but quicker for the single pixels that most of an outline is.
+    #[inline(always)]
+    pub fn short_span(&mut self, columns: Range<i64>, y: i64) {
+        if columns.end - columns.start == 1 && self.pattern.is_none() && self.clip.contains(&columns.start) {
+            self.work.add_rows(1, 1);
+            self.pixels[y as usize * self.width + columns.start as usize] = self.colour;
+        } else {
+            self.span(columns, y);
+        }
+    }
+
     /// The same columns of several rows, which must be inside the clip.
     #[inline(always)]
     pub fn block(&mut self, columns: Range<i64>, rows: Range<i64>) {

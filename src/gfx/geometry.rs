@@ -101,6 +101,7 @@ pub(super) fn offsets_inside(origin: i64, backwards: bool, count: i64, bounds: R
 
 /// Yields `floor((start + i * rise) / run)` for i = 0, 1, 2... without dividing at each step. Because it is exact
 /// and can start anywhere, a clipped shape has the same pixels as the whole one.
+#[derive(Clone)]
 pub(super) struct Stepper {
     value: i64,
     remainder: i64,

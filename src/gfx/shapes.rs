@@ -25,23 +25,25 @@ impl Line {
         self.across.max(self.down)
     }
 
-    /// Visits the pixels that may be inside `clip`, with their step from the top, and says how many there were.
-    #[inline]
+    /// Visits the pixels that are inside `clip`, with their step from the top, and says how many steps that took.
+    #[inline(always)]
     pub fn walk(&self, clip: Rect, mut visit: impl FnMut(i64, i64, i64)) -> u64 {
-        let (x, y) = self.top;
+        let ((x, y), long) = (self.top, self.steps());
         let direction = if self.leftwards { -1 } else { 1 };
-        let (steep, long) = (self.down >= self.across, self.steps());
-        let (steps, short) = match steep {
-            true => (offsets_inside(y, false, long + 1, clip.rows()), self.across),
-            false => (offsets_inside(x, self.leftwards, long + 1, clip.columns()), self.down),
-        };
-        if steps.is_empty() {
+        let across = offsets_inside(x, self.leftwards, self.across + 1, clip.columns());
+        let down = offsets_inside(y, false, self.down + 1, clip.rows());
+        let steep = self.down >= self.across;
+        let (steps, allowed, short) = if steep { (down, across, self.across) } else { (across, down, self.down) };
+        if steps.is_empty() || allowed.is_empty() {
             return 0;
         }
         let mut sideways = Stepper::new(2 * short * steps.start + long, 2 * short, (2 * long).max(1));
         for step in steps.clone() {
-            let (across, down) = if steep { (sideways.step(), step) } else { (step, sideways.step()) };
-            visit(x + direction * across, y + down, step);
+            let aside = sideways.step();
+            if allowed.contains(&aside) {
+                let (across, down) = if steep { (aside, step) } else { (step, aside) };
+                visit(x + direction * across, y + down, step);
+            }
         }
         length(&steps) as u64
     }
@@ -111,13 +113,8 @@ impl Canvas {
         }
         let (line, clip, width) = (Line::new(a, b), self.clip(), self.image.width);
         self.work.steps += if self.pattern.bits == 0 {
-            let colour = self.colours.get(colour);
-            let (columns, rows, pixels) = (clip.columns(), clip.rows(), &mut self.image.pixels[..]);
-            line.walk(clip, |x, y, _| {
-                if columns.contains(&x) && rows.contains(&y) {
-                    pixels[y as usize * width + x as usize] = colour;
-                }
-            })
+            let (colour, pixels) = (self.colours.get(colour), &mut self.image.pixels[..]);
+            line.walk(clip, |x, y, _| pixels[y as usize * width + x as usize] = colour)
         } else {
             line.walk(clip, |x, y, _| self.plot(x, y, colour))
         };
@@ -199,8 +196,8 @@ impl Canvas {
                 } else if FILLED {
                     brush.span(left + inset..right - inset, y);
                 } else {
-                    brush.span(left + inset..left + inner, y);
-                    brush.span(right - inner..right - inset, y);
+                    brush.short_span(left + inset..left + inner, y);
+                    brush.short_span(right - inner..right - inset, y);
                 }
             }
             above = inset;

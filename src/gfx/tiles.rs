@@ -5,15 +5,15 @@ use super::shapes::Line;
 use super::{Canvas, Flip, Image, Rect};
 use std::ops::Range;
 
-/// 1.0 in the fixed point that textured lines step in.
-const ONE: f64 = (1u64 << 24) as f64;
+/// Of the fixed point that textured lines step in.
+const FRACTION_BITS: u32 = 24;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tile {
     /// Counted across the sheet and then down.
     pub number: u16,
     pub flip: Flip,
-    /// Swaps x and y before the flips, which makes the quarter turns.
+    /// Swaps x and y before the flips, which makes the quarter turns. Only square tiles can turn.
     pub transposed: bool,
 }
 
@@ -36,14 +36,33 @@ impl<F: Fn(usize, usize) -> Option<Tile>> TileMap<'_, F> {
         Rect::new((number % across * width) as i32, (number / across * height) as i32, width as i32, height as i32)
     }
 
-    /// The colour that a cell shows at `u`, `v`, given the tile's `part` of the sheet.
     #[inline]
-    fn sample(&self, tile: Tile, part: Rect, u: i32, v: i32) -> Option<u8> {
-        let u = if tile.flip.x { part.width - 1 - u } else { u };
-        let v = if tile.flip.y { part.height - 1 - v } else { v };
-        let (u, v) =
-            if tile.transposed { (v * part.width / part.height, u * part.height / part.width) } else { (u, v) };
-        self.sheet.get(part.x + u, part.y + v)
+    fn layout(&self, tile: Tile) -> Layout {
+        let (part, stride) = (self.part(tile), self.sheet.width as isize);
+        let (right, down) = if tile.transposed && part.width == part.height { (stride, 1) } else { (1, stride) };
+        let mut layout = Layout { corner: part.y as isize * stride + part.x as isize, right, down };
+        if tile.flip.x {
+            (layout.corner, layout.right) = (layout.corner + right * (part.width as isize - 1), -right);
+        }
+        if tile.flip.y {
+            (layout.corner, layout.down) = (layout.corner + down * (part.height as isize - 1), -down);
+        }
+        layout
+    }
+}
+
+/// Where a cell's top left pixel is in the sheet, and how far away its neighbours are.
+#[derive(Clone, Copy)]
+struct Layout {
+    corner: isize,
+    right: isize,
+    down: isize,
+}
+
+impl Layout {
+    #[inline]
+    fn sample(self, sheet: &[u8], u: i64, v: i64) -> Option<u8> {
+        sheet.get((self.corner + self.right * u as isize + self.down * v as isize) as usize).copied()
     }
 }
 
@@ -73,14 +92,25 @@ impl Canvas {
         for row in rows {
             for column in columns.clone() {
                 let Some(tile) = (map.tile_at)(column as usize, row as usize) else { continue };
-                let (part, x, y) = (map.part(tile), left + column * width, top + row * height);
-                if !tile.transposed {
-                    self.placed_blit(map.sheet, part, x, y, tile.flip);
-                    continue;
+                let (x, y) = (left + column * width, top + row * height);
+                if tile.transposed {
+                    self.turned_tile(map.sheet, map.layout(tile), x..x + width, y..y + height);
+                } else {
+                    self.placed_blit(map.sheet, map.part(tile), x, y, tile.flip);
                 }
-                self.work.steps += (width * height) as u64;
-                for (u, v) in (0..part.height).flat_map(|v| (0..part.width).map(move |u| (u, v))) {
-                    self.put_sample(x as i32 + u, y as i32 + v, map.sample(tile, part, u, v));
+            }
+        }
+    }
+
+    fn turned_tile(&mut self, sheet: &Image, layout: Layout, columns: Range<i64>, rows: Range<i64>) {
+        let (left, top) = (columns.start, rows.start);
+        let (columns, rows) = (overlap(columns, self.clip().columns()), overlap(rows, self.clip().rows()));
+        self.work.steps += (length(&columns) * length(&rows)) as u64;
+        for y in rows {
+            let row = self.image.row_mut(y as usize);
+            for x in columns.clone() {
+                if let Some(colour) = layout.sample(&sheet.pixels, x - left, y - top) {
+                    row[x as usize] = self.colours.over(colour, row[x as usize]);
                 }
             }
         }
@@ -95,30 +125,27 @@ impl Canvas {
     ) {
         let (from, to) = (self.place(from.0, from.1), self.place(to.0, to.1));
         let (line, clip) = (Line::new(from, to), self.clip());
+        // A line is walked from its top, which may be the far end.
+        let far_end = (line.top != from).then(|| line.steps());
         let across = Track::new(texture.start.0, texture.step.0, map.size.0, map.tile_size.0, texture.wraps);
         let down = Track::new(texture.start.1, texture.step.1, map.size.1, map.tile_size.1, texture.wraps);
+        let (pixels, width, sheet) = (&mut self.image.pixels[..], self.image.width, &map.sheet.pixels[..]);
         // Neighbouring pixels mostly come from the same cell, so its tile is kept.
-        let (mut cell, mut found) = (None, None);
+        let (mut cell, mut layout) = ((i64::MAX, i64::MAX), None);
         let visited = line.walk(clip, |x, y, step| {
-            let step = if line.top == from { step } else { line.steps() - step };
-            let (Some((column, u)), Some((row, v))) = (across.at(step), down.at(step)) else { return };
-            if cell != Some((column, row)) {
-                cell = Some((column, row));
-                found = (map.tile_at)(column, row).map(|tile| (tile, map.part(tile)));
+            let step = far_end.map_or(step, |steps| steps - step);
+            let ((column, u), (row, v)) = (across.at(step), down.at(step));
+            if cell != (column, row) {
+                cell = (column, row);
+                let tile = across.inside(column).zip(down.inside(row)).and_then(|(x, y)| (map.tile_at)(x, y));
+                layout = tile.map(|tile| map.layout(tile));
             }
-            if let Some((tile, part)) = found {
-                self.put_sample(x as i32, y as i32, map.sample(tile, part, u, v));
+            if let Some(colour) = layout.and_then(|layout| layout.sample(sheet, u, v)) {
+                let under = &mut pixels[y as usize * width + x as usize];
+                *under = self.colours.over(colour, *under);
             }
         });
         self.work.steps += 2 * visited;
-    }
-
-    #[inline]
-    fn put_sample(&mut self, x: i32, y: i32, colour: Option<u8>) {
-        if let Some(colour) = colour.filter(|_| self.clip().contains(x, y)) {
-            let under = &mut self.image.pixels[y as usize * self.image.width + x as usize];
-            *under = self.colours.over(colour, *under);
-        }
     }
 }
 
@@ -134,19 +161,25 @@ struct Track {
 impl Track {
     fn new(start: f64, step: f64, cells: usize, tile_side: u8, wraps: bool) -> Track {
         // Rounding up keeps a step such as 1/12 from falling just short of each pixel's edge.
-        let fixed = |tiles: f64| (tiles * ONE).ceil() as i64;
+        let fixed = |tiles: f64| (tiles * f64::from(1 << FRACTION_BITS)).ceil() as i64;
         let (cells, tile_side) = (cells as i64, tile_side.into());
         Track { start: fixed(start), step: fixed(step), cells, tile_side, wraps: wraps && cells > 0 }
     }
 
     /// The cell, and the pixel within it, after so many steps.
     #[inline]
-    fn at(&self, steps: i64) -> Option<(usize, i32)> {
+    fn at(&self, steps: i64) -> (i64, i64) {
         let position = self.start.wrapping_add(self.step.wrapping_mul(steps));
-        let mut cell = position >> 24;
-        if !(0..self.cells).contains(&cell) {
-            cell = self.wraps.then(|| cell.rem_euclid(self.cells))?;
+        (position >> FRACTION_BITS, ((position & ((1 << FRACTION_BITS) - 1)) * self.tile_side) >> FRACTION_BITS)
+    }
+
+    /// The cell of the map that shows at `cell`, if any.
+    #[inline]
+    fn inside(&self, cell: i64) -> Option<usize> {
+        if (0..self.cells).contains(&cell) {
+            Some(cell as usize)
+        } else {
+            self.wraps.then(|| cell.rem_euclid(self.cells) as usize)
         }
-        Some((cell as usize, (((position & 0xff_ffff) * self.tile_side) >> 24) as i32))
     }
 }

@@ -61,7 +61,7 @@ pub(super) const GROUP: Group = Group {
             help: "Draws one of the cart's pictures, or a rectangle of it, and gives the picture's width and height. \
                    Pictures do not count as sprites.",
             example: "picture(\"title\", 0, 0)",
-            code: native!(picture, 64, drawing),
+            code: native!(picture, 32, drawing),
         },
     ],
 };
@@ -154,6 +154,10 @@ fn sset(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
 
 fn picture(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
     let (name, (x, y)) = (call.name(0)?, call.point_or_origin(1)?);
+    if !hardware.cart.pictures.contains_key(&name) {
+        // A name in another letter case is compared with every picture's.
+        call.charge(200 * hardware.cart.pictures.len() as u64);
+    }
     let Some(image) = hardware.cart.picture(&name) else {
         let names: Vec<String> = hardware.cart.pictures.keys().map(|name| quoted(name)).collect();
         let others = if names.is_empty() { "none".to_owned() } else { names.join(", ") };

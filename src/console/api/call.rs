@@ -107,7 +107,7 @@ impl<'a> Call<'a> {
     }
 
     #[inline]
-    pub fn table_at(&self, index: usize) -> Result<Table> {
+    pub fn table_at(&mut self, index: usize) -> Result<Table> {
         self.arg(index).as_table().ok_or_else(|| self.wrong_type(index, "a table"))
     }
 
@@ -126,12 +126,14 @@ impl<'a> Call<'a> {
     }
 
     #[cold]
-    pub fn error(&self, cause: impl Display) -> LuaError {
+    pub fn error(&mut self, cause: impl Display) -> LuaError {
+        // Wording an error takes far longer than most calls do, and `pcall` lets a cart make them in a loop.
+        self.charge(500);
         LuaError::new(format!("{}: {cause}", self.name))
     }
 
     #[cold]
-    pub fn wrong_type(&self, index: usize, wanted: &str) -> LuaError {
+    pub fn wrong_type(&mut self, index: usize, wanted: &str) -> LuaError {
         let function = super::functions().find(|function| function.name() == self.name);
         let parameter = function.and_then(|function| function.parameters().nth(index));
         let parameter = parameter.map(|name| format!(" ({name})")).unwrap_or_default();

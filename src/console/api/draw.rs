@@ -255,6 +255,9 @@ fn text(vm: &mut Vm) -> Cow<'_, [u8]> {
 }
 
 fn print(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
+    if let Some(reply) = call.apply_tostring(0)? {
+        return Ok(reply);
+    }
     let placed = call.arg_count() > 2;
     let (x, mut y) = if placed { call.point(1)? } else { hardware.video.cursor };
     let colour = pen(hardware, call, if placed { 3 } else { 1 })?;
@@ -272,6 +275,9 @@ fn print(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
 }
 
 fn textwidth(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
+    if let Some(reply) = call.apply_tostring(0)? {
+        return Ok(reply);
+    }
     let scale = Font::usable_scale(call.whole_or(1, 1)?);
     let (width, _) = hardware.video.font.measure(text(call));
     call.reply(i64::from(width) * i64::from(scale))

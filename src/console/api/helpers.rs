@@ -3,6 +3,7 @@
 use super::call::Call;
 use super::{Code, Function, Group, native};
 use crate::console::hardware::Hardware;
+use crate::limits::LUA_MEMORY_BYTES;
 use crate::lua::{NativeResult, Reply, Value};
 
 pub(super) const GROUP: Group = Group {
@@ -168,7 +169,8 @@ fn add(_: &mut Hardware, call: &mut Call) -> NativeResult {
 
 fn del(_: &mut Hardware, call: &mut Call) -> NativeResult {
     let (list, value) = (call.table_at(0)?, call.arg(1));
-    for index in 1..=call.length(list) {
+    // A table with gaps can have a length far beyond what memory holds.
+    for index in 1..=call.length(list).min((LUA_MEMORY_BYTES / size_of::<Value>()) as i64) {
         call.charge(1);
         let item = call.item(list, index);
         if call.raw_equal(item, value) {

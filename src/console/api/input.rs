@@ -31,13 +31,13 @@ pub(super) const GROUP: Group = Group {
                    for their place on a US keyboard, whatever the player's layout. A cart that asks about `\"enter\"` or \
                    `\"backspace\"` gets that key instead of the console, for as long as it asks in every frame.",
             example: "local speed = key(\"shift\") and 4 or 1",
-            code: native!(key, 16),
+            code: native!(key, 32),
         },
         Function {
             signature: "keyp([name], [repeats])",
             help: "Says whether a key went down in this frame. It repeats like `btnp`.",
             example: "if keyp(\"v\", false) then trace(\"change the view\") end",
-            code: native!(keyp, 16),
+            code: native!(keyp, 32),
         },
         Function {
             signature: "typed()",
