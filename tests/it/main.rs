@@ -1,11 +1,19 @@
 //! The integration tests, as one program because linking is slow.
 
+mod api_art;
+mod api_draw;
+mod api_helpers;
 mod cart_folders;
 mod cart_forms;
 mod commands;
 mod fonts;
 mod hostile_carts;
+mod hostile_code;
+mod input_scripts;
+mod machine;
+mod manual;
 mod pictures;
+mod running;
 mod saved_data;
 mod shell;
 mod sitting;

@@ -1,0 +1,84 @@
+//! The manual says what the machine does.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use railcart::console::{Key, Script, api, manual};
+use railcart::gfx::{Image, colour};
+
+use crate::pictures::blessing;
+use crate::running::{boot, cart, failure, run_frames, traces, with_file, with_picture};
+
+fn path(page: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(page)
+}
+
+fn read(page: &str) -> String {
+    fs::read_to_string(path(page)).unwrap_or_default().replace("\r\n", "\n")
+}
+
+fn code_blocks(page: &str, language: &str) -> Vec<String> {
+    let text = read(page);
+    let blocks = text.split("```").skip(1).step_by(2);
+    let blocks: Vec<String> = blocks.filter_map(|block| block.strip_prefix(language)).map(str::to_owned).collect();
+    assert!(!blocks.is_empty(), "{page} has no {language}");
+    blocks
+}
+
+#[test]
+fn the_pages_made_from_tables_are_current() {
+    for (page, text) in [("api.md", manual::api_page()), ("limits.md", manual::limits_page())] {
+        if blessing() {
+            fs::write(path(page), &text).unwrap();
+        }
+        assert!(read(page) == text, "docs/{page} is stale: run the tests with RAILCART_BLESS=1");
+    }
+}
+
+#[test]
+fn every_example_runs() {
+    let in_pages = ["writing-carts.md", "palette.md"].into_iter().flat_map(|page| code_blocks(page, "lua"));
+    for example in api::functions().map(|function| function.example.to_owned()).chain(in_pages) {
+        let cart = with_file(cart(&example), "enemies.lua", "return {}");
+        run_frames(&mut boot(with_picture(cart, "title", Image::new(320, 200))), 3);
+    }
+    for example in code_blocks("input-scripts.md", "text") {
+        Script::parse(&example).unwrap();
+    }
+}
+
+#[test]
+fn the_table_lists_exactly_what_the_console_adds_to_lua() {
+    const LUA: &str = "assert collectgarbage error getmetatable ipairs load next pairs pcall rawequal rawget rawlen rawset \
+                       select setmetatable tonumber tostring type warn xpcall";
+    let mut defined = traces("for name, value in pairs(_G) do if type(value) == 'function' then trace(name) end end");
+    defined.retain(|name| !LUA.split(' ').any(|standard| standard == name));
+    defined.sort();
+    let mut listed: Vec<&str> = api::functions().map(api::Function::name).collect();
+    listed.sort_unstable();
+    assert_eq!(defined, listed);
+    for function in api::functions() {
+        assert!(function.example.contains(function.name()), "{} is not in its own example", function.name());
+    }
+}
+
+#[test]
+fn every_foreign_name_in_the_manual_is_missing_and_gets_advice() {
+    let page = manual::api_page();
+    let rows = page.split_once("## Names from other consoles").unwrap().1.lines();
+    for name in rows.filter_map(|row| row.split('`').nth(1)).flat_map(str::split_whitespace) {
+        let hint = failure(cart(&format!("{name}()"))).hint.unwrap();
+        assert!(hint.starts_with(&format!("{name} is from ")), "{hint}");
+    }
+}
+
+#[test]
+fn every_colour_and_key_is_named_in_the_manual() {
+    let (palette, scripts) = (read("palette.md"), read("input-scripts.md"));
+    for (name, index) in colour::NAMED {
+        assert!(palette.contains(&format!("`{name}` | 0x{index:02x}")), "{name}");
+    }
+    for name in Key::ALL.iter().map(|key| key.name()).filter(|name| name.len() > 1 && !name.starts_with('f')) {
+        assert!(scripts.contains(&format!("`{name}`")), "{name}");
+    }
+}
