@@ -106,6 +106,8 @@ limits! {
         MIN_TILE_SIDE = 4, Pixels, "the smallest tile's side";
         MAX_TILE_SIDE = 64, Pixels, "the largest tile's side";
         TILE_FLAGS = 8, Count, "flags on a tile";
+        TILE_FRAMES = 64, Count, "pictures in a tile's animation";
+        BACKDROPS = 8, Count, "backdrops in a scene";
         WORLD_SIDE = 16, Count, "scenes along a side of the world";
     }
     "Objects" {
@@ -121,6 +123,15 @@ limits! {
         GLOBAL_FLAGS = 256, Count, "global flags";
         SCENE_EVENTS = 512, Count, "events in a scene";
         CART_EVENTS = 512, Count, "events for the whole cart";
+        EVENT_GROUPS = 128, Count, "groups in an event sheet";
+        EVENT_CLAUSES = 48, Count, "conditions and actions in an event";
+        EXPRESSION_TERMS = 32, Count, "terms in an event's sum";
+        KIND_FRAMES = 512, Count, "pictures in a kind's animations";
+        PARAGRAPHS = 256, Count, "paragraphs of a kind";
+        PATH_NODES = 256, Count, "nodes in a path";
+        ANSWERS = 6, Count, "answers to a question";
+        NAME_BYTES = 40, Bytes, "a name";
+        TEXT_BYTES = 2 * KIB, Bytes, "a text";
     }
     "Sound" {
         VOICES = 6, Count, "voices";

@@ -2,8 +2,9 @@
 
 use super::error::{Result, refuse};
 use super::text::{end_of_line, number, quoted, read_lines};
-use super::{Bank, Colours};
-use crate::limits::{PALETTE_ENTRIES, TILE_FLAGS};
+use super::words::check_room;
+use super::{Bank, Colours, TileAnimations};
+use crate::limits::{PALETTE_ENTRIES, TILE_FLAGS, described};
 
 /// Lines such as `128 ff8800`.
 pub fn write_colours(colours: &Colours) -> String {
@@ -49,9 +50,38 @@ pub fn read_flags(text: &str) -> Result<[u8; Bank::TILES]> {
     read_lines(text, |first, words| {
         let tile = number(Some(first), "a tile", 0..=Bank::TILES - 1)?;
         for word in words {
-            flags[tile] |= 1 << number(Some(word), "a flag", 0..=TILE_FLAGS - 1)?;
+            let named = Bank::FLAG_NAMES.iter().position(|name| name.eq_ignore_ascii_case(word));
+            flags[tile] |= 1 << named.map_or_else(|| number(Some(word), "a flag", 0..=TILE_FLAGS - 1), Ok)?;
         }
         Ok(())
     })?;
     Ok(flags)
+}
+
+/// Lines such as `20 20*8 21*8`: tile 20 shows tiles 20 and 21 in turn, each for 8 frames.
+pub fn write_animations(animations: &TileAnimations) -> String {
+    let line = |(tile, frames): (&u16, &Vec<(u16, u16)>)| {
+        let frames: String = frames.iter().map(|(shown, hold)| format!(" {shown}*{hold}")).collect();
+        format!("{tile}{frames}\n")
+    };
+    animations.iter().map(line).collect()
+}
+
+pub fn read_animations(text: &str) -> Result<TileAnimations> {
+    let tile = |word| number(Some(word), "a tile", 0..=Bank::TILES - 1).map(|tile| tile as u16);
+    let mut animations = TileAnimations::new();
+    read_lines(text, |first, words| {
+        let mut frames = Vec::new();
+        for word in words {
+            check_room(frames.len(), described::TILE_FRAMES)?;
+            let (shown, hold) = word.split_once('*').unwrap_or((word, "8"));
+            frames.push((tile(shown)?, number(Some(hold), "the time a tile is held", 1..=3600)? as u16));
+        }
+        if frames.is_empty() {
+            refuse!("the tiles to show in place of {} are missing", quoted(first));
+        }
+        animations.insert(tile(first)?, frames);
+        Ok(())
+    })?;
+    Ok(animations)
 }

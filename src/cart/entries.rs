@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::error::{CartError, Result, refuse};
 use super::names::{Names, Role};
 use super::text::{fold, plain_newlines, quoted};
-use super::{About, Cart, Colours, Header, Image, MAIN_FILE, art_text, scene_text};
+use super::{About, Cart, Colours, Header, Image, MAIN_FILE, art_text, events, globals, kind, scene_text};
 use crate::limits::{BANK_SIDE, PICTURE_HEIGHT, PICTURE_WIDTH, described};
 
 /// Stored in cart files by variant number: add new ones at the end.
@@ -68,6 +68,13 @@ pub fn split(cart: &Cart) -> Vec<(Role, Entry)> {
     add_text(Role::Colours, art_text::write_colours(&cart.colours));
     for (number, bank) in cart.banks.iter().enumerate() {
         add_text(Role::TileFlags(number), art_text::write_flags(&bank.flags));
+        add_text(Role::TileAnimations(number), art_text::write_animations(&bank.animations));
+    }
+    add_text(Role::Kinds, kind::write(&cart.kinds));
+    add_text(Role::Globals, globals::write(&cart.globals));
+    add_text(Role::CartEvents, events::text::write(&cart.events));
+    for scene in &cart.scenes {
+        add_text(Role::SceneEvents(scene.name.clone()), events::text::write(&scene.events));
     }
     if !cart.scenes.is_sorted_by_key(|scene| &scene.name) {
         add_text(Role::Storyboard, cart.scenes.iter().map(|scene| format!("{}\n", scene.name)).collect());
@@ -119,6 +126,11 @@ pub fn tidy(role: &Role, text: String) -> Result<String> {
         Role::Colours => art_text::write_colours(&art_text::read_colours(&text)?),
         Role::TileFlags(_) => art_text::write_flags(&art_text::read_flags(&text)?),
         Role::Scene(name) => scene_text::write(&scene_text::read(name, &text)?),
+        Role::TileAnimations(_) => art_text::write_animations(&art_text::read_animations(&text)?),
+        Role::Kinds => kind::write(&kind::read(&text)?),
+        Role::Globals => globals::write(&globals::read(&text)?),
+        Role::CartEvents => events::text::write(&events::text::read(&text, described::CART_EVENTS)?),
+        Role::SceneEvents(_) => events::text::write(&events::text::read(&text, described::SCENE_EVENTS)?),
         _ => text,
     })
 }
@@ -128,12 +140,14 @@ pub struct Assembly {
     pub cart: Cart,
     names: Names,
     storyboard: String,
+    /// With the names of their scenes, which may not have been read yet.
+    sheets: Vec<(String, events::Sheet)>,
 }
 
 impl Assembly {
     pub fn new(Header { about, label }: Header) -> Result<Assembly> {
         let cart = Cart { about, label, ..Cart::default() };
-        Ok(Assembly { cart, names: content_names()?, storyboard: String::new() })
+        Ok(Assembly { cart, names: content_names()?, storyboard: String::new(), sheets: Vec::new() })
     }
 
     /// `path` is the name to blame, which in a folder may differ in letter case from the role's own.
@@ -165,6 +179,15 @@ impl Assembly {
             }
             Role::Scene(name) => cart.scenes.push(Arc::new(scene_text::read(name, &entry.into_text()?)?)),
             Role::Storyboard => self.storyboard = entry.into_text()?,
+            Role::TileAnimations(number) => {
+                Arc::make_mut(&mut cart.banks[*number]).animations = art_text::read_animations(&entry.into_text()?)?;
+            }
+            Role::Kinds => cart.kinds = kind::read(&entry.into_text()?)?,
+            Role::Globals => cart.globals = globals::read(&entry.into_text()?)?.into(),
+            Role::CartEvents => cart.events = events::text::read(&entry.into_text()?, described::CART_EVENTS)?.into(),
+            Role::SceneEvents(name) => {
+                self.sheets.push((name.clone(), events::text::read(&entry.into_text()?, described::SCENE_EVENTS)?));
+            }
         }
         Ok(())
     }
@@ -174,6 +197,15 @@ impl Assembly {
             refuse!("it has {} but no {MAIN_FILE}, which is where a cart starts", quoted(name));
         }
         self.order_scenes().map_err(|error| error.within(Role::Storyboard.path()))?;
+        let scenes: Vec<String> = self.cart.scenes.iter().map(|scene| fold(&scene.name)).collect();
+        for (name, sheet) in self.sheets {
+            let folded = fold(&name);
+            let Some(index) = scenes.iter().position(|scene| *scene == folded) else {
+                let cause = format!("these events have no scene: {} is missing", Role::Scene(name.clone()).path());
+                return Err(CartError::new(cause).within(Role::SceneEvents(name).path()));
+            };
+            Arc::make_mut(&mut self.cart.scenes[index]).events = sheet.into();
+        }
         Ok(self.cart)
     }
 

@@ -7,27 +7,35 @@ mod art;
 mod art_text;
 mod entries;
 mod error;
+pub mod events;
 pub mod file;
 pub mod folder;
+pub mod globals;
+mod kind;
 mod names;
 mod png_art;
+pub mod property;
 mod saved;
 mod scene;
 mod scene_text;
 mod sections;
+mod settings;
 pub mod text;
 mod usage;
+pub mod words;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use about::{About, CartId};
-pub use art::{Bank, Colours};
+pub use art::{Bank, Colours, TileAnimations};
 pub use entries::CartHash;
 pub(crate) use error::refuse;
 pub use error::{CartError, Result};
+pub use kind::{Animation, AnimationFrame, Kind};
 pub use saved::{Origin, Saved};
-pub use scene::{Scene, Tile, TileLayer};
+pub use scene::{Backdrop, Placed, Plane, Scene, Setup, Split, Tile, TileLayer};
+pub use settings::{Setting, Settings, Variables};
 pub use usage::Usage;
 
 pub use crate::gfx::Image;
@@ -51,6 +59,10 @@ pub struct Cart {
     pub pictures: Arc<BTreeMap<String, Arc<Image>>>,
     /// In storyboard order.
     pub scenes: Vec<Arc<Scene>>,
+    pub kinds: Vec<Arc<Kind>>,
+    pub globals: Arc<Variables>,
+    /// These run in every scene, before its own.
+    pub events: Arc<events::Sheet>,
 }
 
 /// What a shelf shows of a cart. Each form gives it without the rest being read.

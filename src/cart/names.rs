@@ -25,6 +25,11 @@ pub enum Role {
     Picture(String),
     Scene(String),
     Storyboard,
+    TileAnimations(usize),
+    Kinds,
+    Globals,
+    CartEvents,
+    SceneEvents(String),
 }
 
 impl Role {
@@ -46,6 +51,11 @@ impl Role {
             ("pictures", _, "png") => Role::Picture(name.to_owned()),
             ("scenes", _, "scene") => Role::Scene(name.to_owned()),
             ("scenes", "order", "txt") => Role::Storyboard,
+            ("banks", _, "animations") => Role::TileAnimations(bank?),
+            ("", "kinds", "txt") => Role::Kinds,
+            ("", "globals", "txt") => Role::Globals,
+            ("", "cart", "events") => Role::CartEvents,
+            ("scenes", _, "events") => Role::SceneEvents(name.to_owned()),
             _ => return None,
         })
     }
@@ -61,6 +71,11 @@ impl Role {
             Role::Picture(name) => format!("pictures/{name}.png"),
             Role::Scene(name) => format!("scenes/{name}.scene"),
             Role::Storyboard => "scenes/order.txt".to_owned(),
+            Role::TileAnimations(number) => format!("banks/{number}.animations"),
+            Role::Kinds => "kinds.txt".to_owned(),
+            Role::Globals => "globals.txt".to_owned(),
+            Role::CartEvents => "cart.events".to_owned(),
+            Role::SceneEvents(name) => format!("scenes/{name}.events"),
         }
     }
 }

@@ -2,22 +2,99 @@
 
 use std::sync::Arc;
 
+use super::events::Sheet;
+use super::property::choices;
+use super::settings::{Settings, Variables};
+use crate::gfx::Rect;
 use crate::limits::CHARACTER_SIDE;
 
 const BLANK_SCENE_SIDE: usize = 128;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scene {
     pub name: String,
     /// From back to front.
     pub layers: Vec<Arc<TileLayer>>,
+    pub setup: Arc<Setup>,
+    /// Oldest first.
+    pub objects: Arc<Vec<Placed>>,
+    pub events: Arc<Sheet>,
+}
+
+/// How a scene is shown, and where it is in the world.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Setup {
+    /// Its column and row in the world grid.
+    pub room: Option<(u8, u8)>,
+    /// Without one it is black, or shows the scene that it was opened over.
+    pub background: Option<u8>,
+    /// In pixels. Without one it is as large as its layers, or as the viewport if it has none.
+    pub size: Option<(i32, i32)>,
+    /// Where on the screen it is shown. Without one, all that the panel leaves.
+    pub viewport: Option<Rect>,
+    /// A scene that is shown at the foot of the screen.
+    pub panel: Option<String>,
+    /// The kind that the camera follows. Without one, it follows the player.
+    pub follow: Option<String>,
+    pub split: Split,
+    /// From back to front.
+    pub backdrops: Vec<Backdrop>,
+}
+
+choices! {
+    #[derive(Default)]
+    Split { #[default] None "none" SideBySide "side_by_side" Stacked "stacked" Four "four" }
+}
+
+/// How a layer or a backdrop lies in its scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Plane {
+    /// Where its corner is, in pixels.
+    pub at: (i32, i32),
+    /// How far it moves with the camera, as percentages.
+    pub parallax: (i32, i32),
+    /// How fast it slides by itself, as speeds.
+    pub drift: (i32, i32),
+    pub wraps: (bool, bool),
+    /// In front of the objects.
+    pub in_front: bool,
+}
+
+impl Default for Plane {
+    fn default() -> Plane {
+        Plane { at: (0, 0), parallax: (100, 100), drift: (0, 0), wraps: (false, false), in_front: false }
+    }
+}
+
+impl Plane {
+    /// Only a layer that lies exactly on the scene has tiles that objects touch. The rest are scenery.
+    pub fn is_ground(&self) -> bool {
+        Plane { in_front: false, ..*self } == Plane::default()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Backdrop {
+    pub picture: String,
+    pub plane: Plane,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Placed {
+    pub kind: String,
+    /// Where its hot spot is.
+    pub x: i32,
+    pub y: i32,
+    /// These two override its kind's.
+    pub settings: Settings,
+    pub variables: Variables,
 }
 
 impl Scene {
     /// One empty layer of 128 by 128 characters.
     pub fn blank(name: &str) -> Scene {
         let layer = TileLayer::new(BLANK_SCENE_SIDE, BLANK_SCENE_SIDE);
-        Scene { name: name.to_owned(), layers: vec![Arc::new(layer)] }
+        Scene { name: name.to_owned(), layers: vec![Arc::new(layer)], ..Scene::default() }
     }
 }
 
@@ -31,13 +108,15 @@ pub struct TileLayer {
     pub rows: usize,
     /// `columns * rows` of them, row by row.
     pub tiles: Vec<Tile>,
+    pub plane: Plane,
 }
 
 impl TileLayer {
     /// An empty layer of 8x8 tiles from bank 0.
     pub fn new(columns: usize, rows: usize) -> TileLayer {
         let tiles = vec![Tile::EMPTY; columns * rows];
-        TileLayer { bank: 0, tile_width: CHARACTER_SIDE, tile_height: CHARACTER_SIDE, columns, rows, tiles }
+        let (side, plane) = (CHARACTER_SIDE, Plane::default());
+        TileLayer { bank: 0, tile_width: side, tile_height: side, columns, rows, tiles, plane }
     }
 
     /// The tile at a cell, or `None` outside the layer.

@@ -1,6 +1,9 @@
 //! The text form of a scene. Each line starts with a keyword or is a row of tiles, so one edit is one changed line.
 //!
 //! ```text
+//! background blue
+//! object hero 24 8 direction left
+//!
 //! layer 4 2       # columns and rows
 //! bank 0
 //! tile 16 16
@@ -9,24 +12,64 @@
 //! ```
 
 use std::fmt::Write;
-use std::str::SplitWhitespace;
 use std::sync::Arc;
 
 use super::error::{Result, refuse};
-use super::text::{end_of_line, number, quoted, read_lines};
-use super::{Scene, Tile, TileLayer};
-use crate::limits::{BANKS, LAYER_TILES, MAX_TILE_SIDE, MIN_TILE_SIDE, TILE_LAYERS, described};
+use super::property::{FARTHEST, Property, Range};
+use super::settings::{self, Setting, read_numbers, with_commas};
+use super::text::{number, quoted};
+use super::words::{self, Words, check_room, read_keyword_lines};
+use super::{Backdrop, Placed, Plane, Scene, Setup, Split, Tile, TileLayer};
+use crate::gfx::Rect;
+use crate::limits::{
+    BANKS, LAYER_TILES, MAX_SPEED, MAX_TILE_SIDE, MIN_TILE_SIDE, SCREEN_HEIGHT, SCREEN_WIDTH, TILE_LAYERS, WORLD_SIDE,
+    described,
+};
 
 const FLIP_LETTERS: [(char, u16); 3] = [('x', Tile::FLIP_X), ('y', Tile::FLIP_Y), ('d', Tile::FLIP_DIAGONAL)];
+const KEYWORDS: &str = "room, background, size, viewport, panel, follow, split, backdrop, object, layer, bank or tile";
 
 pub fn write(scene: &Scene) -> String {
-    let layers: Vec<String> = scene.layers.iter().map(|layer| write_layer(layer)).collect();
-    layers.join("\n")
+    let mut blocks = vec![write_setup(&scene.setup), scene.objects.iter().map(write_object).collect()];
+    blocks.retain(|block| !block.is_empty());
+    blocks.extend(scene.layers.iter().map(|layer| write_layer(layer)));
+    blocks.join("\n")
+}
+
+fn write_setup(Setup { room, background, size, viewport, panel, follow, split, backdrops }: &Setup) -> String {
+    let lines = [
+        room.map(|(column, row)| format!("room {column} {row}")),
+        background.map(|colour| format!("background {colour}")),
+        size.map(|(width, height)| format!("size {width},{height}")),
+        viewport.map(|area| format!("viewport {}", with_commas(&[area.x, area.y, area.width, area.height]))),
+        panel.as_ref().map(|scene| format!("panel {}", words::name(scene))),
+        follow.as_ref().map(|kind| format!("follow {}", words::name(kind))),
+        (*split != Split::None).then(|| format!("split {}", split.name())),
+    ];
+    let backdrop =
+        |Backdrop { picture, plane }: &Backdrop| format!("backdrop {}{}", words::name(picture), write_plane(plane));
+    lines.into_iter().flatten().chain(backdrops.iter().map(backdrop)).map(|line| line + "\n").collect()
+}
+
+fn write_plane(plane: &Plane) -> String {
+    let usual = Plane::default();
+    let pairs =
+        [("at", plane.at, usual.at), ("parallax", plane.parallax, usual.parallax), ("drift", plane.drift, usual.drift)];
+    let pairs =
+        pairs.iter().filter(|(_, pair, usual)| pair != usual).map(|(name, (x, y), _)| format!(" {name} {x},{y}"));
+    let switches = [("wrap_x", plane.wraps.0), ("wrap_y", plane.wraps.1), ("front", plane.in_front)];
+    pairs.chain(switches.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| format!(" {name}"))).collect()
+}
+
+fn write_object(Placed { kind, x, y, settings, variables }: &Placed) -> String {
+    let own: String = settings::write(settings).chain(variables.write()).map(|setting| format!(" {setting}")).collect();
+    format!("object {} {x} {y}{own}\n", words::name(kind))
 }
 
 fn write_layer(layer: &TileLayer) -> String {
-    let TileLayer { bank, tile_width, tile_height, columns, rows, tiles } = layer;
-    let mut text = format!("layer {columns} {rows}\nbank {bank}\ntile {tile_width} {tile_height}\n");
+    let TileLayer { bank, tile_width, tile_height, columns, rows, tiles, plane } = layer;
+    let mut text =
+        format!("layer {columns} {rows}{}\nbank {bank}\ntile {tile_width} {tile_height}\n", write_plane(plane));
     let mut word = String::new();
     for (index, &tile) in tiles.iter().enumerate() {
         word.clear();
@@ -44,50 +87,118 @@ fn write_layer(layer: &TileLayer) -> String {
 }
 
 pub fn read(name: &str, text: &str) -> Result<Scene> {
-    let mut layers: Vec<TileLayer> = Vec::new();
-    read_lines(text, |first, mut words| {
-        let keyword = first.to_ascii_lowercase();
-        match (&*keyword, layers.last_mut()) {
+    let (mut setup, mut objects, mut layers) = (Setup::default(), Vec::new(), Vec::<TileLayer>::new());
+    read_keyword_lines(text, |keyword, words| {
+        match (keyword, layers.last_mut()) {
+            ("room", _) => {
+                let mut place = |what| words.integer(what, 0..=WORLD_SIDE as i32 - 1).map(|place| place as u8);
+                setup.room = Some((place("a room's column")?, place("a room's row")?));
+            }
+            ("background", _) => setup.background = Some(read_one(Range::Colour, words, "the background")? as u8),
+            ("size", _) => setup.size = Some(read_pair(words, "the size", 1, FARTHEST)?),
+            ("viewport", _) => {
+                let (across, down) = (SCREEN_WIDTH as i32, SCREEN_HEIGHT as i32);
+                let ranges = [(0, across), (0, down), (1, across), (1, down)];
+                let parts = read_numbers(words.required("x,y,width,height")?, "the viewport", 4, &ranges)?;
+                setup.viewport = Some(Rect::new(parts[0], parts[1], parts[2], parts[3]));
+            }
+            ("panel", _) => setup.panel = Some(words.text("the panel's scene")?),
+            ("follow", _) => setup.follow = Some(words.name("the kind to follow")?),
+            ("split", _) => {
+                setup.split = Split::ALL[read_one(Range::Choice(Split::NAMES), words, "the split")? as usize]
+            }
+            ("backdrop", _) => {
+                check_room(setup.backdrops.len(), described::BACKDROPS)?;
+                setup
+                    .backdrops
+                    .push(Backdrop { picture: words.text("the backdrop's picture")?, plane: read_plane(words)? });
+            }
+            ("object", _) => {
+                check_room(objects.len(), described::PLACED_OBJECTS)?;
+                objects.push(read_object(words)?);
+            }
             ("layer", previous) => {
                 previous.map_or(Ok(()), |layer| check_complete(layer))?;
                 if layers.len() == TILE_LAYERS {
                     refuse!("one layer too many: {}", described::TILE_LAYERS);
                 }
-                layers.push(read_layer_size(&mut words)?);
+                layers.push(read_layer_line(words)?);
             }
-            (_, None) => refuse!("{} comes before the first \"layer COLUMNS ROWS\" line", quoted(first)),
             ("bank", Some(layer)) => layer.bank = number(words.next(), "a bank", 0..=BANKS - 1)?,
             ("tile", Some(layer)) => {
                 layer.tile_width = number(words.next(), "a tile's width", MIN_TILE_SIDE..=MAX_TILE_SIDE)?;
                 layer.tile_height = number(words.next(), "a tile's height", MIN_TILE_SIDE..=MAX_TILE_SIDE)?;
             }
-            (_, Some(_)) if first.starts_with(char::is_alphabetic) => {
-                refuse!("{} is not a keyword of a scene: layer, bank or tile", quoted(first))
+            _ if keyword.starts_with(char::is_alphabetic) && !matches!(keyword, "bank" | "tile") => {
+                refuse!("{} is not a keyword of a scene: {KEYWORDS}", quoted(keyword))
             }
-            (_, Some(layer)) => return read_row(layer, [first].into_iter().chain(words)),
+            (_, None) => refuse!("{} comes before the first \"layer COLUMNS ROWS\" line", quoted(keyword)),
+            (_, Some(layer)) => read_row(layer, keyword, words)?,
         }
-        end_of_line(words)
+        Ok(())
     })?;
     layers.last().map_or(Ok(()), check_complete).map_err(|error| error.at_line(text.lines().count()))?;
-    Ok(Scene { name: name.to_owned(), layers: layers.into_iter().map(Arc::new).collect() })
+    let layers = layers.into_iter().map(Arc::new).collect();
+    Ok(Scene { name: name.to_owned(), layers, setup: setup.into(), objects: objects.into(), ..Scene::default() })
+}
+
+fn read_one(range: Range, words: &mut Words, what: &str) -> Result<i32> {
+    match range.read(words.required(what)?, what)? {
+        Setting::Number(number) => Ok(number),
+        _ => refuse!("{what} is one word"),
+    }
+}
+
+fn read_pair(words: &mut Words, what: &str, low: i32, high: i32) -> Result<(i32, i32)> {
+    read_numbers(words.required(what)?, what, 2, &[(low, high); 2]).map(|pair| (pair[0], pair[1]))
+}
+
+fn read_plane(words: &mut Words) -> Result<Plane> {
+    let mut plane = Plane::default();
+    while let Some(word) = words.next() {
+        match &*word.to_ascii_lowercase() {
+            "at" => plane.at = read_pair(words, "the corner", -FARTHEST, FARTHEST)?,
+            "parallax" => plane.parallax = read_pair(words, "the parallax", -800, 800)?,
+            "drift" => plane.drift = read_pair(words, "the drift", -(MAX_SPEED as i32), MAX_SPEED as i32)?,
+            "wrap_x" => plane.wraps.0 = true,
+            "wrap_y" => plane.wraps.1 = true,
+            "front" => plane.in_front = true,
+            _ => refuse!("{} is not one of at, parallax, drift, wrap_x, wrap_y and front", quoted(word)),
+        }
+    }
+    Ok(plane)
+}
+
+fn read_object(words: &mut Words) -> Result<Placed> {
+    let kind = words.name("the object's kind")?;
+    let (x, y) = (words.integer("x", -FARTHEST..=FARTHEST)?, words.integer("y", -FARTHEST..=FARTHEST)?);
+    let mut placed = Placed { kind, x, y, ..Placed::default() };
+    while let Some(keyword) = words.next() {
+        match &*keyword.to_ascii_lowercase() {
+            keyword @ ("value" | "flag") => placed.variables.read_for_object(keyword, words)?,
+            keyword => settings::read(keyword, words, Property::ALL, &mut placed.settings)?,
+        }
+    }
+    Ok(placed)
 }
 
 /// A layer that still waits for its rows.
-fn read_layer_size(words: &mut SplitWhitespace) -> Result<TileLayer> {
+fn read_layer_line(words: &mut Words) -> Result<TileLayer> {
     let columns = number(words.next(), "a layer's width", 1..=LAYER_TILES)?;
     let rows = number(words.next(), "a layer's height", 1..=LAYER_TILES)?;
     if columns.saturating_mul(rows) > LAYER_TILES {
         refuse!("{columns} by {rows} is too large: {}", described::LAYER_TILES);
     }
-    Ok(TileLayer { columns, rows, ..TileLayer::new(0, 0) })
+    Ok(TileLayer { columns, rows, plane: read_plane(words)?, ..TileLayer::new(0, 0) })
 }
 
-fn read_row<'a>(layer: &mut TileLayer, mut words: impl Iterator<Item = &'a str>) -> Result<()> {
+fn read_row(layer: &mut TileLayer, first: &str, words: &mut Words) -> Result<()> {
     let start = layer.tiles.len();
     if start == layer.columns * layer.rows {
         refuse!("one row too many: the layer has {}", layer.rows);
     }
-    for word in words.by_ref().take(layer.columns) {
+    layer.tiles.push(read_tile(first)?);
+    for word in words.take(layer.columns - 1) {
         layer.tiles.push(read_tile(word)?);
     }
     match layer.tiles.len() - start + words.count() {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::error::Result;
 use super::names::Role;
-use super::{Cart, entries, file};
+use super::{Cart, Scene, entries, file, globals};
 use crate::limits::{Limit, described};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,7 @@ impl Cart {
         let banks = entries.iter().filter(|(role, _)| matches!(role, Role::Bank(_))).count();
         let most_layers = self.scenes.iter().map(|scene| scene.layers.len()).max();
         let most_tiles = self.scenes.iter().flat_map(|scene| &scene.layers).map(|layer| layer.tiles.len()).max();
+        let most = |count: fn(&Scene) -> usize| self.scenes.iter().map(|scene| count(scene)).max().unwrap_or(0);
         let usage = |key, limit, used| Usage { key, limit, used };
         Ok(vec![
             usage("code_bytes", described::CODE_BYTES, self.code.values().map(|source| source.len()).sum()),
@@ -44,6 +45,12 @@ impl Cart {
             usage("scenes", described::SCENES, self.scenes.len()),
             usage("layers", described::TILE_LAYERS, most_layers.unwrap_or(0)),
             usage("layer_tiles", described::LAYER_TILES, most_tiles.unwrap_or(0)),
+            usage("placed_objects", described::PLACED_OBJECTS, most(|scene| scene.objects.len())),
+            usage("kinds", described::OBJECT_KINDS, self.kinds.len()),
+            usage("global_values", described::GLOBAL_VALUES, globals::own_values(&self.globals)),
+            usage("global_flags", described::GLOBAL_FLAGS, self.globals.flags.len()),
+            usage("scene_events", described::SCENE_EVENTS, most(|scene| scene.events.events().count())),
+            usage("cart_events", described::CART_EVENTS, self.events.events().count()),
             usage("packed_bytes", described::PACKED_CART_BYTES, file::write(self)?.len()),
             usage("unpacked_bytes", described::UNPACKED_CART_BYTES, entries::serialise(&entries).len()),
         ])

@@ -32,8 +32,9 @@ fn bank() -> impl Strategy<Value = Arc<Bank>> {
 fn layer() -> impl Strategy<Value = Arc<TileLayer>> {
     (0..8usize, 4..=64usize, 4..=64usize, 1..7usize, 1..7usize).prop_flat_map(
         |(bank, tile_width, tile_height, columns, rows)| {
-            vec(prop_oneof![Just(0), 0..0x8000u16].prop_map(Tile), columns * rows)
-                .prop_map(move |tiles| Arc::new(TileLayer { bank, tile_width, tile_height, columns, rows, tiles }))
+            vec(prop_oneof![Just(0), 0..0x8000u16].prop_map(Tile), columns * rows).prop_map(move |tiles| {
+                Arc::new(TileLayer { bank, tile_width, tile_height, columns, rows, tiles, ..TileLayer::new(0, 0) })
+            })
         },
     )
 }
@@ -62,7 +63,10 @@ fn cart() -> impl Strategy<Value = Cart> {
     let colours = vec(any::<Option<[u8; 3]>>(), 128).prop_map(|entries| Colours(entries.try_into().unwrap()));
     let scenes = btree_map(NAME, vec(layer(), 0..=4), 0..4)
         .prop_map(|scenes| {
-            scenes.into_iter().map(|(name, layers)| Arc::new(Scene { name, layers })).collect::<Vec<_>>()
+            scenes
+                .into_iter()
+                .map(|(name, layers)| Arc::new(Scene { name, layers, ..Scene::default() }))
+                .collect::<Vec<_>>()
         })
         .prop_shuffle();
     let pictures = btree_map(NAME, image(255), 0..3);

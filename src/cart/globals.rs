@@ -1,0 +1,40 @@
+//! The cart's named values and flags, and their text form: `value coins 0`, `flag door_open off`.
+
+use super::error::{Result, refuse};
+use super::settings::Variables;
+use super::text::quoted;
+use super::words::{check_room, read_keyword_lines};
+use crate::limits::{PLAYERS, described};
+
+/// By player.
+pub const SCORES: [&str; PLAYERS] = ["score", "score2", "score3", "score4"];
+pub const LIVES: [&str; PLAYERS] = ["lives", "lives2", "lives3", "lives4"];
+const STARTING_LIVES: f64 = 3.0;
+
+/// The values that every cart has, with what they start as unless it says otherwise.
+pub fn built_in() -> impl Iterator<Item = (&'static str, f64)> {
+    SCORES.into_iter().map(|name| (name, 0.0)).chain(LIVES.map(|name| (name, STARTING_LIVES)))
+}
+
+/// How many values count towards the limit.
+pub fn own_values(globals: &Variables) -> usize {
+    globals.values.iter().filter(|(name, _)| !built_in().any(|(other, _)| other == name)).count()
+}
+
+pub(super) fn read(text: &str) -> Result<Variables> {
+    let mut globals = Variables::default();
+    read_keyword_lines(text, |keyword, words| {
+        match keyword {
+            "value" => {}
+            "flag" => check_room(globals.flags.len(), described::GLOBAL_FLAGS)?,
+            _ => refuse!("a line starts with value or flag, not {}", quoted(keyword)),
+        }
+        globals.read(keyword, words)?;
+        check_room(own_values(&globals).saturating_sub(1), described::GLOBAL_VALUES)
+    })?;
+    Ok(globals)
+}
+
+pub(super) fn write(globals: &Variables) -> String {
+    globals.write().map(|line| line + "\n").collect()
+}
