@@ -1,0 +1,129 @@
+-- The words and meters on top of the views: title, score, advice and results.
+
+local colours = require "colours"
+local course = require "course"
+local flight = require "flight"
+local model = require "model"
+local plane = require "plane"
+
+local hud = {}
+
+-- A dark outline keeps text readable on snow and sea alike.
+local function outlined(text, x, y, colour, scale)
+  for dy = -1, 2 do
+    for dx = -1, 1 do print(text, x + dx, y + dy, colours.ink, scale) end
+  end
+  print(text, x, y, colour, scale)
+end
+
+local function centred(text, y, colour, scale)
+  outlined(text, 160 - textwidth(text, scale) // 2, y, colour, scale)
+end
+
+local function panel(x0, y0, x1, y1)
+  rectfill(x0 + 1, y0, x1 - 1, y1, colours.ink)
+  rectfill(x0, y0 + 1, x1, y1 - 1, colours.ink)
+  rect(x0 + 2, y0 + 2, x1 - 2, y1 - 2, colours.basalt)
+end
+
+local function clock(frames)
+  return string.format("%d:%04.1f", frames // 3600, frames % 3600 // 6 / 10)
+end
+
+local function blinking()
+  return frame() % 50 < 35 and colours.gold or colours.white
+end
+
+local CONTROLS = { { "Z", "flap" }, { "←→", "turn" }, { "↓", "dive" }, { "↑", "brake" }, { "X", "cockpit" } }
+
+function hud.draw_title(best)
+  picture("logo", 40, 8)
+  model.pose(0)
+  model.draw(160, 100 - (plane.z - 13) * 3, 2.2)
+
+  font("wide")
+  centred("Press Z to fly", 143, blinking())
+  panel(14, 158, 305, 195)
+  local x = 29
+  for _, control in ipairs(CONTROLS) do
+    font("wide")
+    local width = textwidth(control[1]) + 3
+    rectfill(x, 165, x + width, 176, colours.slate)
+    rectfill(x, 164, x + width, 174, colours.white)
+    print(control[1], x + 2, 166, colours.ink)
+    font("narrow")
+    x = print(control[2], x + width + 5, 166, colours.sand) + 11
+  end
+  local goal = "Fly through all " .. #course.rings .. " rings. Cold clouds stall you!"
+  print(goal, 160 - textwidth(goal) // 2, 181, colours.ice)
+  if best > 0 then outlined("Best " .. best, 316 - textwidth("Best " .. best), 3, colours.white) end
+end
+
+function hud.draw_score()
+  bank(0)
+  font("wide")
+  sspr(192, 176, 12, 12, 5, 3)
+  outlined(flight.rings_taken .. "/" .. #course.rings, 20, 5, colours.white)
+  local score = tostring(flight.score)
+  outlined(score, 315 - textwidth(score), 5, flight.skimming and colours.lime or colours.gold)
+  font("narrow")
+  centred(clock(flight.frames), 4, colours.white)
+end
+
+-- Heights at a glance: the plane, the ground ahead, and the next ring.
+function hud.draw_height_bar()
+  local function row(z) return 152 - flr(mid(0, z, plane.CEILING) * 3) end
+  local top, ring = row(plane.CEILING), flight.next_ring()
+  rectfill(307, top - 1, 314, 154, colours.ink)
+  rectfill(308, top, 313, 153, colours.deep)
+  for z = 5, plane.CEILING, 5 do line(311, row(z), 313, row(z), colours.shoal) end
+  local ground = row(plane.ground_ahead())
+  rectfill(308, ground, 313, 153, colours.earth)
+  rectfill(308, ground, 313, ground + 1, plane.in_danger() and colours.red or colours.grass)
+  bank(0)
+  if ring then sspr(192, 176, 12, 12, 305, row(ring.z) - 6) end
+  sspr(208, 176, 12, 12, 297, row(plane.z) - 6)
+end
+
+-- The one thing that the pilot most needs to know, and its colour.
+local function advice()
+  local ring = flight.next_ring()
+  if flight.state == "ready" then return "Press Z to flap", blinking() end
+  if plane.stall > 0 then return "Iced up: stalling!", colours.surf end
+  if plane.in_danger() then return "Too low: flap!", colours.orange end
+  if plane.ice > 0.3 then return "Ice on the wings", colours.surf end
+  if flight.prize then return (flight.prize.bullseye and "Bullseye! +" or "+") .. flight.prize.points, colours.gold end
+  if plane.straying then return "Turning for home", colours.white end
+  if plane.lifted then return "Updraft!", colours.gold end
+  if flight.ring_distance < 14 and ring.z - plane.z > 3.5 then return "↑ Ring is higher", colours.white end
+  if flight.ring_distance < 14 and plane.z - ring.z > 3.5 then return "↓ Ring is lower", colours.white end
+  if flight.rings_taken == 0 then return "Tap Z to stay aloft", colours.white end
+end
+
+function hud.draw_advice(y)
+  local text, colour = advice()
+  font("wide")
+  if text then centred(text, y, colour) end
+end
+
+function hud.draw_result(best, is_new_best)
+  local won = flight.state == "won"
+  local lines = {
+    { "Rings", flight.rings_taken .. " of " .. #course.rings },
+    won and { "Time " .. clock(flight.frames), "+" .. flight.time_bonus } or { "Time", clock(flight.frames) },
+    { "Score", flight.score },
+    { is_new_best and "New best!" or "Best", best, is_new_best and blinking() },
+  }
+  font("wide")
+  centred(won and "Well flown!" or plane.z <= 0 and "Splash!" or "Crunch!", 24, won and colours.gold or colours.white, 2)
+  panel(92, 124, 227, 194)
+  centred("Z: fly again", 181, colours.gold)
+  font("narrow")
+  for i, entry in ipairs(lines) do
+    local y = 120 + i * 11
+    print(entry[1], 102, y, entry[3] or colours.ice)
+    print(entry[2], 218 - textwidth(entry[2]), y, entry[3] or colours.white)
+  end
+end
+
+return hud
