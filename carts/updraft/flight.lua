@@ -1,6 +1,7 @@
 -- The rules of one flight: rings, score, and how it ends.
 
 local course = require "course"
+local island = require "island"
 local plane = require "plane"
 
 local flight = {}
@@ -20,7 +21,7 @@ function flight.reset()
   flight.rings_taken = 0
   flight.ring_distance = math.huge
   flight.prize = nil      -- the last ring's points, while they show
-  flight.skimming = false
+  flight.skimming, flight.splashed = false, false
 end
 
 function flight.next_ring()
@@ -39,8 +40,9 @@ local function try_ring()
   if before > course.RING_RADIUS or (now < before and now > BULLSEYE) then return end
 
   local bullseye = now <= BULLSEYE
-  flight.prize = { ring = ring, age = 0, bullseye = bullseye, points = RING_POINTS + (bullseye and BULLSEYE_POINTS or 0) }
-  flight.score += flight.prize.points
+  local points = RING_POINTS + (bullseye and BULLSEYE_POINTS or 0)
+  flight.prize = { ring = ring, age = 0, bullseye = bullseye, points = points }
+  flight.score += points
   flight.rings_taken += 1
   flight.ring_distance = math.huge
   if not flight.next_ring() then
@@ -53,7 +55,8 @@ end
 local function fly(stick)
   flight.frames += 1
   course.set_time(flight.frames)
-  plane.fly(stick, course.air_at(plane))
+  -- The plane hardly sinks before the first ring, while the pilot finds the keys.
+  plane.fly(stick, course.air_at(plane) or flight.rings_taken == 0 and "gentle" or nil)
 
   -- Skimming stops paying at par, so that circling for ever gains nothing.
   flight.skimming = plane.clearance() < SKIM_HEIGHT and flight.frames < PAR_FRAMES
@@ -61,6 +64,7 @@ local function fly(stick)
 
   if plane.clearance() <= 0 then
     flight.state = "crashed"
+    flight.splashed = plane.z <= 0 and island.ground(plane.x, plane.y) == 0
   else
     try_ring()
   end
@@ -73,6 +77,7 @@ function flight.update(stick)
     fly(stick)
   elseif flight.is_over() then
     flight.since_end += 1
+    flight.skimming = false
     -- The winner circles by itself.
     if flight.state == "won" then plane.fly { turn = 0.5, flap = plane.z < plane.ground_ahead() + 8 } end
   end

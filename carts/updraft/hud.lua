@@ -34,7 +34,7 @@ local function blinking()
   return frame() % 50 < 35 and colours.gold or colours.white
 end
 
-local CONTROLS = { { "Z", "flap" }, { "←→", "turn" }, { "↓", "dive" }, { "↑", "brake" }, { "X", "cockpit" } }
+local CONTROLS = { { "Z", "or" }, { "↑", "flap" }, { "←→", "turn" }, { "↓", "dive" }, { "X", "cockpit" } }
 
 function hud.draw_title(best)
   picture("logo", 40, 8)
@@ -44,7 +44,7 @@ function hud.draw_title(best)
   font("wide")
   centred("Press Z to fly", 143, blinking())
   panel(14, 158, 305, 195)
-  local x = 29
+  local x = 40
   for _, control in ipairs(CONTROLS) do
     font("wide")
     local width = textwidth(control[1]) + 3
@@ -52,7 +52,7 @@ function hud.draw_title(best)
     rectfill(x, 164, x + width, 174, colours.white)
     print(control[1], x + 2, 166, colours.ink)
     font("narrow")
-    x = print(control[2], x + width + 5, 166, colours.sand) + 11
+    x = print(control[2], x + width + 5, 166, colours.sand) + (control[2] == "or" and 4 or 12)
   end
   local goal = "Fly through all " .. #course.rings .. " rings. Cold clouds stall you!"
   print(goal, 160 - textwidth(goal) // 2, 181, colours.ice)
@@ -95,8 +95,8 @@ local function advice()
   if flight.prize then return (flight.prize.bullseye and "Bullseye! +" or "+") .. flight.prize.points, colours.gold end
   if plane.straying then return "Turning for home", colours.white end
   if plane.lifted then return "Updraft!", colours.gold end
-  if flight.ring_distance < 14 and ring.z - plane.z > 3.5 then return "↑ Ring is higher", colours.white end
-  if flight.ring_distance < 14 and plane.z - ring.z > 3.5 then return "↓ Ring is lower", colours.white end
+  if flight.ring_distance < 14 and ring.z - plane.z > 3.5 then return "Flap up to the ring", colours.white end
+  if flight.ring_distance < 14 and plane.z - ring.z > 3.5 then return "Dive to the ring", colours.white end
   if flight.rings_taken == 0 then return "Tap Z to stay aloft", colours.white end
 end
 
@@ -115,7 +115,8 @@ function hud.draw_result(best, is_new_best)
     { is_new_best and "New best!" or "Best", best, is_new_best and blinking() },
   }
   font("wide")
-  centred(won and "Well flown!" or plane.z <= 0 and "Splash!" or "Crunch!", 24, won and colours.gold or colours.white, 2)
+  local headline = won and "Well flown!" or flight.splashed and "Splash!" or "Crunch!"
+  centred(headline, 24, won and colours.gold or colours.white, 2)
   panel(92, 124, 227, 194)
   centred("Z: fly again", 181, colours.gold)
   font("narrow")

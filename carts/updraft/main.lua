@@ -28,10 +28,9 @@ local best, is_new_best
 local function read_stick()
   return {
     turn = (btn("right") and 1 or 0) - (btn("left") and 1 or 0),
-    flap = btn("a"),
-    fresh_flap = btnp("a", 0, false),
+    flap = btn("a") or btn("up"),
+    fresh_flap = btnp("a", 0, false) or btnp("up", 0, false),
     dive = btn("down"),
-    brake = btn("up"),
   }
 end
 
@@ -53,6 +52,7 @@ function _init()
   best = load_data("best", 0)
   island.build()
   flight.reset()
+  -- Behind the title, the plane circles over the river.
   plane.reset { x = 6, y = 42, z = 13, heading = 0.2 }
   view_above.follow(1)
 end
@@ -89,6 +89,6 @@ function _draw()
   if flight.since_end > RETRY_DELAY then
     hud.draw_result(best, is_new_best)
   elseif not flight.is_over() then
-    hud.draw_advice(in_cockpit and 22 or 180)
+    hud.draw_advice(in_cockpit and 22 or 187)
   end
 end

@@ -57,10 +57,11 @@ function model.pose(burst)
     right, up = right * cos_roll + up * sin_roll, up * cos_roll - right * sin_roll
     forward, up = forward * cos_pitch - up * sin_pitch, up * cos_pitch + forward * sin_pitch
     if burst > 0 then
-      local t = min(burst, 40) / 40
-      forward += (i * 37 % 41 - 20) * t
-      right += (i * 53 % 43 - 21) * t
-      up = up * (1 - t) + (i * 29 % 31) * 3 * t * (1 - t)
+      -- Each voxel takes its own arc, picked by its number.
+      local t, angle, reach = min(burst, 40) / 40, i * 2.4, i * i % 37
+      forward += math.cos(angle) * reach * t
+      right += math.sin(angle) * reach * t
+      up = up * (1 - t) + (i * 29 % 31) * 5 * t * (1 - t)
     end
     voxel.x = forward * cos_turn - right * sin_turn
     voxel.y = forward * sin_turn + right * cos_turn
@@ -85,10 +86,12 @@ function model.draw_shadow(project)
 end
 
 -- Draws the posed model from the isometric angle, with its middle at x, y.
-function model.draw(x, y, zoom)
+-- A wreck leaves voxels out: `stride` 3 draws every third.
+function model.draw(x, y, zoom, stride)
   -- Dealing the voxels into layers by depth is a cheap way to sort them.
   local layers, size = {}, ceil(zoom * 1.5) - 1
-  for _, voxel in ipairs(voxels) do
+  for i = 1, #voxels, stride or 1 do
+    local voxel = voxels[i]
     voxel.sx = flr(x + (voxel.x - voxel.y) * 6 * zoom)
     voxel.sy = flr(y + ((voxel.x + voxel.y) * 3 - voxel.z * 8) * zoom)
     rectfill(voxel.sx - 1, voxel.sy - 1, voxel.sx + size + 1, voxel.sy + size + 1, colours.ink)

@@ -4,19 +4,19 @@ local island = require "island"
 
 local plane = { CEILING = 34, STALL_FRAMES = 64 }
 
-local CRUISE, DIVE, BRAKE = 0.09, 0.15, 0.055
+local CRUISE_SPEED, DIVE_SPEED, STALL_SPEED = 0.09, 0.15, 0.05
 local TURN = 0.03          -- radians a frame, fully banked
 local GRAVITY = 0.0045
 local FLAP_LIFT = 0.15
 local FLAP_FRAMES = 18     -- one beat of the wings
-local GLIDE_SINK, DIVE_SINK, STALL_SINK = -0.075, -0.2, -0.15
+local GENTLE_SINK, GLIDE_SINK, DIVE_SINK, STALL_SINK = -0.025, -0.075, -0.2, -0.15
 local UPDRAFT_LIFT = 0.011
 local HOME_RANGE = 84      -- further out than this, the plane turns for home
 
 function plane.reset(start)
   plane.x, plane.y, plane.z = start.x, start.y, start.z
   plane.heading = start.heading  -- radians: 0 is along x, and more is to the right
-  plane.speed, plane.climb = CRUISE, 0
+  plane.speed, plane.climb = CRUISE_SPEED, 0
   plane.bank, plane.pitch = 0, 0  -- both from about -1 to 1
   plane.beat = 1    -- how far through a wingbeat, from 0 to 1
   plane.ice = 0     -- the plane stalls when this reaches 1
@@ -44,7 +44,7 @@ function plane.ground_ahead()
 end
 
 function plane.in_danger()
-  return plane.z + min(plane.climb, 0) * 20 < plane.ground_ahead() + 0.5
+  return plane.z + min(plane.climb, 0) * 25 < plane.ground_ahead() + 1
 end
 
 -- How far the wings are raised, in radians. The tips ask with some `lag`.
@@ -71,8 +71,8 @@ local function freeze_or_thaw(air)
   end
 end
 
--- One frame of flight. `stick` has turn (-1 to 1), flap, dive and brake, and
--- `air` is "cold", "warm" or nil.
+-- One frame of flight. `stick` has turn (-1 to 1), flap, fresh_flap and dive.
+-- `air` is "cold", "warm", "gentle" or nil.
 function plane.fly(stick, air)
   freeze_or_thaw(air)
   local stalled = plane.stall > 0
@@ -82,9 +82,10 @@ function plane.fly(stick, air)
   plane.bank = ease(plane.bank, stalled and turn * 0.3 or turn, 0.13)
   plane.heading += plane.bank * TURN
 
-  local speed = (stalled or stick.brake) and BRAKE or stick.dive and DIVE or CRUISE
+  local speed = stalled and STALL_SPEED or stick.dive and DIVE_SPEED or CRUISE_SPEED
   plane.speed = ease(plane.speed, speed, speed > plane.speed and 0.05 or 0.025)
 
+  -- Holding the button beats steadily; a fresh press can cut a beat short.
   plane.beat = min(plane.beat + 1 / FLAP_FRAMES, 1)
   if stick.flap and plane.beat > 0.7 and not stalled and (plane.beat == 1 or stick.fresh_flap) then
     plane.beat = 0
@@ -93,7 +94,7 @@ function plane.fly(stick, air)
     plane.climb = max(plane.climb, lift)
   end
 
-  local sink = stalled and STALL_SINK or stick.dive and DIVE_SINK or GLIDE_SINK
+  local sink = stalled and STALL_SINK or stick.dive and DIVE_SINK or air == "gentle" and GENTLE_SINK or GLIDE_SINK
   plane.lifted = air == "warm" and plane.z < plane.CEILING - 6
   if plane.lifted then
     plane.climb = min(plane.climb + UPDRAFT_LIFT, 0.26)

@@ -18,7 +18,7 @@ local BLOCK_WIDTH, BLOCK_HEIGHT, BLOCK_LEVELS = 12, 24, 4
 local CLIFF_X = 24 * BLOCK_WIDTH
 
 local focus_x, focus_y = 0, 0  -- in pixels; what the middle of the screen shows
-local left, top = 0, 0
+local left, top = 0, 0         -- the same for its corner, in whole pixels
 
 local function project(x, y, z)
   return (x - y) * HALF_WIDTH - left, (x + y) * HALF_DEPTH - z * LEVEL - top, 1
@@ -28,13 +28,16 @@ end
 -- plane, low enough to keep its shadow in the picture.
 function view.follow(rate)
   local x, y = plane.x + math.cos(plane.heading) * 7, plane.y + math.sin(plane.heading) * 7
-  local z = plane.z - (plane.z - island.ground(plane.x, plane.y)) * 0.35
+  local z = plane.z - (plane.z - island.ground(plane.x, plane.y)) * 0.45
+  -- Afterwards, the plane belongs in the gap above the results.
+  if flight.is_over() then x, y, z = plane.x, plane.y, plane.z - 4 end
   focus_x += ((x - y) * HALF_WIDTH - focus_x) * rate
   focus_y += ((x + y) * HALF_DEPTH - z * LEVEL - focus_y) * rate
   left, top = flr(focus_x) - 160, flr(focus_y) - 100
 end
 
 -- A row is the cells whose x + y is the same: a line straight across the screen.
+-- `mist` is how many depths of haze it is in, and may be a fraction.
 local function draw_row(row, mist)
   local heights, looks, props, ROW, WRAP = island.heights, island.looks, island.props, island.ROW, island.WRAP
   local first = (left // HALF_WIDTH + row) // 2
@@ -86,6 +89,7 @@ local function draw_plumb_line(thing, colour)
   end
 end
 
+-- There is no transparency, so a shadow swaps each pixel for a darker colour.
 local function draw_round_shadow(thing, radius)
   local x, y = project(thing.x, thing.y, island.ground(thing.x, thing.y))
   if abs(x - 160) > 160 + radius or abs(y - 100) > 100 + radius then return end
@@ -96,6 +100,19 @@ local function draw_round_shadow(thing, radius)
       if shaded then pset(px, y + dy, shaded) end
     end
   end
+end
+
+local function draw_wreck(age)
+  local x, y = project(plane.x, plane.y, plane.z)
+  if flight.splashed then
+    for ripple = 0, 2 do
+      local radius = (age * 0.6 - ripple * 14) % 42
+      if age * 0.6 > ripple * 14 then
+        oval(x - radius, y - radius / 2, x + radius, y + radius / 2, radius < 28 and colours.white or colours.lagoon)
+      end
+    end
+  end
+  model.draw(x, y, 1, min(1 + age // 3, 13))
 end
 
 -- An arrowhead circles the plane and points at the next ring.
@@ -125,8 +142,12 @@ function view.draw()
   sprites.each_in_air(function(thing, draw) draw(thing, project) end)
 
   -- The plane goes on top of everything, so that it is never lost from sight.
-  if not crashed then draw_plumb_line(plane, plane.in_danger() and colours.red or colours.white) end
-  model.draw(project(plane.x, plane.y, plane.z))
+  if crashed then
+    draw_wreck(flight.since_end)
+  else
+    draw_plumb_line(plane, plane.in_danger() and colours.red or colours.white)
+    model.draw(project(plane.x, plane.y, plane.z))
+  end
   if ring and flight.state == "flying" and flight.ring_distance > 10 then draw_pointer(ring) end
 end
 

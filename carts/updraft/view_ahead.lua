@@ -24,7 +24,7 @@ local GROUND = {
   "deep deep deep deep deep", "sea sea deep sea sea", "shoal shoal sea sea sea", "lagoon lagoon shoal sea sea",
   "sand sand dune dune wet_sand", "lime grass leaf clay earth", "grass clover leaf clay earth",
   "leaf leaf moss earth peat", "chalk stone slate slate basalt", "white frost ice ice slate",
-  "gold gold orange clay earth", "heather pink basalt clay earth",
+  "gold gold orange clay earth", "heather heather basalt clay earth",
 }
 
 -- The same as tables of colours: paints[haze].top[look], and so on.
