@@ -14,7 +14,9 @@ pub struct LuaError(pub(super) Box<Cause>);
 #[derive(Debug)]
 pub(super) enum Cause {
     /// Gets the position of the running Lua function, or of the caller of a native one.
-    Message(String, Option<Suspect>),
+    Message(String),
+    /// A rule of the language was broken, in code that is placed only if it is the program's own.
+    Fault(String, Option<Suspect>),
     Value(Value),
     /// Thrown as it is, past any message handler.
     Fatal(&'static str),
@@ -32,7 +34,12 @@ impl LuaError {
     /// The VM puts `file:line: ` in front.
     #[cold]
     pub fn new(message: impl Into<String>) -> LuaError {
-        Cause::Message(message.into(), None).into()
+        Cause::Message(message.into()).into()
+    }
+
+    #[cold]
+    pub(super) fn fault(message: impl Into<String>) -> LuaError {
+        Cause::Fault(message.into(), None).into()
     }
 
     #[cold]
@@ -64,7 +71,7 @@ impl From<SyntaxError> for LuaError {
 impl fmt::Display for LuaError {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match &*self.0 {
-            Cause::Message(message, _) => message,
+            Cause::Message(message) | Cause::Fault(message, _) => message,
             Cause::Fatal(message) => message,
             Cause::Value(_) => "an error was thrown",
             Cause::Memory => "not enough memory",

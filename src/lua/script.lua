@@ -41,8 +41,11 @@ io = {
   stderr = stderr,
   read = read,
   lines = function(name, format)
-    if name ~= nil then error("'io.lines' reads only standard input") end
-    return lines(format)
+    if name == nil then return lines(format) end
+    local text, problem = read_file(name)
+    if not text then error(problem) end
+    if text ~= "" and text:sub(-1) ~= "\n" then text = text .. "\n" end
+    return gmatch(text, format == "L" and "[^\n]*\n" or "([^\n]*)\n")
   end,
   write = function(...)
     write(false, ...)
@@ -70,7 +73,7 @@ function warn(...)
 end
 
 local function load_file(path, mode, ...)
-  local text, problem = read_file(path)
+  local text, problem = read_file(path, true)
   if not text then return nil, problem end
   return load(text, "@" .. path, mode, ...)
 end
@@ -93,7 +96,7 @@ local function find_loader(name)
   local as_path = gsub(name, "%.", "/")
   for template in gmatch(package.path, "[^;]+") do
     local path = gsub(template, "%?", { ["?"] = as_path })
-    local text = read_file(path)
+    local text = read_file(path, true)
     if text then
       local chunk, problem = load(text, "@" .. path)
       return chunk or error("error loading module '" .. name .. "' from file '" .. path .. "':\n\t" .. problem), path

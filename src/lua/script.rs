@@ -135,10 +135,11 @@ fn read_line(script: &mut Script, vm: &mut Vm) -> NativeResult {
     if line.is_empty() { vm.reply(Value::NIL) } else { vm.reply_bytes(&line) }
 }
 
+/// The second argument says whether the file is code.
 fn read_file(script: &mut Script, vm: &mut Vm) -> NativeResult {
     let path = String::from_utf8_lossy(vm.text_arg(0)?);
     match script.system.read_file(&path) {
-        Ok(text) => vm.reply_bytes(super::without_file_preamble(&text)),
+        Ok(text) => vm.reply_bytes(if vm.arg(1).is_truthy() { super::without_file_preamble(&text) } else { &text }),
         Err(error) => {
             let message = vm.string(format!("cannot open {path}: {error}").as_bytes())?;
             vm.reply_all(&[Value::NIL, message.into()])

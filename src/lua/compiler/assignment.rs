@@ -77,8 +77,6 @@ impl Compiler<'_> {
     }
 
     pub(super) fn assign(&mut self, targets: &[ExprId], values: &[ExprId]) -> Parsed<()> {
-        // Checked first, because pinning looks at every pair of targets.
-        self.function.free = self.reserve(targets.len())?;
         let mut destinations = Vec::new();
         for &target in targets {
             let mut destination = self.destination(target)?;

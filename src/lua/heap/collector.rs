@@ -61,6 +61,7 @@ impl Heap {
         dying.iter().for_each(|&object| tracer.mark(object));
         tracer.drain();
         cleared_fields.extend(tracer.clear_weak_values(cleared_tables));
+        tracer.keep_string_keys();
         tracer.clear_dead_keys();
 
         let Tracer { marks, live, short_strings, oversized_stacks, .. } = tracer;
@@ -222,7 +223,7 @@ impl Tracer<'_> {
     fn trace_weak_table(&mut self, table: Table, weakness: u8) {
         self.to_clear.push(table);
         for (key, value) in self.heap.pairs(table) {
-            if weakness & meta::WEAK_KEYS == 0 || !self.is_dead(key) {
+            if weakness & meta::WEAK_KEYS == 0 {
                 self.mark(key);
             }
             if weakness & meta::WEAK_VALUES != 0 && value.tag > Tag::LongString {
@@ -253,6 +254,17 @@ impl Tracer<'_> {
             }
         }
         tracked
+    }
+
+    /// Only now, so that a string does not outlive the weak value it was the key of.
+    fn keep_string_keys(&mut self) {
+        for index in 0..self.to_clear.len() {
+            let table = self.to_clear[index];
+            if self.arena.metamethods_of(self.arena.table(table)) & meta::WEAK_KEYS != 0 {
+                self.heap.pairs(table).filter(|(key, _)| key.as_string().is_some()).for_each(|(key, _)| self.mark(key));
+            }
+        }
+        self.drain();
     }
 
     fn clear_dead_keys(&self) {

@@ -71,7 +71,9 @@ pub(in crate::lua) struct ThreadHeader {
     pub closing: u32,
     /// How many frames forbid a yield.
     pub barriers: u16,
-    /// Barriers and resumes in the threads that wait for this one.
+    /// How many built-in functions wait for Lua code, in this thread.
+    pub nesting: u16,
+    /// The same, in the threads that wait for this one.
     pub outer_nesting: u16,
     pub state: ThreadState,
     /// A stack overflow is being handled, in the spare room beyond the limit.
@@ -131,6 +133,7 @@ impl Heap {
             id: self.next_id(),
             closing: 0,
             barriers: 0,
+            nesting: 0,
             outer_nesting: 0,
             state: ThreadState::Fresh,
             has_overflowed: false,

@@ -11,7 +11,7 @@ const FUNCTIONS: &Functions = &[
     ("error", error),
     ("getmetatable", get_metatable),
     ("ipairs", |vm| {
-        let loop_values = [vm.library().next_item, vm.any_arg(0).map_err(|_| vm.type_error(0, "table"))?, 0.into()];
+        let loop_values = [vm.library().next_item, vm.any_arg(0)?, 0.into()];
         vm.reply_all(&loop_values)
     }),
     ("load", load),
@@ -73,7 +73,7 @@ fn assert(vm: &mut Vm) -> NativeResult {
         value if value.is_truthy() && vm.arg_count() == 1 => vm.reply(value),
         value if value.is_truthy() => Ok(Reply::pushed(vm.arg_count())),
         _ if vm.arg_count() == 1 => Err(LuaError::new("assertion failed!")),
-        _ => Err(LuaError::from_value(vm.arg(1))),
+        _ => Err(vm.error_at_level(vm.arg(1), 1)),
     }
 }
 
@@ -123,7 +123,7 @@ fn pairs(vm: &mut Vm) -> NativeResult {
     if !handler.is_nil() {
         return vm.delegate(Then::Return, vm.helper(Helper::Pairs), &[handler, object]);
     }
-    let loop_values = [vm.library().next, vm.any_arg(0).map_err(|_| vm.type_error(0, "table"))?, Value::NIL];
+    let loop_values = [vm.library().next, vm.any_arg(0)?, Value::NIL];
     vm.reply_all(&loop_values)
 }
 

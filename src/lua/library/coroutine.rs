@@ -32,7 +32,7 @@ pub(super) fn open(vm: &mut Vm) -> Result<(), LuaError> {
 
 #[inline(always)]
 fn thread_arg(vm: &Vm) -> Result<Value, LuaError> {
-    Some(vm.arg(0)).filter(|value| value.tag == Tag::Thread).ok_or_else(|| vm.type_error(0, "coroutine"))
+    Some(vm.arg(0)).filter(|value| value.tag == Tag::Thread).ok_or_else(|| vm.type_error(0, "thread"))
 }
 
 fn create(vm: &mut Vm) -> Result<Value, LuaError> {

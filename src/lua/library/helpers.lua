@@ -3,7 +3,7 @@
 local internals = ...
 local next_dying, metamethod, bad_argument = internals.next_dying, internals.metamethod, internals.bad_argument
 local error, pcall, type, load = error, pcall, type, load
-local concat, unpack, tointeger, ult = table.concat, table.unpack, math.tointeger, math.ult
+local concat, pack, unpack, tointeger, ult = table.concat, table.pack, table.unpack, math.tointeger, math.ult
 
 local function finalize()
   for object in next_dying do
@@ -174,4 +174,14 @@ local function unpack_items(list, first, last)
   return unpack(items, first, last)
 end
 
-return finalize, to_string, index, next_item, pairs, load_from, sort, concat_items, insert, remove, move, unpack_items
+local function extreme(greatest, best, ...)
+  local challengers = pack(...)
+  for position = 1, challengers.n do
+    local challenger = challengers[position]
+    if greatest and best < challenger or not greatest and challenger < best then best = challenger end
+  end
+  return best
+end
+
+return finalize, to_string, index, next_item, pairs, load_from,
+  sort, concat_items, insert, remove, move, unpack_items, extreme

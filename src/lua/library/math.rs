@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use super::{Functions, add_library};
+use super::{Functions, Helper, add_library};
 use crate::lua::number::{Number, exact_integer};
 use crate::lua::value::{Tag, Value};
-use crate::lua::vm::Name;
+use crate::lua::vm::{Name, Then};
 use crate::lua::{LuaError, NativeResult, Vm};
 
 pub(super) type Generator = rand_xoshiro::Xoshiro256StarStar;
@@ -125,13 +125,16 @@ fn split(vm: &mut Vm) -> NativeResult {
 
 #[inline(always)]
 fn extreme(vm: &mut Vm, wanted: Ordering) -> NativeResult {
-    let mut best = vm.any_arg(0).map_err(|_| vm.type_error(0, "number"))?;
+    let mut best = vm.any_arg(0)?;
     for index in 1..vm.arg_count() {
         let challenger = vm.arg(index);
         match vm.order(challenger, best) {
             Some(order) if order == Some(wanted) => best = challenger,
             Some(_) => {}
-            None => return Err(vm.type_error(if best.number().is_some() { index } else { 0 }, "number")),
+            None => {
+                let arguments = [vec![wanted.is_gt().into()], vm.args_from(0)].concat();
+                return vm.delegate(Then::Barrier, vm.helper(Helper::Extreme), &arguments);
+            }
         }
     }
     vm.charge(vm.arg_count().saturating_sub(2) as u64);
@@ -169,7 +172,7 @@ fn random(vm: &mut Vm) -> NativeResult {
         _ => return Err(LuaError::new("wrong number of arguments")),
     };
     if low > high {
-        return Err(vm.arg_error(vm.arg_count() - 1, "interval is empty"));
+        return Err(vm.arg_error(0, "interval is empty"));
     }
     let span = high.abs_diff(low);
     let mask = u64::MAX.checked_shr(span.leading_zeros()).unwrap_or(0);

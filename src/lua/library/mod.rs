@@ -31,6 +31,7 @@ pub(super) enum Helper {
     Remove,
     Move,
     Unpack,
+    Extreme,
 }
 
 #[derive(Clone)]

@@ -139,7 +139,7 @@ fn capture<'subject>(
         Some(CaptureKind::Position) => Ok(Capture::Position(i64::from(start) + 1)),
         Some(CaptureKind::Unfinished) => Err(LuaError::new("unfinished capture")),
         None if index == 0 => Ok(Capture::Text(&subject[whole.clone()])),
-        None => Err(LuaError::new(format!("invalid capture index %{} in replacement string", index + 1))),
+        None => Err(LuaError::new(format!("invalid capture index %{}", index + 1))),
     }
 }
 
@@ -235,12 +235,13 @@ pub(super) fn next_match(vm: &mut Vm) -> NativeResult {
 struct Substitution {
     most: i64,
     count: i64,
+    has_changed: bool,
     /// The last match. The subject is dealt with up to its end.
     last: Range<usize>,
     output: Vec<u8>,
 }
 
-const SUBSTITUTION_SLOTS: usize = 7;
+const SUBSTITUTION_SLOTS: usize = 8;
 
 pub(super) fn gsub(vm: &mut Vm) -> NativeResult {
     let (subject, pattern, depth) = (vm.text_arg(0)?, vm.string_arg(1)?, usize::from(vm.nesting()));
@@ -251,10 +252,10 @@ pub(super) fn gsub(vm: &mut Vm) -> NativeResult {
     let outputs = &mut vm.library().searches.outputs;
     outputs.resize(depth + 1, Vec::new());
     let (output, held_outside) = (std::mem::take(&mut outputs[depth]), outputs.iter().map(Vec::len).sum::<usize>());
-    let mut job = Substitution { most: 0, count: 0, last: 0..0, output };
+    let mut job = Substitution { most: 0, count: 0, has_changed: false, last: 0..0, output };
     if vm.is_recalled() {
-        let [most, count, start, end] = [3, 4, 5, 6].map(|index| vm.arg(index).bits as i64);
-        (job.most, job.count, job.last) = (most, count, start as usize..end as usize);
+        let [most, count, changes, start, end] = [3, 4, 5, 6, 7].map(|index| vm.arg(index).bits as i64);
+        (job.most, job.count, job.has_changed, job.last) = (most, count, changes != 0, start as usize..end as usize);
         if !vm.library().searches.is_paused {
             job.put(vm, subject, vm.arg(SUBSTITUTION_SLOTS))?;
         }
@@ -301,13 +302,9 @@ impl Substitution {
             }
         }
         let mut result = vm.arg(0);
-        if self.count > 0 {
+        if self.has_changed {
             self.output.extend_from_slice(&subject[self.last.end..]);
             result = vm.string(&self.output)?.into();
-        }
-        // The reference gives back the very string when nothing in it changed.
-        if vm.raw_equal(result, vm.arg(0)) {
-            result = vm.arg(0);
         }
         self.output.clear();
         self.output.shrink_to(4096);
@@ -316,13 +313,14 @@ impl Substitution {
 
     fn save(&self, vm: &mut Vm) -> Result<(), LuaError> {
         vm.keep_for_recall(3);
-        let numbers = [self.most, self.count, self.last.start as i64, self.last.end as i64];
+        let numbers = [self.most, self.count, self.has_changed.into(), self.last.start as i64, self.last.end as i64];
         numbers.into_iter().try_for_each(|number| vm.push(number.into()))
     }
 
     /// Appends what a table or a function gave for the last match.
     fn put(&mut self, vm: &mut Vm, subject: &[u8], value: Value) -> Result<(), LuaError> {
         let before = self.output.len();
+        self.has_changed |= value.is_truthy();
         if !value.is_truthy() {
             self.output.extend_from_slice(&subject[self.last.clone()]);
         } else if value.as_string().is_some() || value.number().is_some() {
@@ -336,6 +334,7 @@ impl Substitution {
 
     fn expand(&mut self, vm: &mut Vm, subject: &[u8], mut template: &[u8]) -> Result<(), LuaError> {
         vm.charge(template.len() as u64);
+        self.has_changed = true;
         while let Some(percent) = template.iter().position(|&byte| byte == b'%') {
             self.output.extend_from_slice(&template[..percent]);
             let piece = match template.get(percent + 1) {

@@ -199,7 +199,7 @@ impl Parser<'_> {
                 self.take(Symbol::Semicolon)?;
                 Ok(StatementKind::Return(values))
             }
-            Break if self.scope().loops == 0 => self.reject(&format!("break outside a loop at line {line}")),
+            Break if self.scope().loops == 0 => self.reject_meaning(format!("break outside loop at line {line}")),
             Break => Ok(StatementKind::Break),
             _ => {
                 let label = self.name()?;
@@ -381,6 +381,9 @@ impl Parser<'_> {
             let target = self.suffixed_expression()?;
             self.mark_assigned(target)?;
             targets.push(target);
+            if targets.len() > MAX_NESTING {
+                return self.reject(&format!("too many variables in one assignment (limit is {MAX_NESTING})"));
+            }
         }
         self.expect(Symbol::Assign)?;
         Ok(StatementKind::Assign(targets, self.expression_list()?))

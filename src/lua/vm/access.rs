@@ -173,8 +173,8 @@ impl Vm {
     #[inline(always)]
     pub(super) fn check_key(&self, key: Value) -> Result<(), LuaError> {
         match key.tag {
-            Tag::Nil => Err(LuaError::new("table index is nil")),
-            Tag::Float if f64::from_bits(key.bits).is_nan() => Err(LuaError::new("table index is NaN")),
+            Tag::Nil => Err(LuaError::fault("table index is nil")),
+            Tag::Float if f64::from_bits(key.bits).is_nan() => Err(LuaError::fault("table index is NaN")),
             _ => Ok(()),
         }
     }
@@ -211,7 +211,7 @@ impl Vm {
     /// The key after `key`, with its value. Nil starts the traversal.
     pub fn next(&mut self, table: Table, key: Value) -> Result<Option<(Value, Value)>, LuaError> {
         self.charge_key(key);
-        let position = self.heap.position_after(table, key).ok_or_else(|| LuaError::new("invalid key to 'next'"))?;
+        let position = self.heap.position_after(table, key).ok_or_else(|| LuaError::fault("invalid key to 'next'"))?;
         let found = self.heap.next_from(table, position);
         self.charge(self.heap.traversal_cost(table, position, found));
         Ok(found.map(|(key, value, _)| (key, value)))

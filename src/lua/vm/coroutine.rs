@@ -31,7 +31,8 @@ impl Vm {
         *self.heap.link(base) = Link { then: Then::EndThread, ..Link::new(Returns::Interruption, CONTINUE, 0) };
         self.heap.slot(base).set(Value::NIL);
         (thread.pc, thread.base, thread.top) = (CONTINUE, base, base + SLOT);
-        (thread.closing, thread.barriers, thread.resumer, thread.has_overflowed) = (0, 0, 0, false);
+        (thread.closing, thread.resumer, thread.has_overflowed) = (0, 0, false);
+        (thread.barriers, thread.nesting) = (0, 0);
     }
 
     /// Abandons whatever was running. Coroutines that were in the middle of it die.
@@ -124,7 +125,7 @@ impl Vm {
 
     pub(crate) fn yield_arguments(&mut self) -> NativeResult {
         if !self.can_yield(self.running_thread()) {
-            return Err(LuaError::new(match self.is_main_thread(self.running_thread()) {
+            return Err(LuaError::fault(match self.is_main_thread(self.running_thread()) {
                 true => "attempt to yield from outside a coroutine",
                 false => "attempt to yield across a C-call boundary",
             }));

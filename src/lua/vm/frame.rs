@@ -95,6 +95,10 @@ pub(crate) enum Then {
 }
 
 impl Then {
+    pub(super) fn nests(self) -> bool {
+        self.forbids_yield() || matches!(self, Then::Protected | Then::Handled)
+    }
+
     pub(super) fn forbids_yield(self) -> bool {
         matches!(self, Then::Barrier | Then::Recall | Then::Replace | Then::AfterHandler | Then::AfterFinalizers)
     }
@@ -324,11 +328,15 @@ impl Vm {
         self.enter(self.core().base + offset, Returns::Results, CONTINUE)
     }
 
-    /// Sets what the current native frame does next, and counts it if it forbids yields.
+    /// Sets what the current native frame does next, and counts it.
     pub(super) fn set_continuation(&mut self, then: Then) -> Result<(), LuaError> {
-        if then.forbids_yield() {
-            self.check_nesting()?;
-            self.heap.thread(self.core().thread).barriers += 1;
+        if then.nests() {
+            if then != Then::AfterHandler {
+                self.check_nesting()?;
+            }
+            let mut thread = self.heap.thread(self.core().thread);
+            thread.nesting += 1;
+            thread.barriers += u16::from(then.forbids_yield());
         }
         self.link().then = then;
         Ok(())
@@ -336,7 +344,7 @@ impl Vm {
 
     pub(crate) fn nesting(&self) -> u16 {
         let thread = self.heap.thread(self.core().thread);
-        thread.outer_nesting + thread.barriers
+        thread.outer_nesting + thread.nesting
     }
 
     pub(super) fn check_nesting(&self) -> Result<(), LuaError> {

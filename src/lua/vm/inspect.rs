@@ -115,7 +115,7 @@ impl Vm {
         let note = operand.map_or_else(String::new, |operand| self.operand_note(operand));
         let origin = operand.filter(|_| value.is_nil()).and_then(|operand| self.origin(self.current_frame(), operand));
         let message = format!("attempt to {action} a {} value{note}", self.described_type(value));
-        Cause::Message(message, origin.map(|(kind, name)| Suspect { kind, name })).into()
+        Cause::Fault(message, origin.map(|(kind, name)| Suspect { kind, name })).into()
     }
 
     #[cold]

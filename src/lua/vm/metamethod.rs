@@ -84,7 +84,7 @@ impl Vm {
             }
             object = handler;
         }
-        Err(LuaError::new("'__index' chain too long; possible loop"))
+        Err(LuaError::fault("'__index' chain too long; possible loop"))
     }
 
     /// `object[key] = value`
@@ -116,7 +116,7 @@ impl Vm {
             }
             object = handler;
         }
-        Err(LuaError::new("'__newindex' chain too long; possible loop"))
+        Err(LuaError::fault("'__newindex' chain too long; possible loop"))
     }
 
     pub(super) fn arithmetic(
@@ -142,7 +142,7 @@ impl Vm {
         }
         if outcome.is_some() {
             let culprit = usize::from(left.number().is_some_and(|number| number.to_integer().is_some()));
-            return Err(LuaError::new(format!("number{} has no integer representation", self.operand_note(culprit))));
+            return Err(LuaError::fault(format!("number{} has no integer representation", self.operand_note(culprit))));
         }
         let culprit = usize::from(left.number().is_some());
         let action = if operator.is_bitwise() { "perform bitwise operation on" } else { "perform arithmetic on" };
@@ -218,7 +218,7 @@ impl Vm {
 
     #[cold]
     pub(crate) fn comparison_error(&self, left: Value, right: Value) -> LuaError {
-        LuaError::new(match (self.described_type(left), self.described_type(right)) {
+        LuaError::fault(match (self.described_type(left), self.described_type(right)) {
             (left, right) if left == right => format!("attempt to compare two {left} values"),
             (left, right) => format!("attempt to compare {left} with {right}"),
         })
@@ -288,9 +288,9 @@ impl Vm {
 
 impl From<ArithmeticFault> for LuaError {
     fn from(fault: ArithmeticFault) -> LuaError {
-        LuaError::new(match fault {
-            ArithmeticFault::DivisionByZero => "attempt to perform 'n//0'",
-            ArithmeticFault::ModuloByZero => "attempt to perform 'n%%0'",
+        LuaError::fault(match fault {
+            ArithmeticFault::DivisionByZero => "attempt to divide by zero",
+            ArithmeticFault::ModuloByZero => "attempt to perform 'n%0'",
             ArithmeticFault::NotAnInteger => "number has no integer representation",
         })
     }

@@ -1,10 +1,14 @@
 //! What native frames do when their calls return, and how an error finds the frame that catches it.
 
 use super::chunk::CONTINUE;
+use super::frame::MAX_NESTING;
 use super::{Name, Status, Then, ThreadState, Vm};
 use crate::lua::error::{Cause, Suspect};
 use crate::lua::value::{SLOT, Tag, Value};
 use crate::lua::{Failure, LuaError};
+
+/// How far past the limit message handlers may nest.
+const SPARE_NESTING: u16 = 20;
 
 impl Vm {
     /// The call that the current native frame made has returned, with its results up to `top`.
@@ -34,7 +38,14 @@ impl Vm {
                 Ok(())
             }
             Then::EndThread => self.return_to_resumer(ThreadState::Dead, base + SLOT, top - base - SLOT),
-            Then::AfterHandler => self.unwind_to(self.catcher(), Some(self.arg(0))),
+            Then::AfterHandler => {
+                let (catcher, error) = (self.catcher(), self.arg(0));
+                // At the bottom of the main thread, the handler was the error's `__tostring`.
+                if self.heap.link(catcher).then == Then::EndThread {
+                    self.state.failure = Some(self.report(error, None));
+                }
+                self.unwind_to(catcher, Some(error))
+            }
             Then::AfterClose => self.unwind_to(base - link.below, self.arg(1).is_truthy().then(|| self.arg(0))),
             Then::AfterFinalizers => {
                 let kept = self.arg(0).bits as u32;
@@ -60,9 +71,9 @@ impl Vm {
     /// Takes a frame out of the counts it was in. A thread's bottom frame keeps its role.
     fn drop_continuation(&mut self, base: u32) {
         let mut link = self.heap.link(base);
-        if link.then.forbids_yield() {
-            self.heap.thread(self.core().thread).barriers -= 1;
-        }
+        let mut thread = self.heap.thread(self.core().thread);
+        thread.nesting -= u16::from(link.then.nests());
+        thread.barriers -= u16::from(link.then.forbids_yield());
         if link.then == Then::AfterFinalizers {
             self.state.collector.is_finalizing = false;
         }
@@ -105,21 +116,27 @@ impl Vm {
         if handler.is_nil() || skips_handler {
             return self.unwind_to(catcher, Some(value));
         }
-        if self.check_nesting().is_err() {
-            return Err(Cause::Fatal("C stack overflow").into());
-        }
+        // A handler that keeps failing is told of the overflow once, and then given up on.
+        let value = match self.nesting().checked_sub(MAX_NESTING) {
+            Some(0) => self.message_value("C stack overflow"),
+            Some(SPARE_NESTING..) => return Err(Cause::Fatal("error in error handling").into()),
+            _ => value,
+        };
         self.interrupt_with(self.frame_end(), Then::AfterHandler, &[handler, value], 0)
     }
 
     fn error_value(&mut self, cause: Cause) -> (Value, Option<Suspect>) {
-        let (text, suspect) = match cause {
+        let (position, text, suspect) = match cause {
             Cause::Value(value) => return (value, None),
-            Cause::Memory => ("not enough memory".to_owned(), None),
-            Cause::Fatal(text) => return (self.message_value(text), None),
-            Cause::Message(text, suspect) => (text, suspect),
+            Cause::Memory => return (self.name(Name::NoMemory), None),
+            Cause::Fatal(text) => (String::new(), text.to_owned(), None),
+            Cause::Message(text) => (self.position(usize::from(self.link().callee != Tag::Closure)), text, None),
+            Cause::Fault(text, suspect) => {
+                let place = self.frames(self.core().thread).next().and_then(|frame| self.place_of(frame));
+                (place.map_or_else(String::new, |place| format!("{place}: ")), text, suspect)
+            }
         };
-        let level = usize::from(self.link().callee != Tag::Closure);
-        (self.message_value(&(self.position(level) + &text)), suspect)
+        (self.message_value(&(position + &text)), suspect)
     }
 
     fn message_value(&mut self, text: &str) -> Value {
@@ -132,8 +149,12 @@ impl Vm {
             None if value.number().is_some() => String::from_utf8_lossy(&self.display(value)).into_owned(),
             None => format!("(error object is a {} value)", value.type_name()),
         };
-        let innermost = || self.frames(self.core().thread).find_map(|frame| self.place_of(frame));
-        let place = self.place_named_in(&message).or_else(innermost);
+        let named = self.place_named_in(&message);
+        let place = named.clone().or_else(|| self.frames(self.core().thread).find_map(|frame| self.place_of(frame)));
+        let message = match &place {
+            Some(place) if named.is_none() => format!("{place}: {message}"),
+            _ => message,
+        };
         let (hint, missing_global) = suspect.map_or((None, None), |suspect| self.advise(suspect));
         Failure { message, place, traceback: self.failure_traceback(), hint, missing_global }
     }
@@ -168,12 +189,7 @@ impl Vm {
         } else if core.thread != self.state.main_thread {
             self.end_closed_coroutine(error)
         } else {
-            let mut failure = self.state.failure.take().unwrap_or_default();
-            // An error object's `__tostring` has had its say by now.
-            if let Some(text) = Value::from(error).as_string() {
-                failure.message = self.excerpt(text);
-            }
-            self.state.outcome = Some(Status::Failed(failure));
+            self.state.outcome = Some(Status::Failed(self.state.failure.take().unwrap_or_default()));
             Ok(())
         }
     }

@@ -72,7 +72,11 @@ use operation;
 
 #[inline(always)]
 fn guard(condition: bool) -> Option<()> {
-    condition.then_some(())
+    if !condition {
+        std::hint::cold_path();
+        return None;
+    }
+    Some(())
 }
 
 operation! {
