@@ -74,7 +74,7 @@ pub(crate) enum Plain {
     /// `R[a] = R[b] comparison(x) R[c]`, never greater or greater-or-equal.
     Compare,
     Jump,
-    /// Jumps if `(R[b] is false or nil) == a`.
+    /// Jumps if `(R[b] is false or nil) == a`. `y` is 1 if the value is wanted where it jumps to.
     JumpFalse,
     /// Jumps if `(R[b] == nil) == a`.
     JumpNil,
@@ -191,6 +191,8 @@ pub(crate) struct Site {
     pub line: u32,
     /// The registers in use before it runs, in bytes. The collector ignores the rest.
     pub live: u16,
+    /// Whether it can be reached other than from the instruction before.
+    pub is_target: bool,
     /// Where its operands start in `Listing::origins`. They end where the next site's start.
     pub origins: u32,
 }

@@ -1,10 +1,14 @@
 //! Comparisons, `and`, `or` and `not`, as jumps and as values.
 
 use super::{Compiler, Jumps, Register};
-use crate::lua::bytecode::Plain;
+use crate::lua::bytecode::{Instruction, Plain};
 use crate::lua::number::Comparison;
 use crate::lua::syntax::Parsed;
 use crate::lua::syntax::ast::{ExprId, ExprKind, Literal};
+
+fn test(register: Register, when: bool) -> Instruction {
+    Plain::JumpFalse.with(u16::from(!when), register, 0)
+}
 
 impl Compiler<'_> {
     /// Adds to `jumps` the jumps taken when the expression's truth is `when`. Otherwise control falls through.
@@ -21,15 +25,11 @@ impl Compiler<'_> {
             }
             _ => {
                 let register = self.in_register(id)?;
-                jumps.push(self.test(register, when));
+                jumps.push(self.emit(test(register, when)));
             }
         }
         self.function.free = free;
         Ok(())
-    }
-
-    fn test(&mut self, register: Register, when: bool) -> usize {
-        self.emit(Plain::JumpFalse.with(u16::from(!when), register, 0))
     }
 
     /// `decisive` is the truth that ends the run early: true for `or`, false for `and`.
@@ -140,7 +140,7 @@ impl Compiler<'_> {
             match self.known(value) {
                 Some(literal) if literal.is_truthy() == decisive => done.push(self.jump()),
                 Some(_) => {}
-                None => done.push(self.test(target, decisive)),
+                None => done.push(self.emit(test(target, decisive).y(1))),
             }
             self.land(&next);
         }

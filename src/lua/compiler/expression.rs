@@ -183,6 +183,7 @@ impl<'tree> Compiler<'tree> {
         if let Some(register) = self.evaluated[id] {
             self.copy(target, register);
         } else if let Some(literal) = self.known(id) {
+            self.lend(target);
             self.load(target, literal);
         } else if let ExprKind::Parenthesized(inner) = *self.kind(id) {
             self.evaluate(inner, target)?;

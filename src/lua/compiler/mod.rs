@@ -83,7 +83,12 @@ struct FunctionState {
 impl Compiler<'_> {
     fn emit(&mut self, instruction: Instruction) -> usize {
         let function = &mut self.function;
-        function.sites.push(Site { line: self.line, live: function.free, origins: function.origins.len() as u32 });
+        function.sites.push(Site {
+            line: self.line,
+            live: function.free,
+            is_target: function.code.is_empty(),
+            origins: function.origins.len() as u32,
+        });
         function.code.push(instruction);
         function.code.len() - 1
     }
@@ -235,6 +240,10 @@ impl Compiler<'_> {
             self.patch(&[jump], self.labels[&label]);
         }
         shorten_jumps(&mut self.function.code);
+        for (place, jump) in self.function.code.iter().enumerate().filter(|(_, instruction)| instruction.plain.jumps())
+        {
+            self.function.sites[place.wrapping_add_signed(jump.x as isize + 1)].is_target = true;
+        }
         let enclosing = self.enclosing.pop().expect("pushed above");
         let finished = std::mem::replace(&mut self.function, enclosing);
         self.add_to_program(function, finished)

@@ -46,7 +46,9 @@ impl Heap {
             oversized_stacks: Vec::new(),
         };
         let core = self.core();
-        for &string in core.letters.iter().chain(&core.names).chain(&core.type_names).chain(&self.books.shapes.keys) {
+        for string in
+            core.letters.iter().chain(&core.names).chain(&core.type_names).copied().chain(self.keys_of_shapes())
+        {
             tracer.mark(Value::object(Tag::ShortString, string));
         }
         roots.chain(self.books.dying.iter().copied()).for_each(|root| tracer.mark(root));

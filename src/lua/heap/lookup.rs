@@ -9,7 +9,8 @@ use super::string::INHERITED;
 use super::{Arena, Core, DICTIONARY, EMPTY_SHAPE, Heap, Ptr, TableHeader};
 use crate::lua::value::{SLOT, Table};
 
-pub(super) const LOOKUPS: usize = 1024;
+/// A power of two of homes, and one more line for the last to spill into.
+pub(super) const LOOKUPS: usize = 1024 + 1;
 /// The key is nowhere. As a slot, it reads as nil.
 pub(in crate::lua) const ABSENT: u32 = 0;
 /// The chain ends in an `__index` that is not a table. As a slot, it reads as nil.
@@ -40,7 +41,7 @@ pub(super) struct Watches {
 impl Arena {
     #[inline(always)]
     fn lookup_line(self, shape: u32, prototype: u32, key: u32) -> Ptr<Lookup> {
-        let mixed = (shape.wrapping_mul(0x0001_0409) ^ prototype.rotate_left(9) ^ key).wrapping_mul(0x9e37_79b1);
+        let mixed = (shape.rotate_left(19) ^ prototype.rotate_left(9) ^ key).wrapping_mul(0x9e37_79b1);
         self.place(std::mem::offset_of!(Core, lookups) as u32 + (mixed >> (32 - LOOKUPS.ilog2())) * SLOT)
     }
 
@@ -48,7 +49,22 @@ impl Arena {
     #[inline(always)]
     pub fn cached_slot(self, shape: u32, fields: u32, prototype: u32, key: u32) -> Option<u32> {
         let line = self.lookup_line(shape, prototype, key);
-        (line.key == key && line.shape == shape && line.prototype == prototype).then(|| resolve(line.place, fields))
+        let is_wanted = |line: Ptr<Lookup>| line.key == key && line.shape == shape && line.prototype == prototype;
+        if is_wanted(line) {
+            return Some(resolve(line.place, fields));
+        }
+        std::hint::cold_path();
+        let neighbour = line.shift::<Lookup>(SLOT as isize);
+        is_wanted(neighbour).then(|| resolve(neighbour.place, fields))
+    }
+
+    /// What was in the line moves to the next, so that two hot keys with one home do not keep evicting each other.
+    fn remember(self, lookup: Lookup) {
+        let mut line = self.lookup_line(lookup.shape, lookup.prototype, lookup.key);
+        if line.key != 0 {
+            *line.shift(SLOT as isize) = *line;
+        }
+        *line = lookup;
     }
 
     /// The table that a missing key is looked for in: 0 for none, or `FUNCTION_INDEX`.
@@ -73,23 +89,13 @@ impl Heap {
         }
     }
 
-    /// A line and its neighbour form a pair, so that two hot keys with one home do not keep evicting each other.
     #[inline(never)]
     fn refill(&mut self, shape: u32, prototype: u32, key: u32) -> u32 {
-        let mut line = self.lookup_line(shape, prototype, key);
-        let lookups = std::mem::offset_of!(Core, lookups) as u32;
-        let mut neighbour = self.place::<Lookup>(lookups + ((self.offset_of(line) - lookups) ^ SLOT));
-        if neighbour.key == key && neighbour.shape == shape && neighbour.prototype == prototype {
-            return neighbour.place;
-        }
         let place = match self.shape_keys(shape).iter().position(|&own| own == key) {
             Some(index) => index as u32 * SLOT + OWN,
             None => self.search_chain(prototype, key),
         };
-        if line.key != 0 {
-            *neighbour = *line;
-        }
-        *line = Lookup { shape, prototype, key, place };
+        self.remember(Lookup { shape, prototype, key, place });
         place
     }
 
@@ -130,7 +136,7 @@ impl Heap {
     fn search_shape(&self, table: Ptr<TableHeader>, key: u32) -> u32 {
         let index = self.shape_keys(table.shape).iter().position(|&own| own == key);
         let place = index.map_or(ABSENT, |index| index as u32 * SLOT + OWN);
-        *self.lookup_line(table.shape, 0, key) = Lookup { shape: table.shape, prototype: 0, key, place };
+        self.remember(Lookup { shape: table.shape, prototype: 0, key, place });
         resolve(place, table.fields)
     }
 

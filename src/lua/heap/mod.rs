@@ -16,7 +16,7 @@ mod table;
 pub(super) use arena::{Arena, Core, Ptr};
 pub(super) use lookup::{ABSENT, FUNCTION_INDEX};
 pub(super) use object::*;
-pub(super) use shape::{DICTIONARY, EMPTY_SHAPE, KeySource};
+pub(super) use shape::{DICTIONARY, EMPTY_SHAPE, KeySource, extends, field_count, shape_up_to};
 pub(super) use string::Name;
 pub(super) use table::{TableHeader, meta};
 
@@ -79,7 +79,7 @@ impl Clone for Heap {
 
 impl Heap {
     pub fn new(limit: Option<usize>) -> Allocated<Heap> {
-        let books = Books { limit, pages: allocator::Pages::new(), shapes: shape::Shapes::new(), ..Books::default() };
+        let books = Books { limit, pages: allocator::Pages::new(), ..Books::default() };
         let mut heap = Heap { storage: arena::Storage::new(limit), books };
         heap.set_threshold(0);
         heap.intern_permanent_strings()?;

@@ -107,6 +107,22 @@ impl Interned {
     }
 }
 
+/// For short strings, two overlapping words beat a call to `memcmp`.
+#[inline(always)]
+fn are_same(a: &[u8], b: &[u8]) -> bool {
+    #[inline(always)]
+    fn ends_match<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
+    }
+    a.len() == b.len()
+        && match a.len() {
+            2..4 => ends_match::<2>(a, b),
+            4..8 => ends_match::<4>(a, b),
+            8..=16 => ends_match::<8>(a, b),
+            _ => a == b,
+        }
+}
+
 impl Arena {
     #[inline(always)]
     pub fn string_header(self, at: u32) -> Ptr<StringHeader> {
@@ -136,7 +152,7 @@ impl Arena {
 
     #[inline(always)]
     fn hash_bytes(self, bytes: &[u8]) -> u32 {
-        let mut hasher = foldhash::quality::FixedState::with_seed(self.core().hash_seed).build_hasher();
+        let mut hasher = foldhash::fast::FixedState::with_seed(self.core().hash_seed).build_hasher();
         hasher.write(bytes);
         hasher.finish() as u32 & HASH_BITS
     }
@@ -223,7 +239,7 @@ impl Heap {
         loop {
             match self.books.strings.places[index] {
                 (_, 0) => return Err(index),
-                (found, at) if found == hash && self.bytes(at) == bytes => return Ok(at),
+                (found, at) if found == hash && are_same(self.bytes(at), bytes) => return Ok(at),
                 _ => index = (index + 1) & (self.books.strings.places.len() - 1),
             }
         }

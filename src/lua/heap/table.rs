@@ -5,7 +5,8 @@
 
 use super::string::INHERITED;
 use super::{
-    ABSENT, Allocated, Arena, DICTIONARY, EMPTY_SHAPE, FUNCTION_INDEX, Heap, KeySource, Name, OutOfMemory, Ptr, size,
+    ABSENT, Allocated, Arena, DICTIONARY, EMPTY_SHAPE, FUNCTION_INDEX, Heap, KeySource, Name, OutOfMemory, Ptr,
+    field_count, size,
 };
 use crate::lua::number::exact_integer;
 use crate::lua::value::{SLOT, Table, Tag, Value};
@@ -273,7 +274,7 @@ impl Heap {
             if key.tag == Tag::ShortString
                 && let Some(shape) = self.extend_shape(header.shape, key.at(), source)
             {
-                return self.add_field(table, shape, self.shape_keys(header.shape).len() as u32, value);
+                return self.add_field(table, shape, field_count(header.shape), value);
             }
             self.rebuild(table, key)?;
         } else if self.dictionary(header.fields).used == self.dictionary(header.fields).capacity {
@@ -358,7 +359,7 @@ impl Heap {
     pub(super) fn entry_count(&self, table: &TableHeader) -> u32 {
         match table.shape {
             DICTIONARY => self.dictionary(table.fields).used,
-            shape => self.shape_keys(shape).len() as u32,
+            shape => field_count(shape),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Vm;
-use super::dispatch::{Handler, Op};
+use super::dispatch::{Handler, Op, PLAIN_HANDLER};
 use super::frame::Link;
 use crate::lua::bytecode::{Capture, Instruction, Listing, Plain, Program};
 use crate::lua::heap::{Allocated, ChunkHeader, ClosureHeader, Core, Ptr, VARIADIC, size};
@@ -141,18 +141,19 @@ impl Vm {
             next += template_bytes(function.captures.len()) as u32;
         }
 
-        // Backwards, so that each instruction can be fused with the one after it.
-        for (index, &instruction) in code.iter().enumerate().rev() {
+        for (index, &instruction) in code.iter().enumerate() {
             let linked = self.link_operands(instruction, chunk, &templates);
             self.write_code(first + index as u32 * INSTRUCTION, linked);
         }
+        let installed = Chunk { source, listing, code: first };
+        (0..code.len()).for_each(|index| self.choose_handler(&installed, index));
 
         if environment_is_cell {
             environment = self.heap.new_cell(environment)?;
         }
         let main = self.heap.new_closure(*self.heap.closure(templates[templates.len() - 1]))?;
         self.heap.captured(main, 0).set(environment);
-        self.state.chunks.insert(chunk, Arc::new(Chunk { source, listing, code: first }));
+        self.state.chunks.insert(chunk, Arc::new(installed));
         Ok(Value::object(Tag::Closure, main))
     }
 
@@ -176,33 +177,13 @@ impl Vm {
             Plain::IterateCall => Link::for_call(a + 4 * SLOT as u16, c).upper_half(),
             _ => 0,
         };
-        *self.code(pc) = Code { k, x, y, a, b, c, op: Op::Plain, plain, handler: Op::Plain.handler() };
-        let op = self.initial_op(self.code(pc));
-        self.choose_handler(pc, op);
+        *self.code(pc) = Code { k, x, y, a, b, c, op: Op::Plain, plain, handler: PLAIN_HANDLER };
+        self.code(pc).op = self.initial_op(self.code(pc));
     }
 
     pub(super) fn write_stubs(&mut self) {
         self.write_code(CONTINUE, Plain::Continue.with(0, 0, 0));
         self.write_code(RUN_NATIVE, Plain::RunNative.with(0, 0, 0));
-    }
-
-    /// An operation that can lead a pair is never the last of its function, so the next instruction exists.
-    fn choose_handler(&mut self, pc: u32, op: Op) {
-        let mut code = self.code(pc);
-        code.op = op;
-        code.handler = op.handler();
-        if self.state.tuning.fusion && op.can_lead() {
-            code.handler = op.fused_with(self.code(pc + INSTRUCTION).op).unwrap_or(code.handler);
-        }
-    }
-
-    /// Changes an instruction's operation, and the pair that ends with it.
-    pub(super) fn rewrite(&mut self, pc: u32, op: Op) {
-        self.choose_handler(pc, op);
-        let (_, chunk) = self.state.chunks.range(..pc).next_back().expect("every instruction is in a chunk");
-        if pc > chunk.code {
-            self.choose_handler(pc - INSTRUCTION, self.code(pc - INSTRUCTION).op);
-        }
     }
 
     pub(super) fn make_closure(&mut self, code: Ptr<Code>) -> Allocated<()> {

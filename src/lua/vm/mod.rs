@@ -11,6 +11,7 @@ mod coroutine;
 mod dispatch;
 mod fast;
 mod frame;
+mod fusion;
 mod hint;
 mod inspect;
 mod metamethod;
@@ -53,7 +54,7 @@ pub enum Status {
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
     pub dispatcher: Dispatcher,
-    /// Two instructions to a dispatch.
+    /// Neighbouring instructions share a dispatch, and hand results on in registers. Only with tail calls.
     pub fusion: bool,
     /// Instructions adapt to the types and the built-in functions they meet.
     pub specialisation: bool,

@@ -6,15 +6,22 @@ use super::dispatch::Op;
 use super::plain::SHAPE_KNOWN;
 use super::{Direct, Vm};
 use crate::lua::bytecode::{OPEN, Plain};
-use crate::lua::heap::{ABSENT, ChunkHeader, DICTIONARY, KeySource, Ptr, VARIADIC, meta};
+use crate::lua::heap::{
+    ABSENT, ChunkHeader, DICTIONARY, KeySource, Ptr, TableHeader, VARIADIC, field_count, meta, shape_up_to,
+};
 use crate::lua::number::{Comparison, Number, Operator};
-use crate::lua::value::{SLOT, Tag, Value};
+use crate::lua::value::{SLOT, Table, Tag, Value};
 
 const NEXT: u16 = SLOT as u16;
 /// A field site that has been specialised this often sees many shapes, and is left to the shared cache.
 const PATIENCE: u16 = 2;
 
 impl Ptr<Code> {
+    fn cache_own_field(mut self, table: Ptr<TableHeader>, slot: u32) {
+        self.x = (slot - table.fields) as i32;
+        self.k = shape_up_to(table.shape, (slot - table.fields) / SLOT).into();
+    }
+
     /// Makes a specialised comparison jump when the plain one would, or when it would not.
     fn set_sense(mut self, is_inverted: bool) {
         let plain = self.a & 0xff;
@@ -42,7 +49,11 @@ impl Vm {
             Plain::Not => Op::Not,
             Plain::Length => Op::Length,
             Plain::Concat => Op::Concat,
-            Plain::Compare => Op::CompareValue,
+            Plain::Compare => match Comparison::ALL[code.x as usize] {
+                Comparison::Less => Op::LessValue,
+                Comparison::LessEqual => Op::LessEqualValue,
+                _ => Op::CompareValue,
+            },
             Plain::Jump => Op::Jump,
             Plain::JumpFalse | Plain::JumpNil => {
                 code.c = if code.plain == Plain::JumpNil { Tag::False } else { Tag::True } as u16;
@@ -157,7 +168,7 @@ impl Vm {
         match own {
             ABSENT => self.cache_slot(code, found, pick(Op::GetInheritedField, Op::InheritedMethod)),
             _ if own == found && !is_method => {
-                code.x = (own - header.fields) as i32;
+                code.cache_own_field(header, own);
                 Op::GetOwnField
             }
             _ => shared,
@@ -165,14 +176,17 @@ impl Vm {
     }
 
     fn field_store_op(&mut self, mut code: Ptr<Code>) -> Op {
-        let is_patient = self.spend_patience(code) && !self.heap.is_tracked(code.y);
-        let table = self.register(code.b).as_table();
-        let Some(table) = table.filter(|&table| is_patient && self.heap.table(table).shape != DICTIONARY) else {
+        let (is_patient, table) = (self.spend_patience(code), self.register(code.b).as_table());
+        let is_shaped = |&table: &Table| self.heap.table(table).shape != DICTIONARY;
+        let Some(table) = table.filter(is_shaped).filter(|_| !self.heap.is_tracked(code.y)) else {
             return Op::SetAnyField;
         };
         let (header, slot) = (self.heap.table(table), self.heap.field_slot(table, code.y));
+        if !is_patient {
+            return if slot == ABSENT { Op::SetAnyField } else { Op::SetCachedField };
+        }
         if slot != ABSENT {
-            (code.k, code.x) = (header.shape.into(), (slot - header.fields) as i32);
+            code.cache_own_field(header, slot);
             return Op::SetOwnField;
         }
         // The shape is made only where the store is about to make it anyway.
@@ -180,7 +194,7 @@ impl Vm {
         match will_add.then(|| self.heap.extend_shape(header.shape, code.y, KeySource::Constant)).flatten() {
             Some(extended) => {
                 code.k = u64::from(extended) << 32 | u64::from(header.shape);
-                code.x = self.heap.shape_keys(header.shape).len() as i32;
+                code.x = field_count(header.shape) as i32;
                 Op::AddField
             }
             None => Op::SetAnyField,
@@ -247,22 +261,19 @@ impl Vm {
         op
     }
 
-    fn comparison_op(&self, mut code: Ptr<Code>) -> Op {
+    fn comparison_op(&self, code: Ptr<Code>) -> Op {
         let comparison = Comparison::ALL[code.y as usize];
         code.set_sense(false);
-        if comparison == Comparison::Equal {
-            return Op::JumpEqual;
+        let are_integers = self.register(code.b).holds(Tag::Integer) && self.register(code.c).holds(Tag::Integer);
+        match (comparison, are_integers, self.state.tuning.specialisation) {
+            (Comparison::Equal, true, true) => Op::JumpEqualIntegers,
+            (Comparison::Equal, ..) => Op::JumpEqual,
+            (.., false) => Op::JumpAnyNumbers,
+            (Comparison::Less, true, _) => Op::JumpLessIntegers,
+            (Comparison::Less, false, _) => Op::JumpLessFloats,
+            (_, true, _) => Op::JumpLessEqualIntegers,
+            (_, false, _) => Op::JumpLessEqualFloats,
         }
-        if !self.state.tuning.specialisation {
-            return Op::JumpAnyNumbers;
-        }
-        if !self.register(code.b).holds(Tag::Integer) || !self.register(code.c).holds(Tag::Integer) {
-            return if comparison == Comparison::Less { Op::JumpLessFloats } else { Op::JumpLessEqualFloats };
-        }
-        let (left, right) = if comparison == Comparison::Less { (code.b, code.c) } else { (code.c, code.b) };
-        code.k = u64::from(right) << 32 | u64::from(left);
-        code.set_sense(comparison == Comparison::LessEqual);
-        Op::JumpLessIntegers
     }
 
     /// Every order against a constant becomes "less than some bound", or its opposite.
@@ -272,8 +283,11 @@ impl Vm {
         code.set_sense(matches!(comparison, Comparison::Greater | Comparison::GreaterEqual));
         if comparison == Comparison::Equal {
             code.k = constant.bits;
-            let is_general = matches!(constant.tag, Tag::Float | Tag::LongString) || operand.tag == Tag::Float;
-            return if is_general { Op::JumpAnyNumbers } else { Op::JumpEqualConstant };
+            return match (operand.tag, constant.tag) {
+                (Tag::Integer, Tag::Integer) if self.state.tuning.specialisation => Op::JumpEqualInteger,
+                (Tag::Float, _) | (_, Tag::Float | Tag::LongString) => Op::JumpAnyNumbers,
+                _ => Op::JumpEqualConstant,
+            };
         }
         let bound = constant.as_number().filter(|bound| bound.abs() < (1u64 << 52) as f64);
         let Some(bound) = bound.filter(|_| self.state.tuning.specialisation) else { return Op::JumpAnyNumbers };
@@ -313,7 +327,8 @@ impl Vm {
             (Some(Direct::Max), 2) => Op::Max,
             (Some(Direct::Type), 1) => Op::Type,
             (Some(Direct::SetMetatable), 2) => Op::SetMetatable,
-            (Some(Direct::Byte), 1 | 2) => Op::Byte,
+            (Some(Direct::Byte), 1) => Op::FirstByte,
+            (Some(Direct::Byte), 2) => Op::Byte,
             (Some(Direct::Insert), 2) => Op::Append,
             _ => Op::CallNative,
         }
@@ -342,9 +357,9 @@ fn integer_form(operator: Operator, constant: i64, is_flipped: bool) -> (Op, u64
         (Operator::Sub, true) => (Op::IntegerSub, k),
         (Operator::Sub, false) => (Op::AddInteger, k.wrapping_neg()),
         (Operator::Mod, false) if is_power_of_two => (Op::AndInteger, k - 1),
-        (Operator::Mod, false) if constant > 0 => (Op::ModInteger, k),
+        (Operator::Mod, false) if constant > 0 => (Op::ModInteger, u64::MAX / k),
         (Operator::FloorDiv, false) if is_power_of_two => (Op::ShiftRightInteger, 64 + u64::from(k.ilog2())),
-        (Operator::FloorDiv, false) if constant > 0 => (Op::FloorDivInteger, k),
+        (Operator::FloorDiv, false) if constant > 0 => (Op::FloorDivInteger, u64::MAX / k),
         (Operator::ShiftLeft, false) if k < 64 => (Op::ShiftLeftInteger, k),
         (Operator::ShiftRight, false) if k < 64 => (Op::ShiftRightInteger, k),
         _ => (Op::AnyArithmetic, k),

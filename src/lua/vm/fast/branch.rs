@@ -2,103 +2,101 @@
 
 use super::{Cursor, Flow, Plain, guard, operation};
 use crate::lua::bytecode;
-use crate::lua::heap::{Ptr, meta};
+use crate::lua::heap::meta;
 use crate::lua::number::Comparison;
 use crate::lua::value::{Table, Tag, Value};
 
 impl Cursor {
     #[inline(always)]
     fn decide(&mut self, truth: bool) -> Option<Flow> {
-        let sense = *self
-            .pc
-            .shift::<u8>(std::mem::offset_of!(super::Code, a) as isize + cfg!(target_endian = "little") as isize);
-        self.jump_if(u8::from(truth) == sense)
+        self.jump_if(u8::from(truth) == (self.pc.a >> 8) as u8)
     }
 
-    /// Equality, where no metamethod, long string or mixed pair of numbers has a say in it.
+    /// Equality, where no metamethod or long string has a say in it.
     #[inline(always)]
     fn simple_equality(self, left: Value, right: Value) -> Option<bool> {
         if left.tag != right.tag {
             const NUMBERS: u32 = 1 << Tag::Integer as u32 | 1 << Tag::Float as u32;
-            guard(1 << left.tag as u32 | 1 << right.tag as u32 != NUMBERS && left.tag != Tag::LongString)?;
-            return Some(false);
+            if 1 << left.tag as u32 | 1 << right.tag as u32 == NUMBERS {
+                return Some(left.number()?.compare(right.number()?).is_some_and(|order| order.is_eq()));
+            }
+            return guard(left.tag != Tag::LongString).map(|()| false);
+        }
+        if left.tag == Tag::Float {
+            return Some(f64::from_bits(left.bits) == f64::from_bits(right.bits));
         }
         let flags = |value: Value| self.arena.metamethods_of(self.arena.table(Table(value.at())));
-        match left.tag {
-            Tag::Integer | Tag::ShortString => Some(left.bits == right.bits),
-            Tag::Float => Some(f64::from_bits(left.bits) == f64::from_bits(right.bits)),
-            Tag::Table => guard((flags(left) | flags(right)) & meta::EQUAL == 0).map(|()| left.bits == right.bits),
-            Tag::LongString | Tag::Userdata => None,
-            _ => Some(left.is(right)),
-        }
+        guard(left.tag != Tag::LongString && left.tag != Tag::Userdata)?;
+        guard(left.tag != Tag::Table || (flags(left) | flags(right)) & meta::EQUAL == 0)?;
+        Some(left.is(right))
     }
-}
-
-/// A float, or an integer small enough to be one exactly.
-#[inline(always)]
-pub(super) fn comparable(slot: Ptr<Value>) -> Option<f64> {
-    slot.float().or_else(|| i32::try_from(slot.integer()?).ok().map(f64::from))
 }
 
 operation! {
-    Jump or Plain = |cursor, _| { cursor.jump() }
+    Jump() or Plain = |cursor, _| { cursor.jump() }
 
     /// Tests for nil, or for nil and false, by `c`: the first tag that does not count.
-    TagBelow or Plain = |cursor, code| { cursor.decide(cursor.register(code.b).tag < code.constant_tag()) }
+    TagBelow(B) or Plain = |cursor, code| { cursor.decide(cursor.b().tag() < code.constant_tag()) }
 
-    /// The low and high halves of `k` are the registers, swapped where that turns `<=` into `<`.
-    LessIntegers or AnyNumbers = |cursor, code| {
-        cursor.decide(cursor.integer(code.k as u16)? < cursor.integer((code.k >> 32) as u16)?)
-    }
-
-    Floats<OR_EQUAL: bool> or AnyNumbers = |cursor, code| {
-        let (left, right) = (comparable(cursor.register(code.b))?, comparable(cursor.register(code.c))?);
+    Integers<OR_EQUAL: bool>(B, C) or AnyNumbers = |cursor, _| {
+        let (left, right) = (cursor.b().integer()?, cursor.c().integer()?);
         cursor.decide(if OR_EQUAL { left <= right } else { left < right })
     }
 
-    Equal or AnyNumbers = |cursor, code| {
-        let (left, right) = (cursor.register(code.b), cursor.register(code.c));
-        match (left.integer(), right.integer()) {
-            (Some(left), Some(right)) => cursor.decide(left == right),
-            _ => cursor.decide(cursor.simple_equality(left.get(), right.get())?),
-        }
+    Floats<OR_EQUAL: bool>(B, C) or AnyNumbers = |cursor, _| {
+        let (left, right) = (cursor.b().comparable()?, cursor.c().comparable()?);
+        cursor.decide(if OR_EQUAL { left <= right } else { left < right })
     }
 
-    LessInteger or AnyNumbers = |cursor, code| { cursor.decide(cursor.integer(code.b)? < code.k as i64) }
+    EqualIntegers(B, C) or Equal = |cursor, _| { cursor.decide(cursor.b().integer()? == cursor.c().integer()?) }
+
+    Equal(B, C) or AnyNumbers = |cursor, _| { cursor.decide(cursor.simple_equality(cursor.b().get(), cursor.c().get())?) }
+
+    LessInteger(B) or AnyNumbers = |cursor, code| { cursor.decide(cursor.b().integer()? < code.k as i64) }
 
     /// Less than the float `k`, or not. NaN is on neither side.
-    FloatSide or AnyNumbers = |cursor, code| {
-        let (operand, bound) = (comparable(cursor.register(code.b))?, f64::from_bits(code.k));
+    FloatSide(B) or AnyNumbers = |cursor, code| {
+        let (operand, bound) = (cursor.b().comparable()?, f64::from_bits(code.k));
         guard(!operand.is_nan())?;
         cursor.decide(operand < bound)
     }
 
+    EqualInteger(B) or EqualConstant = |cursor, code| { cursor.decide(cursor.b().integer()? == code.k as i64) }
+
     /// For an integer, a boolean or a short string, whose payload is `k`.
-    EqualConstant or AnyNumbers = |cursor, code| {
-        let (operand, tag) = (cursor.register(code.b), cursor.arena.slot(code.y).tag);
-        if operand.holds(tag) {
-            return cursor.decide(operand.bits == code.k);
-        }
-        guard(!operand.holds(Tag::Float) && !operand.holds(Tag::LongString))?;
-        cursor.decide(false)
+    EqualConstant(B) or AnyNumbers = |cursor, code| {
+        let (operand, tag) = (cursor.b(), cursor.arena.slot(code.y).tag);
+        guard(operand.tag() != Tag::Float && operand.tag() != Tag::LongString)?;
+        cursor.decide((operand.tag() == tag) & (operand.bits() == code.k))
     }
 
-    AnyNumbers or Plain = |cursor, code| {
+    AnyNumbers() or Plain = |cursor, code| {
         let (comparison, right) = match code.plain {
-            bytecode::Plain::JumpCompare => (code.y as usize, cursor.get(code.c)),
+            bytecode::Plain::JumpCompare => (code.y as usize, cursor.c().get()),
             _ => (usize::from(code.c), cursor.arena.slot(code.y).get()),
         };
-        let order = cursor.get(code.b).number()?.compare(right.number()?);
+        let order = cursor.b().number()?.compare(right.number()?);
         cursor.jump_if(Comparison::ALL.get(comparison)?.holds(order) == (code.a as u8 != 0))
     }
 
-    CompareValue or Plain = |cursor, code| {
-        let (left, right) = (cursor.get(code.b), cursor.get(code.c));
+    /// `<` or `<=` as a value.
+    OrderValue<OR_EQUAL: bool>(B, C) -> A or CompareValue = |cursor, _| {
+        let (left, right) = (cursor.b(), cursor.c());
+        if left.tag() == Tag::Integer && right.tag() == Tag::Integer {
+            let (left, right) = (left.bits() as i64, right.bits() as i64);
+            return cursor.finish_whole(if OR_EQUAL { left <= right } else { left < right });
+        }
+        let (left, right) = (left.comparable()?, right.comparable()?);
+        cursor.finish_whole(if OR_EQUAL { left <= right } else { left < right })
+    }
+
+    CompareValue() or Plain = |cursor, code| {
+        let (left, right) = (cursor.b().get(), cursor.c().get());
         let comparison = *Comparison::ALL.get(code.x as usize)?;
         if let (Some(left), Some(right)) = (left.number(), right.number()) {
-            return cursor.finish(comparison.holds(left.compare(right)));
+            return cursor.finish_whole(comparison.holds(left.compare(right)));
         }
         guard(matches!(comparison, Comparison::Equal | Comparison::NotEqual))?;
-        cursor.finish(cursor.simple_equality(left, right)? == (comparison == Comparison::Equal))
+        cursor.finish_whole(cursor.simple_equality(left, right)? == (comparison == Comparison::Equal))
     }
 }

@@ -24,7 +24,11 @@ impl Cursor {
     /// The size of the arguments that start at `first`.
     #[inline(always)]
     fn argument_bytes(self, first: Ptr<Value>) -> u32 {
-        if self.pc.b == OPEN { self.arena.core().top - self.arena.offset_of(first) } else { self.pc.b.into() }
+        if self.pc.b == OPEN {
+            std::hint::cold_path();
+            return self.arena.core().top - self.arena.offset_of(first);
+        }
+        self.pc.b.into()
     }
 
     #[inline(always)]
@@ -70,7 +74,9 @@ impl Cursor {
         {
             // The function may have moved the stack.
             let (result, below) = (self.arena.slot(core.base - SLOT), self.arena.link(core.base).below);
-            result.set(if reply == Reply::ONE { self.arena.result().get() } else { Value::NIL });
+            let value = if reply == Reply::ONE { self.arena.result().get() } else { Value::NIL };
+            result.set(value);
+            self.hold(value);
             core.top = core.base - if reply == Reply::ONE { 0 } else { SLOT };
             self.base = self.arena.slot(core.base - below);
             self.advance();
@@ -88,6 +94,7 @@ impl Cursor {
         guard(link.tag == Tag::Link)?;
         let (return_to, below, result) = (link.return_to, link.below, link.shift::<Value>(0));
         result.set(value);
+        self.hold(value);
         self.arena.core().top = self.arena.offset_of(result) + count * SLOT;
         self.base = self.base.shift(-(below as isize));
         self.transfer(return_to);
@@ -97,7 +104,7 @@ impl Cursor {
 
 operation! {
     /// For a function that is given all its parameters.
-    CallLua or CallAnyLua = |cursor, code| {
+    CallLua() or CallAnyLua = |cursor, code| {
         let (function, base) = (cursor.register(code.a), cursor.register(code.a).shift(NEXT as isize));
         let callee = cursor.lua_function(function)?;
         guard(cursor.argument_bytes(base) >= u32::from(callee.parameters) * SLOT && cursor.has_room(base, callee.frame_bytes))?;
@@ -105,15 +112,15 @@ operation! {
         cursor.begin(base, callee)
     }
 
-    CallAnyLua or CallNative = |cursor, code| {
+    CallAnyLua() or CallNative = |cursor, code| {
         cursor.call_lua(cursor.register(code.a), cursor.argument_bytes(cursor.register(code.a + NEXT)))
     }
 
-    CallNative or Plain = |cursor, code| {
+    CallNative() or Plain = |cursor, code| {
         cursor.call_native(cursor.register(code.a), cursor.argument_bytes(cursor.register(code.a + NEXT)))
     }
 
-    TailCallLua or CallNative = |cursor, code| {
+    TailCallLua() or CallNative = |cursor, code| {
         let (function, arguments) = (cursor.register(code.a), cursor.register(code.a).shift(NEXT as isize));
         let (callee, mut link) = (cursor.lua_function(function)?, cursor.link());
         let bytes = u32::from(callee.parameters) * SLOT;
@@ -125,33 +132,34 @@ operation! {
     }
 
     /// If `OPEN_LIST`, for an open list that turns out to have one value.
-    ReturnOne<OPEN_LIST: bool> or ReturnAny = |cursor, code| {
-        let value = cursor.register(code.a);
-        guard(!OPEN_LIST || cursor.arena.core().top == cursor.arena.offset_of(value) + SLOT)?;
-        cursor.return_simply(value.get(), 1)
+    ReturnOne<OPEN_LIST: bool>(A) or ReturnAny = |cursor, code| {
+        guard(!OPEN_LIST || cursor.arena.core().top == cursor.arena.offset_of(cursor.register(code.a)) + SLOT)?;
+        cursor.return_simply(cursor.a().get(), 1)
     }
 
-    ReturnNothing or ReturnAny = |cursor, _| { cursor.return_simply(Value::NIL, 0) }
+    ReturnNothing() or ReturnAny = |cursor, _| { cursor.return_simply(Value::NIL, 0) }
 
-    ReturnAny or Plain = |cursor, code| {
+    ReturnAny() or Plain = |cursor, code| {
         let (arena, first) = (cursor.arena, cursor.register(code.a));
         let (bytes, base) = (cursor.argument_bytes(first), arena.original_base(arena.offset_of(cursor.base)));
         let link = *arena.link(base);
         let caller = arena.slot(base - link.below);
+        let value = if bytes > 0 { first.get() } else { Value::NIL };
         match link.returns {
             Returns::Results | Returns::Padded => arena.place_results(base, link, arena.offset_of(first), bytes),
             Returns::Store if bytes > 0 => {
-                caller.shift::<Value>(arena.place::<Code>(link.return_to - INSTRUCTION).a as isize).set(first.get());
+                caller.shift::<Value>(arena.place::<Code>(link.return_to - INSTRUCTION).a as isize).set(value);
             }
             _ => return None,
         }
         cursor.charge(u64::from(bytes / 64));
+        cursor.hold(value);
         cursor.base = caller;
         cursor.transfer(link.return_to);
         cursor.check_deadline()
     }
 
-    EnterVariadic or Plain = |cursor, code| {
+    EnterVariadic() or Plain = |cursor, code| {
         let frame_bytes = cursor.arena.closure(cursor.link().function).frame_bytes;
         guard(cursor.has_room(cursor.arena.slot(cursor.arena.core().top), code.b + NEXT + frame_bytes))?;
         cursor.base = cursor.arena.slot(lift_frame(cursor.arena, cursor.arena.offset_of(cursor.base), code.b.into()));

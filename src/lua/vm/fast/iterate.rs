@@ -13,7 +13,7 @@ fn after(slot: Ptr<Value>, count: u16) -> Ptr<Value> {
 }
 
 operation! {
-    CountStart or Plain = |cursor, code| {
+    CountStart() or Plain = |cursor, code| {
         let start = cursor.register(code.a);
         let (first, bound, step) = (start.integer()?, after(start, 1).integer()?, after(start, 2).integer()?);
         guard(step != 0)?;
@@ -25,17 +25,18 @@ operation! {
         Some(Flow::Next)
     }
 
-    CountLoop or FloatLoop = |cursor, code| {
+    CountLoop() or FloatLoop = |cursor, code| {
         let (state, mut counter) = (cursor.register(code.a), cursor.register(code.b));
         let count = counter.integer()?;
         if count == after(state, 1).bits as i64 {
+            std::hint::cold_path();
             return Some(Flow::Next);
         }
         counter.bits = (count as u64).wrapping_add(after(state, 2).bits);
         cursor.jump()
     }
 
-    FloatLoop or Plain = |cursor, code| {
+    FloatLoop() or Plain = |cursor, code| {
         let (state, counter) = (cursor.register(code.a), cursor.register(code.b));
         counter.float()?;
         let Some(next) = next_float_count(counter, after(state, 1), after(state, 2)) else { return Some(Flow::Next) };
@@ -43,7 +44,7 @@ operation! {
         cursor.jump()
     }
 
-    Start or Plain = |cursor, code| {
+    Start() or Plain = |cursor, code| {
         let state = cursor.register(code.a);
         guard(!after(state, 3).is_truthy())?;
         *after(state, 2).spare() = UNKNOWN_POSITION;
@@ -51,10 +52,10 @@ operation! {
     }
 
     /// `y` is the iterator of `ipairs`. There are two loop variables at the most.
-    Items or Call = |cursor, code| {
+    Items() or Call = |cursor, code| {
         let state = cursor.register(code.a);
         guard(state.holds(Tag::Native) && state.at() == code.y)?;
-        let (table, index) = (cursor.table_in(after(state, 1))?, after(state, 2).integer()?.wrapping_add(1));
+        let (table, index) = (cursor.table(after(state, 1))?, after(state, 2).integer()?.wrapping_add(1));
         let item = cursor.arena.item_in_array(table, index).and_then(Ptr::filled);
         let Some(item) = item else {
             guard(table.metatable == 0 && table.shape != crate::lua::heap::DICTIONARY)?;
@@ -69,7 +70,7 @@ operation! {
     }
 
     /// `y` is `next`.
-    Table or Call = |cursor, code| {
+    Table() or Call = |cursor, code| {
         let state = cursor.register(code.a);
         guard(state.holds(Tag::Native) && state.at() == code.y)?;
         let (goes_on, cost) = traverse(&cursor.vm().heap, state, code.c)?;
@@ -78,7 +79,7 @@ operation! {
         cursor.jump_if(goes_on)
     }
 
-    Call or Plain = |cursor, code| {
+    Call() or Plain = |cursor, code| {
         let (state, copy) = (cursor.register(code.a), after(cursor.register(code.a), 4));
         // `next` keeps a position, which a call would not.
         guard(!state.holds(Tag::Native) || state.at() != cursor.vm().state.library.next.at())?;
@@ -88,13 +89,13 @@ operation! {
         if state.holds(Tag::Closure) { cursor.call_lua(copy, 2 * SLOT) } else { cursor.call_native(copy, 2 * SLOT) }
     }
 
-    Loop or Plain = |cursor, code| {
+    Loop() or Plain = |cursor, code| {
         let Some(control) = after(cursor.register(code.a), 4).filled() else { return Some(Flow::Next) };
         after(cursor.register(code.a), 2).set(control);
         cursor.jump()
     }
 
-    CloseNothing or Plain = |cursor, code| { guard(!cursor.get(code.a).is_truthy()).map(|()| Flow::Next) }
+    CloseNothing() or Plain = |cursor, _| { guard(!cursor.a().get().is_truthy()).map(|()| Flow::Next) }
 }
 
 /// The last value of a loop that runs at least once.

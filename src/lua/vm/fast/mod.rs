@@ -7,17 +7,20 @@ pub(super) mod branch;
 pub(super) mod call;
 pub(super) mod direct;
 pub(super) mod iterate;
+mod operand;
 pub(super) mod table;
 pub(super) mod variable;
 
 pub(super) use call::lift_frame;
 pub(super) use iterate::{UNKNOWN_POSITION, last_count, next_float_count, traverse};
+use operand::Operand;
+pub(super) use operand::{Held, Mode, input};
 pub(super) use variable::{copy_varargs, fill_closure};
 
 use super::Vm;
 use super::chunk::{Code, INSTRUCTION};
-use crate::lua::heap::{Arena, Ptr, TableHeader};
-use crate::lua::value::{SLOT, Table, Tag, Value};
+use crate::lua::heap::{Arena, Ptr};
+use crate::lua::value::{SLOT, Value};
 
 /// The distance from one register to the next.
 const NEXT: u16 = SLOT as u16;
@@ -31,6 +34,11 @@ pub(super) struct Cursor {
     /// The address that `pc` would have when the cycles ran out, were there no jumps. A jump moves both alike, so
     /// straight-line code is counted exactly and for nothing.
     pub deadline: i64,
+    /// The result of the operation that last ran.
+    pub held: Held,
+    /// While an operation runs, the result of the one before.
+    taken: Held,
+    mode: Mode,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,27 +46,36 @@ pub(super) enum Flow {
     Next,
     /// `pc` is at the instruction to run next.
     Jumped,
+    /// The same, and nothing is held for it.
+    Reloaded,
     /// The same, but the dispatcher is to return.
     Pause,
 }
 
 pub(super) trait Operation {
     type Fallback: Operation;
+    /// The operands that it can take held.
+    const INPUTS: u8;
+    /// Whether it can leave its result held and unstored.
+    const HANDS_ON: bool;
 
     fn run(cursor: &mut Cursor) -> Option<Flow>;
 }
 
-/// `Name<PARAMETERS> or Fallback |cursor, code| { body }`
+/// `Name<PARAMETERS>(INPUTS) -> A or Fallback = |cursor, code| { body }`, with the `-> A` if it `HANDS_ON`.
 macro_rules! operation {
     ($(
         $(#[$note:meta])*
-        $name:ident $(<$($parameter:ident: $kind:ty),*>)? or $fallback:ty = |$cursor:ident, $code:pat_param| $body:block
+        $name:ident $(<$($parameter:ident: $kind:ty),*>)? ($($input:ident),*) $(-> $output:ident)?
+            or $fallback:ty = |$cursor:ident, $code:pat_param| $body:block
     )*) => {$(
         $(#[$note])*
         pub(in crate::lua::vm) struct $name $(<$(const $parameter: $kind),*>)?;
 
         impl $(<$(const $parameter: $kind),*>)? $crate::lua::vm::fast::Operation for $name $(<$($parameter),*>)? {
             type Fallback = $fallback;
+            const INPUTS: u8 = 0 $(| $crate::lua::vm::fast::input::$input)*;
+            const HANDS_ON: bool = 0 $(| $crate::lua::vm::fast::input::$output)? != 0;
 
             #[inline(always)]
             fn run($cursor: &mut $crate::lua::vm::fast::Cursor) -> Option<$crate::lua::vm::fast::Flow> {
@@ -81,14 +98,14 @@ fn guard(condition: bool) -> Option<()> {
 
 operation! {
     /// The plain instruction, whatever it is.
-    Plain or Plain = |cursor, _| {
+    Plain() or Plain = |cursor, _| {
         cursor.save();
         cursor.vm().step();
         cursor.reload()
     }
 
     /// Specialises the instruction to its operands, then runs it plainly.
-    Observe or Plain = |cursor, _| {
+    Observe() or Plain = |cursor, _| {
         cursor.save();
         cursor.vm().specialise();
         cursor.vm().step();
@@ -101,7 +118,12 @@ impl Cursor {
     pub fn load(arena: Arena) -> Cursor {
         let core = arena.core();
         let pc = arena.place(core.pc);
-        Cursor { pc, base: arena.slot(core.base), arena, deadline: pc.address() + core.fuel }
+        Cursor::new(pc, arena.slot(core.base), arena, pc.address() + core.fuel, Held::NOTHING)
+    }
+
+    #[inline(always)]
+    pub fn new(pc: Ptr<Code>, base: Ptr<Value>, arena: Arena, deadline: i64, held: Held) -> Cursor {
+        Cursor { pc, base, arena, deadline, held, taken: Held::NOTHING, mode: Mode::PLAIN }
     }
 
     #[inline(always)]
@@ -116,7 +138,8 @@ impl Cursor {
     #[inline(always)]
     fn reload(&mut self) -> Option<Flow> {
         *self = Cursor::load(self.arena);
-        if self.vm().state.outcome.is_some() { Some(Flow::Pause) } else { self.check_deadline() }
+        let is_over = self.vm().state.outcome.is_some() || self.deadline < self.pc.address();
+        Some(if is_over { Flow::Pause } else { Flow::Reloaded })
     }
 
     #[inline(always)]
@@ -142,6 +165,11 @@ impl Cursor {
     #[inline(always)]
     fn next_pc(self) -> Ptr<Code> {
         self.pc.shift(INSTRUCTION as isize)
+    }
+
+    #[inline(always)]
+    fn previous_pc(self) -> Ptr<Code> {
+        self.pc.shift(-(INSTRUCTION as isize))
     }
 
     #[inline(always)]
@@ -185,34 +213,6 @@ impl Cursor {
     }
 
     #[inline(always)]
-    fn get(self, register: u16) -> Value {
-        self.register(register).get()
-    }
-
-    /// Ends an instruction by writing its result.
-    #[inline(always)]
-    fn finish(self, value: impl Into<Value>) -> Option<Flow> {
-        self.register(self.pc.a).set(value.into());
-        Some(Flow::Next)
-    }
-
-    #[inline(always)]
-    fn integer(self, register: u16) -> Option<i64> {
-        self.register(register).integer()
-    }
-
-    #[inline(always)]
-    fn table(self, register: u16) -> Option<Ptr<TableHeader>> {
-        self.table_in(self.register(register))
-    }
-
-    #[inline(always)]
-    fn table_in(self, slot: Ptr<Value>) -> Option<Ptr<TableHeader>> {
-        guard(slot.holds(Tag::Table))?;
-        Some(self.arena.table(Table(slot.at())))
-    }
-
-    #[inline(always)]
     fn link(self) -> Ptr<super::frame::Link> {
         self.base.shift(-(SLOT as isize))
     }
@@ -238,14 +238,12 @@ impl Cursor {
 impl Ptr<Value> {
     #[inline(always)]
     fn integer(self) -> Option<i64> {
-        guard(self.holds(Tag::Integer))?;
-        Some(self.bits as i64)
+        Operand::from(self).integer()
     }
 
     #[inline(always)]
     fn float(self) -> Option<f64> {
-        guard(self.holds(Tag::Float))?;
-        Some(f64::from_bits(self.bits))
+        Operand::from(self).float()
     }
 
     /// The value, unless it is nil.

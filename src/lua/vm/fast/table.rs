@@ -3,23 +3,32 @@
 //! `METHOD` also passes the table on as the first argument. `ITEM` takes the key from `y` rather than from a register.
 
 use super::{Cursor, Flow, NEXT, Plain, guard, operation};
-use crate::lua::heap::{ABSENT, DICTIONARY, KeySource, Ptr, TableHeader, meta, size};
+use crate::lua::heap::{ABSENT, DICTIONARY, KeySource, Ptr, TableHeader, extends, meta, size};
 use crate::lua::value::{SLOT, Table, Tag, Value};
 
 impl Cursor {
     #[inline(always)]
-    fn finish_field<const METHOD: bool>(self, value: Value) -> Option<Flow> {
-        let (target, object) = (self.register(self.pc.a), self.get(self.pc.b));
-        if METHOD {
-            target.shift::<Value>(NEXT as isize).set(object);
+    fn finish_field<const METHOD: bool>(&mut self, value: Value) -> Option<Flow> {
+        if !METHOD {
+            return self.finish(value);
         }
+        let (target, object) = (self.register(self.pc.a), self.b().get());
+        target.shift::<Value>(NEXT as isize).set(object);
         target.set(value);
         Some(Flow::Next)
     }
 
     #[inline(always)]
     fn table_of_cached_shape(self) -> Option<Ptr<TableHeader>> {
-        self.table(self.pc.b).filter(|table| table.shape == self.pc.k as u32)
+        let table = self.table(self.b())?;
+        guard(table.shape == self.pc.k as u32).map(|()| table)
+    }
+
+    #[inline(always)]
+    fn own_field(self) -> Option<Ptr<Value>> {
+        let table = self.table(self.b())?;
+        guard(extends(table.shape, self.pc.k as u32))?;
+        Some(self.arena.slot(table.fields.wrapping_add(self.pc.x as u32)))
     }
 
     /// What a lookup found, unless the chain has to be walked after all.
@@ -37,12 +46,13 @@ impl Cursor {
 
     #[inline(always)]
     fn key<const ITEM: bool>(self) -> Value {
-        if ITEM { i64::from(self.pc.y).into() } else { self.get(self.pc.c) }
+        if ITEM { i64::from(self.pc.y).into() } else { self.c().get() }
     }
 
     #[inline(always)]
     fn array_slot<const ITEM: bool>(self, table: Ptr<TableHeader>) -> Option<Ptr<Value>> {
-        self.arena.item_in_array(table, if ITEM { self.pc.y.into() } else { self.integer(self.pc.c)? })
+        let slot = self.arena.item_in_array(table, if ITEM { self.pc.y.into() } else { self.c().integer()? });
+        guard(slot.is_some()).and(slot)
     }
 
     #[inline(always)]
@@ -53,7 +63,7 @@ impl Cursor {
     /// Any store that needs no metamethod.
     #[inline(always)]
     fn store(&mut self, key: Value, source: KeySource) -> Option<Flow> {
-        let (table, value, heap) = (self.get(self.pc.b).as_table()?, self.get(self.pc.a), &mut self.vm().heap);
+        let (table, value, heap) = (self.b().get().as_table()?, self.a().get(), &mut self.vm().heap);
         let slot = heap.key_slot(table, key);
         let is_tracked = key.tag == Tag::ShortString && self.arena.is_tracked(key.at());
         if !self.arena.slot(slot).is_nil() && !is_tracked {
@@ -67,48 +77,47 @@ impl Cursor {
 }
 
 operation! {
-    GetOwnField or GetAnyField<false> = |cursor, code| {
-        let table = cursor.table_of_cached_shape()?;
-        cursor.finish(cursor.arena.slot(table.fields).shift::<Value>(code.x as isize).filled()?)
+    GetOwnField(B) -> A or GetAnyField<false> = |cursor, _| {
+        cursor.finish(cursor.own_field()?.filled()?)
     }
 
     /// The high half of `k` is the prototype, and `x` is the slot that its chain leads to.
-    GetInheritedField<METHOD: bool> or GetAnyField<METHOD> = |cursor, code| {
+    GetInheritedField<METHOD: bool>(B) -> A or GetAnyField<METHOD> = |cursor, code| {
         let table = cursor.table_of_cached_shape()?;
         guard(cursor.arena.prototype(table) == (code.k >> 32) as u32)?;
         cursor.finish_field::<METHOD>(cursor.arena.slot(code.x as u32).filled()?)
     }
 
     /// For a site that sees many shapes: asks the shared cache.
-    GetCachedField<METHOD: bool> or GetAnyField<METHOD> = |cursor, code| {
-        let table = cursor.table(code.b)?;
+    GetCachedField<METHOD: bool>(B) -> A or GetAnyField<METHOD> = |cursor, code| {
+        let table = cursor.table(cursor.b())?;
         let slot = cursor.arena.cached_slot(table.shape, table.fields, cursor.arena.prototype(table), code.y)?;
         cursor.finish_field::<METHOD>(cursor.found(slot)?)
     }
 
-    GetAnyField<METHOD: bool> or Plain = |cursor, code| {
-        cursor.finish_field::<METHOD>(cursor.any_field(cursor.get(code.b), code.y)?)
+    GetAnyField<METHOD: bool>() or Plain = |cursor, code| {
+        cursor.finish_field::<METHOD>(cursor.any_field(cursor.b().get(), code.y)?)
     }
 
-    GetAnyGlobal or Plain = |cursor, code| { cursor.finish(cursor.any_field(cursor.upvalue(code.b).get(), code.y)?) }
+    GetAnyGlobal() or Plain = |cursor, code| { cursor.finish(cursor.any_field(cursor.upvalue(code.b).get(), code.y)?) }
 
     /// `x` is the method's slot in the `string` table.
-    StringMethod or GetAnyField<true> = |cursor, code| {
-        cursor.get(code.b).as_string()?;
+    StringMethod(B) or GetAnyField<true> = |cursor, code| {
+        cursor.b().get().as_string()?;
         cursor.finish_field::<true>(cursor.arena.slot(code.x as u32).filled()?)
     }
 
-    SetOwnField or SetAnyField = |cursor, code| {
-        let slot = cursor.arena.slot(cursor.table_of_cached_shape()?.fields).shift::<Value>(code.x as isize);
+    SetOwnField(A, B) or SetAnyField = |cursor, _| {
+        let slot = cursor.own_field()?;
         slot.filled()?;
-        slot.set(cursor.get(code.a));
+        slot.set(cursor.a().get());
         Some(Flow::Next)
     }
 
     /// The high half of `k` is the shape with the new field, and `x` is the field's number.
-    AddField or SetAnyField = |cursor, code| {
-        let (mut table, value) = (cursor.table_of_cached_shape()?, cursor.register(code.a).filled()?);
-        guard(cursor.allows_new_keys(table) && !table.is_watched)?;
+    AddField(A) or SetAnyField = |cursor, code| {
+        let (mut table, value) = (cursor.table_of_cached_shape()?, cursor.a().get());
+        guard(!value.is_nil() && cursor.allows_new_keys(table) && !table.is_watched)?;
         let (shape, index, debt) = ((code.k >> 32) as u32, code.x as u32, cursor.arena.core().debt + i64::from(size::VALUE));
         if index < u32::from(table.field_capacity) && debt <= 0 {
             cursor.arena.slot(table.fields + index * SLOT).set(value);
@@ -119,18 +128,26 @@ operation! {
         cursor.settle(outcome.map_err(Into::into))
     }
 
-    SetAnyField or Plain = |cursor, code| { cursor.store(Value::object(Tag::ShortString, code.y), KeySource::Constant) }
+    /// For a site that sees many shapes. Its key is not a tracked one.
+    SetCachedField(A) or SetAnyField = |cursor, code| {
+        let table = cursor.table(cursor.b())?;
+        let slot = cursor.arena.slot(cursor.arena.cached_slot(table.shape, table.fields, 0, code.y)?);
+        slot.filled()?;
+        slot.set(cursor.a().get());
+        Some(Flow::Next)
+    }
 
-    GetArray<ITEM: bool> or GetAny<ITEM> = |cursor, code| {
-        let table = cursor.table(code.b)?;
+    SetAnyField() or Plain = |cursor, code| { cursor.store(Value::object(Tag::ShortString, code.y), KeySource::Constant) }
+
+    GetArray<ITEM: bool>(B, C) -> A or GetAny<ITEM> = |cursor, _| {
+        let table = cursor.table(cursor.b())?;
         let value = cursor.array_slot::<ITEM>(table)?.get();
-        // Most tables have no metatable, so this order keeps a nil item from being a branch to predict.
         guard(table.metatable == 0 || !value.is_nil())?;
         cursor.finish(value)
     }
 
-    GetAny<ITEM: bool> or Plain = |cursor, code| {
-        let (object, key) = (cursor.get(code.b), cursor.key::<ITEM>());
+    GetAny<ITEM: bool>(B, C) -> A or Plain = |cursor, _| {
+        let (object, key) = (cursor.b().get(), cursor.key::<ITEM>());
         if key.tag == Tag::ShortString {
             return cursor.finish(cursor.any_field(object, key.at())?);
         }
@@ -140,45 +157,46 @@ operation! {
         cursor.finish(value)
     }
 
-    SetArray<ITEM: bool> or SetAny<ITEM> = |cursor, code| {
-        let table = cursor.table(code.b)?;
+    SetArray<ITEM: bool>(A, B, C) or SetAny<ITEM> = |cursor, _| {
+        let table = cursor.table(cursor.b())?;
         let slot = cursor.array_slot::<ITEM>(table)?;
         guard(table.metatable == 0 || !slot.is_nil())?;
-        slot.set(cursor.get(code.a));
+        slot.set(cursor.a().get());
         Some(Flow::Next)
     }
 
-    SetAny<ITEM: bool> or Plain = |cursor, _| {
+    SetAny<ITEM: bool>() or Plain = |cursor, _| {
         let key = cursor.key::<ITEM>();
         guard(!key.is_nil() && key.tag != Tag::LongString && !(key.tag == Tag::Float && f64::from_bits(key.bits).is_nan()))?;
         cursor.store(key, KeySource::Computed)
     }
 
     /// The low half of `k` is the shape.
-    NewTable or Plain = |cursor, code| {
+    NewTable() or Plain = |cursor, code| {
         let (field_count, items) = (u32::from(code.c), code.x as u32);
         let (bytes, counted) = TableHeader::sizes(field_count + TableHeader::slots_for(items));
         let at = cursor.arena.bump_counted(bytes, counted)?;
-        cursor.finish(cursor.arena.init_table(at, code.k as u32, field_count, items))
+        cursor.finish_whole(cursor.arena.init_table(at, code.k as u32, field_count, items))
     }
 
-    InitField or Plain = |cursor, code| {
-        let table = cursor.arena.table(Table(cursor.get(code.b).at()));
+    InitField(A) or Plain = |cursor, code| {
+        let table = cursor.arena.table(Table(cursor.b().get().at()));
         guard(table.shape != DICTIONARY)?;
-        cursor.arena.slot(table.fields + code.y * SLOT).set(cursor.get(code.a));
+        cursor.arena.slot(table.fields + code.y * SLOT).set(cursor.a().get());
         Some(Flow::Next)
     }
 
-    InitItem or Plain = |cursor, code| {
-        cursor.arena.item(cursor.arena.table(Table(cursor.get(code.b).at())), code.y).set(cursor.get(code.a));
+    InitItem(A) or Plain = |cursor, code| {
+        cursor.arena.item(cursor.arena.table(Table(cursor.b().get().at())), code.y).set(cursor.a().get());
         Some(Flow::Next)
     }
 
-    Length or Plain = |cursor, code| {
-        let Some(table) = cursor.table(code.b) else {
-            return cursor.finish(i64::from(cursor.arena.string_header(cursor.get(code.b).as_string()?.at).length));
-        };
+    Length(B) -> A or Plain = |cursor, _| {
+        if let Some(string) = cursor.b().get().as_string() {
+            return cursor.finish_whole(i64::from(cursor.arena.string_header(string.at).length));
+        }
+        let table = cursor.table(cursor.b())?;
         guard(cursor.arena.metamethods_of(table) & meta::LENGTH == 0)?;
-        cursor.finish(i64::from(cursor.arena.nearby_length(table)?))
+        cursor.finish_whole(i64::from(cursor.arena.nearby_length(table)?))
     }
 }

@@ -9,44 +9,44 @@ use crate::lua::vm::chunk::{Code, FROM_UPVALUE};
 use crate::lua::vm::frame::Link;
 
 operation! {
-    Move or Plain = |cursor, code| { cursor.finish(cursor.get(code.b)) }
+    Move(B) -> A or Plain = |cursor, _| { cursor.finish(cursor.b().get()) }
 
     /// `k` is the constant's payload and `c` its tag.
-    Load or Plain = |cursor, code| { cursor.finish(Value { bits: code.k, tag: code.constant_tag() }) }
+    Load() -> A or Plain = |cursor, code| { cursor.finish(Value { bits: code.k, tag: code.constant_tag() }) }
 
-    GetUpvalue or Plain = |cursor, code| { cursor.finish(cursor.upvalue(code.b).get()) }
+    GetUpvalue() -> A or Plain = |cursor, code| { cursor.finish(cursor.upvalue(code.b).get()) }
 
-    GetUpvalueCell or Plain = |cursor, code| { cursor.finish(cursor.arena.slot(cursor.upvalue(code.b).at()).get()) }
+    GetUpvalueCell() -> A or Plain = |cursor, code| { cursor.finish(cursor.arena.slot(cursor.upvalue(code.b).at()).get()) }
 
-    SetUpvalueCell or Plain = |cursor, code| {
-        cursor.arena.slot(cursor.upvalue(code.b).at()).set(cursor.get(code.a));
+    SetUpvalueCell(A) or Plain = |cursor, code| {
+        cursor.arena.slot(cursor.upvalue(code.b).at()).set(cursor.a().get());
         Some(Flow::Next)
     }
 
-    NewCell or Plain = |cursor, code| {
+    NewCell() or Plain = |cursor, _| {
         let cell = cursor.arena.bump_counted(SLOT, size::CELL)?;
-        cursor.arena.slot(cell).set(cursor.get(code.a));
+        cursor.arena.slot(cell).set(cursor.a().get());
         cursor.finish(Value::object(Tag::Cell, cell))
     }
 
-    GetCell or Plain = |cursor, code| { cursor.finish(cursor.arena.slot(cursor.get(code.b).at()).get()) }
+    GetCell() -> A or Plain = |cursor, _| { cursor.finish(cursor.arena.slot(cursor.b().get().at()).get()) }
 
-    SetCell or Plain = |cursor, code| {
-        cursor.arena.slot(cursor.get(code.b).at()).set(cursor.get(code.a));
+    SetCell(A) or Plain = |cursor, _| {
+        cursor.arena.slot(cursor.b().get().at()).set(cursor.a().get());
         Some(Flow::Next)
     }
 
     /// `x` is the global's slot.
-    GetGlobal or GetAnyGlobal = |cursor, code| { cursor.finish(cursor.arena.slot(code.x as u32).filled()?) }
+    GetGlobal() -> A or GetAnyGlobal = |cursor, code| { cursor.finish(cursor.arena.slot(code.x as u32).filled()?) }
 
-    SetGlobal or Plain = |cursor, code| {
+    SetGlobal(A) or Plain = |cursor, code| {
         let slot = cursor.arena.slot(code.x as u32);
         slot.filled()?;
-        slot.set(cursor.get(code.a));
+        slot.set(cursor.a().get());
         Some(Flow::Next)
     }
 
-    Closure or Plain = |cursor, code| {
+    Closure() or Plain = |cursor, code| {
         let template = *cursor.arena.closure(code.y);
         let captures = u32::from(template.captures);
         let closure = cursor.arena.bump_counted(SLOT + SLOT * captures, size::CLOSURE + size::VALUE * captures)?;
@@ -55,9 +55,9 @@ operation! {
         Some(Flow::Next)
     }
 
-    Not or Plain = |cursor, code| { cursor.finish(!cursor.get(code.b).is_truthy()) }
+    Not(B) -> A or Plain = |cursor, _| { cursor.finish(!cursor.b().get().is_truthy()) }
 
-    Varargs or Plain = |cursor, code| {
+    Varargs() or Plain = |cursor, code| {
         let (base, bytes) = (cursor.arena.offset_of(cursor.base), cursor.link().return_to);
         guard(u64::from(base) + u64::from(code.a) + u64::from(bytes) <= u64::from(cursor.arena.core().stack_end))?;
         cursor.charge(u64::from(bytes / 64));
@@ -66,7 +66,7 @@ operation! {
     }
 
     /// Saves only the plain dispatch.
-    Concat or Plain = |cursor, code| {
+    Concat() or Plain = |cursor, code| {
         cursor.advance();
         cursor.save();
         let outcome = cursor.vm().concatenate(code, code.c);

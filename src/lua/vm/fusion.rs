@@ -1,0 +1,85 @@
+//! Chooses each instruction's handler from its neighbours: whether it takes its operand held, whether it stores its
+//! result, and whether it runs the next instruction too.
+
+use super::Vm;
+use super::chunk::{Chunk, Code, INSTRUCTION};
+use super::dispatch::Op;
+use super::fast::{Mode, input};
+use crate::lua::bytecode::{OPEN, Plain};
+use crate::lua::heap::Ptr;
+use crate::lua::value::SLOT;
+
+/// Whether every operation for this instruction leaves `R[a]` held, or else has the next one start afresh.
+fn holds_result(code: Ptr<Code>) -> bool {
+    use Plain::*;
+    match code.plain {
+        Move | Load | GetUpvalue | GetUpvalueCell | GetCell | GetGlobal | GetField | GetIndex | GetItem => true,
+        Arithmetic | ArithmeticConstant | ConstantArithmetic | Not | Length | Compare => true,
+        Call | TailCall => code.c == OPEN || u32::from(code.c) == SLOT,
+        _ => false,
+    }
+}
+
+/// The registers that an instruction reads, for the kinds that can take one held.
+fn operands(code: Ptr<Code>) -> Vec<(u8, u16)> {
+    use Plain::*;
+    let (a, b, c) = ((input::A, code.a), (input::B, code.b), (input::C, code.c));
+    match code.plain {
+        SetUpvalueCell | SetGlobal | Return => vec![a],
+        Move | GetField | Method | GetItem | ArithmeticConstant | ConstantArithmetic | Not | Length => vec![b],
+        JumpFalse | JumpNil | JumpCompareConstant => vec![b],
+        SetCell | SetField | SetItem | InitField | InitItem => vec![a, b],
+        GetIndex | Arithmetic | Compare | JumpCompare => vec![b, c],
+        SetIndex => vec![a, b, c],
+        Call | TailCall if code.op.inputs() != 0 => vec![(input::LAST, code.a + code.x as u16)],
+        _ => Vec::new(),
+    }
+}
+
+impl Vm {
+    fn code_in(&self, chunk: &Chunk, index: usize) -> Ptr<Code> {
+        self.code(chunk.code + index as u32 * INSTRUCTION)
+    }
+
+    /// The operand that the instruction can take from the one before, and whether that is the last use of it.
+    fn handover(&self, chunk: &Chunk, index: usize) -> Option<(u8, bool)> {
+        let sites = &chunk.listing.sites;
+        sites.get(index).filter(|site| !site.is_target && self.state.tuning.fusion)?;
+        let (giver, taker) = (self.code_in(chunk, index - 1), self.code_in(chunk, index));
+        let uses: Vec<u8> =
+            operands(taker).into_iter().filter(|operand| operand.1 == giver.a).map(|(input, _)| input).collect();
+        let input = *uses.iter().find(|&input| holds_result(giver) && taker.op.inputs() & input != 0)?;
+        let is_last_use = match taker.plain {
+            _ if uses.len() > 1 || matches!(giver.plain, Plain::Call | Plain::TailCall) && giver.c == OPEN => false,
+            Plain::Return | Plain::Call | Plain::TailCall => true,
+            Plain::JumpFalse if taker.y == 1 => false,
+            plain if (holds_result(taker) || plain == Plain::Method) && taker.a == giver.a => true,
+            _ => sites[index + 1].live <= giver.a,
+        };
+        Some((input, is_last_use))
+    }
+
+    fn mode(&self, chunk: &Chunk, index: usize) -> Mode {
+        let hands_on =
+            self.code_in(chunk, index).op.hands_on() && matches!(self.handover(chunk, index + 1), Some((_, true)));
+        Mode { input: self.handover(chunk, index).map_or(input::NONE, |(input, _)| input), stores: !hands_on }
+    }
+
+    pub(super) fn choose_handler(&self, chunk: &Chunk, index: usize) {
+        if self.state.tuning.dispatcher.uses_handlers() {
+            let mut code = self.code_in(chunk, index);
+            let first = (code.op, self.mode(chunk, index));
+            let has_second = self.state.tuning.fusion && index + 1 < chunk.listing.sites.len();
+            let second = has_second.then(|| (self.code_in(chunk, index + 1).op, self.mode(chunk, index + 1)));
+            code.handler = super::dispatch::handler(first, second);
+        }
+    }
+
+    /// Changes an instruction's operation, and the handlers that were chosen with it in mind.
+    pub(super) fn rewrite(&mut self, pc: u32, op: Op) {
+        self.code(pc).op = op;
+        let (_, chunk) = self.state.chunks.range(..pc).next_back().expect("every instruction is in a chunk");
+        let index = chunk.index_of(pc);
+        (index.saturating_sub(2)..=index).for_each(|index| self.choose_handler(chunk, index));
+    }
+}
