@@ -91,10 +91,11 @@ impl Heap {
     }
 
     /// Near the limit collections come sooner, but never so often that they are all the program does.
+    /// Past it, every allocation is judged.
     pub(super) fn set_threshold(&mut self, live: usize) {
         let mut step = live.max(SMALLEST_STEP);
         if let Some(limit) = self.books.limit {
-            step = step.min(limit.saturating_sub(live).max(limit / 16));
+            step = limit.checked_sub(live).map_or(0, |room| step.min(room.max(limit / 64)));
         }
         self.books.threshold = (live + step) as i64;
         self.core().debt = -(step as i64);

@@ -168,11 +168,6 @@ impl Cursor {
     }
 
     #[inline(always)]
-    fn previous_pc(self) -> Ptr<Code> {
-        self.pc.shift(-(INSTRUCTION as isize))
-    }
-
-    #[inline(always)]
     fn check_deadline(self) -> Option<Flow> {
         if self.deadline < self.pc.address() {
             std::hint::cold_path();

@@ -158,10 +158,11 @@ impl Cursor {
     }
 
     /// Puts the input where a plain instruction expects it: in the result register of the instruction before.
+    #[cfg(tail_calls)]
     #[inline(always)]
     pub fn spill(self) {
         if self.mode.input != input::NONE {
-            let slot = self.register(self.previous_pc().a);
+            let slot = self.register(self.pc.shift::<super::Code>(-(super::INSTRUCTION as isize)).a);
             slot.set(self.operand(self.mode.input, slot).get());
         }
     }
