@@ -102,16 +102,48 @@ fn write_not_finite(out: &mut Vec<u8>, magnitude: f64) {
     out.extend_from_slice(if magnitude.is_nan() { b"nan" } else { b"inf" });
 }
 
+/// `magnitude * 10^places`, rounded exactly as `printf` rounds, where 128 bits are enough. The general formatter has to
+/// fall back on big numbers for just the round figures that games print.
+fn scaled(magnitude: f64, places: usize) -> Option<u64> {
+    let shift = 1075u32.checked_sub((magnitude.to_bits() >> 52) as u32).filter(|shift| (1..128).contains(shift))?;
+    let mantissa = magnitude.to_bits() & ((1 << 52) - 1) | 1 << 52;
+    let product = u128::from(mantissa) * u128::from(10u64.checked_pow(places as u32)?);
+    let round_to_even = (1 << (shift - 1)) - 1 + (product >> shift & 1);
+    u64::try_from((product + round_to_even) >> shift).ok()
+}
+
+/// Writes `scaled / 10^places` with all its places.
+fn write_scaled(out: &mut Vec<u8>, scaled: u64, places: usize) {
+    let mut buffer = itoa::Buffer::new();
+    let digits = buffer.format(scaled).as_bytes();
+    out.resize(out.len() + (places + 1).saturating_sub(digits.len()), b'0');
+    out.extend_from_slice(digits);
+    if places > 0 {
+        out.insert(out.len() - places, b'.');
+    }
+}
+
 /// C's `%.{precision}f` of a number without its sign.
 pub(crate) fn write_fixed(out: &mut Vec<u8>, magnitude: f64, precision: usize) {
     if !magnitude.is_finite() {
         return write_not_finite(out, magnitude);
     }
-    write!(out, "{magnitude:.precision$}").expect("writing to memory");
+    match scaled(magnitude, precision) {
+        Some(scaled) => write_scaled(out, scaled, precision),
+        None => write!(out, "{magnitude:.precision$}").expect("writing to memory"),
+    }
 }
 
 /// Appends the digits `d.ddd` and gives the power of ten that goes with them.
 fn write_mantissa(out: &mut Vec<u8>, magnitude: f64, precision: usize) -> i32 {
+    if precision < 15
+        && let Some(power) = ((magnitude * 1e4) as u64).checked_ilog10().map(|power| power as i32 - 4)
+        && let Some(digits) = precision.checked_add_signed(-power as isize).and_then(|places| scaled(magnitude, places))
+        && digits.checked_ilog10() == Some(precision as u32)
+    {
+        write_scaled(out, digits, precision);
+        return power;
+    }
     write!(out, "{magnitude:.precision$e}").expect("writing to memory");
     let mark = memchr::memrchr(b'e', out).expect("exponent notation");
     let exponent = str::from_utf8(&out[mark + 1..]).ok().and_then(|digits| digits.parse().ok());

@@ -36,6 +36,8 @@ pub(in crate::lua) struct Core {
     pub objects_made: u32,
     /// Counts guard failures, so that every so often the failing instruction is specialised again.
     pub misses: u8,
+    /// The inline caches that rely on a watched table must be emptied before the next instruction runs.
+    pub sites_are_stale: bool,
     pub hash_seed: u64,
     pub(super) runs: [Run; CLASSES],
     pub type_names: [u32; 8],
@@ -78,7 +80,8 @@ impl Storage {
     }
 
     fn layout(capacity: usize) -> Layout {
-        Layout::from_size_align(capacity + CACHE_LINE, 8).expect("the capacity is below isize::MAX")
+        // One line for alignment, and one for reading past the end of the last short string.
+        Layout::from_size_align(capacity + 2 * CACHE_LINE, 8).expect("the capacity is below isize::MAX")
     }
 
     pub fn copy_from(&mut self, source: &Storage, bytes: usize) {
@@ -187,6 +190,12 @@ impl Arena {
     #[inline(always)]
     pub fn slot(self, at: u32) -> Ptr<Value> {
         self.place(at)
+    }
+
+    /// Whether the VM has housekeeping to do before the next instruction.
+    #[inline(always)]
+    pub fn needs_settling(self) -> bool {
+        self.core().debt > 0 || self.core().sites_are_stale
     }
 
     #[inline(always)]

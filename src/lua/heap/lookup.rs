@@ -34,8 +34,6 @@ pub(super) struct Lookup {
 pub(super) struct Watches {
     tables: Vec<Table>,
     keys: Vec<u32>,
-    /// The inline caches that rely on a watch must be emptied before the next instruction runs.
-    pub sites_are_stale: bool,
 }
 
 impl Arena {
@@ -153,6 +151,7 @@ impl Heap {
         match prototype {
             _ if !self.slot(slot).is_nil() => slot,
             0 => ABSENT,
+            FUNCTION_INDEX => UNCACHEABLE,
             _ => self.slot_through(EMPTY_SHAPE, 0, prototype, key),
         }
     }
@@ -177,17 +176,8 @@ impl Heap {
         let watches = &mut self.books.watches;
         watches.tables.drain(..).for_each(|table| arena.table(table).is_watched = false);
         watches.keys.drain(..).for_each(|key| arena.string_header(key).hash &= !INHERITED);
-        watches.sites_are_stale = true;
+        arena.core().sites_are_stale = true;
         arena.clear(std::mem::offset_of!(Core, lookups) as u32, LOOKUPS as u32 * SLOT);
-    }
-
-    pub fn take_stale_sites(&mut self) -> bool {
-        std::mem::take(&mut self.books.watches.sites_are_stale)
-    }
-
-    #[inline(always)]
-    pub fn sites_are_stale(&self) -> bool {
-        self.books.watches.sites_are_stale
     }
 
     /// A dead object's offset may be reused, and a cache must not take the newcomer for it.

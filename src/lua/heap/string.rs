@@ -135,6 +135,12 @@ impl Arena {
         self.slice(string + HEADER, self.string_header(string).length as usize)
     }
 
+    /// A short string's bytes and whatever follows them, for a copy of fixed size.
+    #[inline(always)]
+    pub fn padded_bytes<'a>(self, string: u32) -> &'a [u8] {
+        self.slice(string + HEADER, MAX_SHORT_STRING)
+    }
+
     #[inline(always)]
     pub fn name(self, name: Name) -> Value {
         Value::object(Tag::ShortString, self.core().names[name as usize])

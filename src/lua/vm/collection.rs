@@ -46,11 +46,6 @@ impl Vm {
         self.heap.schedule_collection(0);
     }
 
-    #[inline(always)]
-    pub(super) fn needs_settling(&self) -> bool {
-        self.core().debt > 0 || self.heap.sites_are_stale()
-    }
-
     /// A native function that is about to run, or is paused, finishes first.
     #[cold]
     pub(super) fn settle(&mut self) {

@@ -52,6 +52,8 @@ pub(super) enum Returns {
     Variadic,
     /// A metamethod whose result goes in the instruction's register `a`.
     Store,
+    /// A metamethod whose result is not wanted.
+    Discard,
     /// A metamethod whose instruction has more to do.
     Finish,
     /// An `__lt` that stands in for a missing `__le`.

@@ -5,7 +5,7 @@ use super::chunk::{Code, INSTRUCTION};
 use super::frame::Returns;
 use super::{Name, Vm};
 use crate::lua::LuaError;
-use crate::lua::bytecode::Plain;
+use crate::lua::bytecode::{MAX_SHORT_STRING, Plain};
 use crate::lua::heap::{KeySource, Ptr, meta};
 use crate::lua::number::{ArithmeticFault, Comparison, Operator};
 use crate::lua::value::{SLOT, STRING_TYPE, Tag, Value};
@@ -112,7 +112,7 @@ impl Vm {
                 return Err(self.operand_error("index", object, (depth == 0).then_some(0)));
             }
             if handler.is_function() {
-                return self.call_metamethod(handler, &[object, key, value], Returns::Finish);
+                return self.call_metamethod(handler, &[object, key, value], Returns::Discard);
             }
             object = handler;
         }
@@ -254,6 +254,9 @@ impl Vm {
     fn join(&mut self, first: u32, last: u32) -> Result<Value, LuaError> {
         let arena = *self.heap;
         let values = (first..=last).step_by(SLOT as usize).map(|at| arena.slot(at).get());
+        if let Some(joined) = self.join_short(values.clone()) {
+            return joined;
+        }
         let mut numerals = self.library().take_buffer();
         let mut length = 0;
         for value in values.clone() {
@@ -274,6 +277,25 @@ impl Vm {
         let joined = self.joined_string(length, pieces)?;
         self.library().return_buffer(numerals);
         Ok(joined.into())
+    }
+
+    /// Most joins are of a few short strings and integers, and are quickest with copies of one fixed size.
+    #[inline(always)]
+    fn join_short(&mut self, values: impl Iterator<Item = Value>) -> Option<Result<Value, LuaError>> {
+        let (mut text, mut length) = ([0; 4 * MAX_SHORT_STRING], 0);
+        for value in values {
+            let room = text.get_mut(length..length + MAX_SHORT_STRING)?;
+            if value.tag == Tag::ShortString {
+                room.copy_from_slice(self.heap.padded_bytes(value.at()));
+                length += self.heap.bytes(value.at()).len();
+            } else {
+                let mut buffer = itoa::Buffer::new();
+                let digits = buffer.format(value.as_integer()?).as_bytes();
+                room[..digits.len()].copy_from_slice(digits);
+                length += digits.len();
+            }
+        }
+        Some(self.string(&text[..length]).map(Value::from))
     }
 
     /// The slot that a string's methods are read from, if the string metatable's `__index` is a table.

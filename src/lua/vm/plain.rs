@@ -40,7 +40,7 @@ impl Vm {
         if let Err(error) = outcome {
             self.throw(error);
         }
-        if self.needs_settling() {
+        if self.heap.needs_settling() {
             self.settle();
         }
     }

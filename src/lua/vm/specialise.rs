@@ -4,7 +4,7 @@
 use super::chunk::Code;
 use super::dispatch::Op;
 use super::plain::SHAPE_KNOWN;
-use super::{Direct, Vm};
+use super::{Direct, Name, Vm};
 use crate::lua::bytecode::{OPEN, Plain};
 use crate::lua::heap::{
     ABSENT, ChunkHeader, DICTIONARY, KeySource, Ptr, TableHeader, VARIADIC, field_count, meta, shape_up_to,
@@ -119,7 +119,7 @@ impl Vm {
     }
 
     pub(super) fn drop_stale_caches(&mut self) {
-        if self.heap.take_stale_sites() {
+        if std::mem::take(&mut self.core().sites_are_stale) {
             while let Some(pc) = self.state.watching_sites.pop() {
                 self.rewrite(pc, Op::Observe);
             }
@@ -145,6 +145,12 @@ impl Vm {
         self.state.tuning.inline_caches && code.c <= PATIENCE
     }
 
+    fn is_answered_by(&self, object: Value, key: u32, name: Name) -> bool {
+        let lacks_key =
+            object.as_table().is_some_and(|table| self.heap.slot(self.heap.field_slot(table, key)).is_nil());
+        lacks_key && self.metamethod(object, name).is_function() && self.code(self.core().pc).c <= PATIENCE
+    }
+
     fn field_op(&mut self, mut code: Ptr<Code>) -> Op {
         let is_method = code.plain == Plain::Method;
         let pick = |field: Op, method: Op| if is_method { method } else { field };
@@ -155,6 +161,9 @@ impl Vm {
             && let Some(slot) = self.string_method_slot(code.y)
         {
             return self.cache_slot(code, slot, Op::StringMethod);
+        }
+        if self.is_answered_by(object, code.y, Name::Index) {
+            return Op::IndexFunction;
         }
         let Some(table) = object.as_table().filter(|&table| self.heap.table(table).shape != DICTIONARY) else {
             return pick(Op::GetAnyField, Op::AnyMethod);
@@ -177,6 +186,9 @@ impl Vm {
 
     fn field_store_op(&mut self, mut code: Ptr<Code>) -> Op {
         let (is_patient, table) = (self.spend_patience(code), self.register(code.b).as_table());
+        if self.is_answered_by(table.into(), code.y, Name::NewIndex) {
+            return Op::NewIndexFunction;
+        }
         let is_shaped = |&table: &Table| self.heap.table(table).shape != DICTIONARY;
         let Some(table) = table.filter(is_shaped).filter(|_| !self.heap.is_tracked(code.y)) else {
             return Op::SetAnyField;

@@ -52,6 +52,8 @@ macro_rules! for_every_operation {
             AnyMethod = table::GetAnyField<true>,
             GetAnyGlobal = table::GetAnyGlobal,
             AddField = table::AddField,
+            IndexFunction = table::IndexFunction,
+            NewIndexFunction = table::NewIndexFunction,
             SetCachedField = table::SetCachedField,
             SetAnyField = table::SetAnyField,
             GetAnyIndex = table::GetAny<false>,

@@ -8,7 +8,7 @@ use std::mem::MaybeUninit;
 use super::list::*;
 use super::{COUNT, Op};
 use crate::lua::heap::{Arena, Ptr};
-use crate::lua::value::{Tag, Value};
+use crate::lua::value::Value;
 use crate::lua::vm::chunk::Code;
 use crate::lua::vm::fast::{
     self, Cursor, Flow, Held, Mode, Operation, arithmetic, branch, call, direct, input, iterate, table, variable,
@@ -18,7 +18,7 @@ use crate::lua::vm::fast::{
 macro_rules! handlers {
     ($abi:literal; $($(#[$note:meta])* fn $name:ident [$($generics:tt)*] ($cursor:ident) $body:block)*) => {
         pub(in crate::lua::vm) type Handler =
-            extern $abi fn(Ptr<Code>, Ptr<Value>, Arena, i64, MaybeUninit<u64>, MaybeUninit<Tag>, MaybeUninit<f64>);
+            extern $abi fn(Ptr<Code>, Ptr<Value>, Arena, i64, MaybeUninit<u64>, MaybeUninit<u32>, MaybeUninit<f64>);
         $(
             $(#[$note])*
             #[inline(never)]
@@ -28,7 +28,7 @@ macro_rules! handlers {
                 arena: Arena,
                 deadline: i64,
                 bits: MaybeUninit<u64>,
-                tag: MaybeUninit<Tag>,
+                tag: MaybeUninit<u32>,
                 float: MaybeUninit<f64>,
             ) {
                 let $cursor = Cursor::new(pc, base, arena, deadline, Held { bits, tag, float });

@@ -2,10 +2,9 @@
 
 use super::{Cursor, Plain, guard, operation};
 use crate::lua::bytecode;
-use crate::lua::heap::DICTIONARY;
 use crate::lua::number::{Number, Operator};
-use crate::lua::value::{SLOT, Table, Tag, Value};
-use crate::lua::vm::frame::{Link, Returns};
+use crate::lua::value::{Tag, Value};
+use crate::lua::vm::frame::Returns;
 
 #[inline(always)]
 const fn operator(number: u8) -> Operator {
@@ -51,7 +50,7 @@ operation! {
                 (left, right) => (left as f64, right.to_float()),
             },
         };
-        cursor.finish(operator(OPERATOR).on_floats(left, right))
+        cursor.finish_float(operator(OPERATOR).on_floats(left, right))
     }
 
     /// `k` is the right operand, from 0 to 63 for a shift. A right shift by 64 more than
@@ -100,13 +99,13 @@ operation! {
             }
         };
         let (left, right) = if FLIPPED { (constant, operand) } else { (operand, constant) };
-        cursor.finish(operator(OPERATOR).on_floats(left, right))
+        cursor.finish_float(operator(OPERATOR).on_floats(left, right))
     }
 
     Negate() -> A or Metamethod = |cursor, _| {
         match cursor.b().number()? {
             Number::Integer(integer) => cursor.finish_whole(integer.wrapping_neg()),
-            Number::Float(float) => cursor.finish(-float),
+            Number::Float(float) => cursor.finish_float(-float),
         }
     }
 
@@ -115,26 +114,12 @@ operation! {
         cursor.finish(cursor.operator()?.apply(left.number()?, right.number()?).ok()?)
     }
 
-    /// Calls a Lua metamethod of a table, the other operand being a table too or else a value without a metatable.
+    /// Calls the metamethod of a table, the other operand being a table too or else a value without a metatable.
     Metamethod() or Plain = |cursor, _| {
-        let (arena, (left, right)) = (cursor.arena, cursor.arithmetic_operands());
+        let (left, right) = cursor.arithmetic_operands();
         let object = if left.tag == Tag::Table { left } else { right };
-        guard(object.tag == Tag::Table && (left.tag == Tag::Table || cursor.vm().metatable_of(left).is_none()))?;
-        let metatable = arena.table(Table(arena.table(Table(object.at())).metatable));
-        let name = arena.name(cursor.operator()?.into()).at();
-        let handler = arena.slot(match metatable.shape {
-            DICTIONARY => arena.find_short_string(metatable.fields, name),
-            shape => arena.cached_slot(shape, metatable.fields, 0, name)?,
-        });
-        guard(handler.holds(Tag::Closure))?;
-        let callee = arena.closure(handler.at());
-        let below = u32::from(arena.closure(cursor.link().function).frame_bytes) + SLOT;
-        let base = cursor.base.shift::<Value>(below as isize);
-        guard(callee.parameters <= 2 && cursor.has_room(base, callee.frame_bytes.max(2 * SLOT as u16)))?;
-        let link = Link::new(Returns::Store, arena.offset_of(cursor.next_pc()), below);
-        *base.shift(-(SLOT as isize)) = Link { function: handler.at(), callee: Tag::Closure, ..link };
-        base.set(left);
-        base.shift::<Value>(SLOT as isize).set(right);
-        cursor.begin(base, callee)
+        guard(left.tag == Tag::Table || cursor.vm().metatable_of(left).is_none())?;
+        let metatable = cursor.arena.table(object.as_table()?).metatable;
+        cursor.call_metamethod(metatable, cursor.operator()?.into(), [left, right], Returns::Store)
     }
 }

@@ -2,8 +2,8 @@
 
 use super::{Cursor, Flow, NEXT, Plain, guard, operation};
 use crate::lua::bytecode::OPEN;
-use crate::lua::heap::{Arena, ClosureHeader, Ptr, VARIADIC};
-use crate::lua::value::{SLOT, Tag, Value};
+use crate::lua::heap::{Arena, ClosureHeader, Name, Ptr, VARIADIC};
+use crate::lua::value::{SLOT, Table, Tag, Value};
 use crate::lua::vm::chunk::{Code, INSTRUCTION};
 use crate::lua::vm::frame::{Link, Returns, Then};
 use crate::lua::vm::native::Reply;
@@ -61,30 +61,87 @@ impl Cursor {
 
     #[inline(always)]
     pub(super) fn call_native(&mut self, function: Ptr<Value>, bytes: u32) -> Option<Flow> {
-        let (callee, mut core) = (function.get(), self.arena.core());
+        let callee = function.get();
         guard(matches!(callee.tag, Tag::Native | Tag::NativeClosure))?;
         self.write_link(function).callee = callee.tag;
-        core.base = self.arena.offset_of(function) + SLOT;
+        let value = match self.run_native(function, callee, bytes, |link| link.tag == Tag::Link) {
+            Ok(value) => value,
+            Err(flow) => return flow,
+        };
+        let result = self.arena.slot(self.arena.core().base - SLOT);
+        result.set(value.unwrap_or(Value::NIL));
+        self.arena.core().top = self.arena.offset_of(result) + if value.is_some() { SLOT } else { 0 };
+        self.hold(value.unwrap_or(Value::NIL));
+        self.check_deadline()
+    }
+
+    /// Runs a native function whose link is written. If it simply returns one value or none, and `is_simple` holds of the
+    /// link, gives that with the cursor at the next instruction. Otherwise the VM has dealt with it.
+    #[inline(always)]
+    fn run_native(
+        &mut self,
+        link: Ptr<Value>,
+        callee: Value,
+        bytes: u32,
+        is_simple: fn(Ptr<Link>) -> bool,
+    ) -> Result<Option<Value>, Option<Flow>> {
+        let mut core = self.arena.core();
+        core.base = self.arena.offset_of(link) + SLOT;
         core.top = core.base + bytes;
         core.fuel = self.deadline - self.next_pc().address();
         let outcome = self.vm().invoke(callee);
-        if let Ok(reply @ (Reply::ONE | Reply::NONE)) = outcome
-            && self.arena.link(core.base).tag == Tag::Link
-            && !self.vm().needs_settling()
-        {
-            // The function may have moved the stack.
-            let (result, below) = (self.arena.slot(core.base - SLOT), self.arena.link(core.base).below);
-            let value = if reply == Reply::ONE { self.arena.result().get() } else { Value::NIL };
-            result.set(value);
-            self.hold(value);
-            core.top = core.base - if reply == Reply::ONE { 0 } else { SLOT };
-            self.base = self.arena.slot(core.base - below);
-            self.advance();
-            self.deadline = self.pc.address() + core.fuel;
-            return self.check_deadline();
+        // The function may have moved the stack.
+        let link = self.arena.link(core.base);
+        let value = match outcome {
+            Ok(Reply::ONE) if is_simple(link) && !self.arena.needs_settling() => Some(self.arena.result().get()),
+            Ok(Reply::NONE) if is_simple(link) && !self.arena.needs_settling() => None,
+            Ok(Reply::TRANSFERRED) if !self.arena.needs_settling() => return Err(self.reload()),
+            _ => {
+                self.vm().conclude_native(outcome);
+                return Err(self.reload());
+            }
+        };
+        self.base = self.arena.slot(core.base - link.below);
+        self.advance();
+        self.deadline = self.pc.address() + core.fuel;
+        Ok(value)
+    }
+
+    /// Calls a metatable's function above the current frame. `returns` is `Store` or `Discard`.
+    #[inline(always)]
+    pub(super) fn call_metamethod<const N: usize>(
+        &mut self,
+        metatable: u32,
+        name: Name,
+        arguments: [Value; N],
+        returns: Returns,
+    ) -> Option<Flow> {
+        let (arena, bytes, code) = (self.arena, N as u16 * NEXT, self.pc);
+        let handler = arena.slot(self.vm().heap.field_slot(Table(metatable), arena.name(name).at())).get();
+        let below = u32::from(arena.closure(self.link().function).frame_bytes) + SLOT;
+        let base = self.base.shift::<Value>(below as isize);
+        let callee = (handler.tag == Tag::Closure).then(|| arena.closure(handler.at()));
+        guard(callee.map_or(handler.tag == Tag::Native, |callee| usize::from(callee.parameters) <= N))?;
+        guard(self.has_room(base, callee.map_or(bytes, |callee| callee.frame_bytes.max(bytes))))?;
+        let link = Link::new(returns, arena.offset_of(self.next_pc()), below);
+        *base.shift(-(SLOT as isize)) = Link { function: handler.at(), callee: handler.tag, ..link };
+        for (index, argument) in arguments.into_iter().enumerate() {
+            base.shift::<Value>(index as isize * SLOT as isize).set(argument);
         }
-        self.vm().conclude_native(outcome);
-        self.reload()
+        if let Some(callee) = callee {
+            return self.begin(base, callee);
+        }
+        // The plain instruction leaves a native function to one more.
+        self.charge(1);
+        match self.run_native(base.shift(-(SLOT as isize)), handler, bytes.into(), |_| true) {
+            Ok(value) if returns == Returns::Store => {
+                self.register(code.a).set(value.unwrap_or(Value::NIL));
+                self.hold(value.unwrap_or(Value::NIL));
+            }
+            Ok(_) => {}
+            Err(flow) => return flow,
+        }
+        self.check_deadline()
     }
 
     /// Returns one value, or none with a nil in its place, through a link that wants nothing more.
@@ -147,7 +204,8 @@ operation! {
         let value = if bytes > 0 { first.get() } else { Value::NIL };
         match link.returns {
             Returns::Results | Returns::Padded => arena.place_results(base, link, arena.offset_of(first), bytes),
-            Returns::Store if bytes > 0 => {
+            Returns::Discard => {}
+            Returns::Store => {
                 caller.shift::<Value>(arena.place::<Code>(link.return_to - INSTRUCTION).a as isize).set(value);
             }
             _ => return None,

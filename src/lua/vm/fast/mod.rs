@@ -220,7 +220,7 @@ impl Cursor {
     /// Ends an instruction that called into the heap, and may have made a collection due or a cache stale.
     #[inline(always)]
     fn settle(&mut self, outcome: Result<(), crate::lua::LuaError>) -> Option<Flow> {
-        if outcome.is_ok() && !self.vm().needs_settling() {
+        if outcome.is_ok() && !self.arena.needs_settling() {
             return Some(Flow::Next);
         }
         self.advance();

@@ -35,7 +35,8 @@ impl Mode {
 #[derive(Clone, Copy)]
 pub(in crate::lua::vm) struct Held {
     pub bits: MaybeUninit<u64>,
-    pub tag: MaybeUninit<Tag>,
+    /// A `Tag`, at a width that needs no extending.
+    pub tag: MaybeUninit<u32>,
     /// A float is also held as one, since moving between the two kinds of register takes longer than a multiplication.
     pub float: MaybeUninit<f64>,
 }
@@ -65,7 +66,7 @@ impl Operand {
     #[inline(always)]
     pub fn tag(self) -> Tag {
         match self.held {
-            Some(held) => unsafe { held.tag.assume_init() },
+            Some(held) => unsafe { std::mem::transmute::<u8, Tag>(held.tag.assume_init() as u8) },
             None => self.slot.tag,
         }
     }
@@ -170,7 +171,7 @@ impl Cursor {
     #[inline(always)]
     pub(super) fn hold(&mut self, value: Value) {
         let float = MaybeUninit::new(f64::from_bits(value.bits));
-        self.held = Held { bits: MaybeUninit::new(value.bits), tag: MaybeUninit::new(value.tag), float };
+        self.held = Held { bits: MaybeUninit::new(value.bits), tag: MaybeUninit::new(value.tag as u32), float };
     }
 
     /// Ends an instruction with its result.
@@ -184,11 +185,19 @@ impl Cursor {
         Some(Flow::Next)
     }
 
+    #[inline(always)]
+    pub(super) fn finish_float(&mut self, float: f64) -> Option<Flow> {
+        self.finish(float);
+        self.held.float = MaybeUninit::new(float);
+        Some(Flow::Next)
+    }
+
     /// `finish` for a result that is known not to be a float.
     #[inline(always)]
     pub(super) fn finish_whole(&mut self, value: impl Into<Value>) -> Option<Flow> {
         self.finish(value);
-        self.held.float = MaybeUninit::uninit();
+        // Were it left undefined, the optimiser would fill it from `bits`, and send real floats the same slow way.
+        self.held.float = self.taken.float;
         Some(Flow::Next)
     }
 }

@@ -3,8 +3,10 @@
 //! `METHOD` also passes the table on as the first argument. `ITEM` takes the key from `y` rather than from a register.
 
 use super::{Cursor, Flow, NEXT, Plain, guard, operation};
-use crate::lua::heap::{ABSENT, DICTIONARY, KeySource, Ptr, TableHeader, extends, meta, size};
+use crate::lua::bytecode;
+use crate::lua::heap::{ABSENT, DICTIONARY, KeySource, Name, Ptr, TableHeader, extends, meta, size};
 use crate::lua::value::{SLOT, Table, Tag, Value};
+use crate::lua::vm::frame::Returns;
 
 impl Cursor {
     #[inline(always)]
@@ -60,6 +62,18 @@ impl Cursor {
         self.arena.metamethods_of(table) & meta::NEW_INDEX == 0
     }
 
+    /// The table and the key of any indexing instruction, if the table has no value there.
+    #[inline(always)]
+    fn missing_key(self) -> Option<(Table, Value)> {
+        let key = match self.pc.plain {
+            bytecode::Plain::GetIndex | bytecode::Plain::SetIndex => self.key::<false>(),
+            bytecode::Plain::GetItem | bytecode::Plain::SetItem => self.key::<true>(),
+            _ => Value::object(Tag::ShortString, self.pc.y),
+        };
+        let table = self.b().get().as_table().filter(|_| key.tag != Tag::LongString)?;
+        self.vm().heap.get(table, key).is_nil().then_some((table, key))
+    }
+
     /// Any store that needs no metamethod.
     #[inline(always)]
     fn store(&mut self, key: Value, source: KeySource) -> Option<Flow> {
@@ -95,7 +109,7 @@ operation! {
         cursor.finish_field::<METHOD>(cursor.found(slot)?)
     }
 
-    GetAnyField<METHOD: bool>() or Plain = |cursor, code| {
+    GetAnyField<METHOD: bool>() or IndexFunction = |cursor, code| {
         cursor.finish_field::<METHOD>(cursor.any_field(cursor.b().get(), code.y)?)
     }
 
@@ -137,7 +151,7 @@ operation! {
         Some(Flow::Next)
     }
 
-    SetAnyField() or Plain = |cursor, code| { cursor.store(Value::object(Tag::ShortString, code.y), KeySource::Constant) }
+    SetAnyField() or NewIndexFunction = |cursor, code| { cursor.store(Value::object(Tag::ShortString, code.y), KeySource::Constant) }
 
     GetArray<ITEM: bool>(B, C) -> A or GetAny<ITEM> = |cursor, _| {
         let table = cursor.table(cursor.b())?;
@@ -146,7 +160,7 @@ operation! {
         cursor.finish(value)
     }
 
-    GetAny<ITEM: bool>(B, C) -> A or Plain = |cursor, _| {
+    GetAny<ITEM: bool>(B, C) -> A or IndexFunction = |cursor, _| {
         let (object, key) = (cursor.b().get(), cursor.key::<ITEM>());
         if key.tag == Tag::ShortString {
             return cursor.finish(cursor.any_field(object, key.at())?);
@@ -165,10 +179,26 @@ operation! {
         Some(Flow::Next)
     }
 
-    SetAny<ITEM: bool>() or Plain = |cursor, _| {
+    SetAny<ITEM: bool>() or NewIndexFunction = |cursor, _| {
         let key = cursor.key::<ITEM>();
         guard(!key.is_nil() && key.tag != Tag::LongString && !(key.tag == Tag::Float && f64::from_bits(key.bits).is_nan()))?;
         cursor.store(key, KeySource::Computed)
+    }
+
+    /// Any read of a key that the table lacks, where its own metatable's `__index` is a function.
+    IndexFunction() or Plain = |cursor, code| {
+        let (table, key) = cursor.missing_key()?;
+        if code.plain == bytecode::Plain::Method {
+            // Harmless if the call misses, since the plain instruction starts by doing the same.
+            cursor.register(code.a + NEXT).set(table.into());
+        }
+        cursor.call_metamethod(cursor.arena.table(table).metatable, Name::Index, [table.into(), key], Returns::Store)
+    }
+
+    NewIndexFunction() or Plain = |cursor, _| {
+        let (table, key) = cursor.missing_key()?;
+        let arguments = [table.into(), key, cursor.a().get()];
+        cursor.call_metamethod(cursor.arena.table(table).metatable, Name::NewIndex, arguments, Returns::Discard)
     }
 
     /// The low half of `k` is the shape.
