@@ -97,6 +97,7 @@ fn direct_path(name: &str) -> Option<Direct> {
         "setmetatable" => Direct::SetMetatable,
         "string.byte" => Direct::Byte,
         "table.insert" => Direct::Insert,
+        "select" => Direct::Select,
         "next" => Direct::Next,
         _ => return None,
     })

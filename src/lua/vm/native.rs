@@ -44,6 +44,7 @@ pub(crate) enum Direct {
     SetMetatable,
     Byte,
     Insert,
+    Select,
     Next,
     NextItem,
 }

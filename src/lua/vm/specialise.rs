@@ -322,10 +322,15 @@ impl Vm {
         let bytes =
             if code.b == OPEN { self.core().top - self.core().base - u32::from(code.a + NEXT) } else { code.b.into() };
         if function.tag == Tag::Closure {
-            let parameters = self.heap.closure(function.at()).parameters;
+            let (callee, is_first) =
+                (self.heap.closure(function.at()), code.op == Op::Observe && self.state.tuning.inline_caches);
+            let is_known = is_first || matches!(code.op, Op::CallKnown | Op::TailCallKnown) && code.y == callee.entry;
+            (code.x, code.y) = (callee.entry as i32, callee.entry);
             return match code.plain {
+                Plain::TailCall if is_known => Op::TailCallKnown,
                 Plain::TailCall => Op::TailCallLua,
-                _ if parameters == VARIADIC || bytes < u32::from(parameters) * SLOT => Op::CallAnyLua,
+                _ if callee.parameters == VARIADIC || bytes < u32::from(callee.parameters) * SLOT => Op::CallAnyLua,
+                _ if is_known => Op::CallKnown,
                 _ => Op::CallLua,
             };
         }
@@ -341,6 +346,7 @@ impl Vm {
             (Some(Direct::SetMetatable), 2) => Op::SetMetatable,
             (Some(Direct::Byte), 1) => Op::FirstByte,
             (Some(Direct::Byte), 2) => Op::Byte,
+            (Some(Direct::Select), _) if code.b == OPEN => Op::Select,
             (Some(Direct::Insert), 2) => Op::Append,
             _ => Op::CallNative,
         }

@@ -139,7 +139,10 @@ const fn can_follow(op: Op) -> bool {
         || matches!(op, AddFloats | SubFloats | MulFloats | DivFloats | AddFloat | MulFloat | Floor)
         || matches!(op, JumpTagBelow | JumpLessIntegers | JumpLessEqualIntegers | JumpEqualIntegers | JumpLessFloats)
         || matches!(op, JumpLessInteger | JumpFloatSide | JumpEqualInteger | JumpEqualConstant)
-        || matches!(op, Jump | CountLoop | IterateItems | CallLua | TailCallLua | ReturnOne | ReturnNothing)
+        || matches!(
+            op,
+            Jump | CountLoop | IterateItems | CallKnown | CallLua | TailCallKnown | ReturnOne | ReturnNothing
+        )
 }
 
 const fn singles<A: Operation>() -> ByMode {

@@ -15,10 +15,18 @@ impl Cursor {
     }
 
     #[inline(always)]
-    pub(super) fn begin(&mut self, base: Ptr<Value>, callee: Ptr<ClosureHeader>) -> Option<Flow> {
+    pub(super) fn begin(&mut self, base: Ptr<Value>, entry: u32) -> Option<Flow> {
         self.base = base;
-        self.transfer(callee.entry);
+        self.transfer(entry);
         self.check_deadline()
+    }
+
+    /// Everything the callee does waits for its address. Taken from the instruction, that is one load away and not four.
+    #[inline(always)]
+    fn entry<const KNOWN: bool>(self, callee: Ptr<ClosureHeader>) -> Option<u32> {
+        // `x` is a copy of `y`: were they one field, the optimiser could use the callee's after the comparison.
+        guard(!KNOWN || callee.entry == self.pc.x as u32)?;
+        Some(if KNOWN { self.pc.y } else { callee.entry })
     }
 
     /// The size of the arguments that start at `first`.
@@ -56,7 +64,7 @@ impl Cursor {
             parameters => self.arena.fill_nil(first + bytes, first + u32::from(parameters) * SLOT),
         }
         self.write_link(function);
-        self.begin(base, callee)
+        self.begin(base, callee.entry)
     }
 
     #[inline(always)]
@@ -129,7 +137,7 @@ impl Cursor {
             base.shift::<Value>(index as isize * SLOT as isize).set(argument);
         }
         if let Some(callee) = callee {
-            return self.begin(base, callee);
+            return self.begin(base, callee.entry);
         }
         // The plain instruction leaves a native function to one more.
         self.charge(1);
@@ -160,15 +168,17 @@ impl Cursor {
 }
 
 operation! {
-    /// For a function that is given all its parameters.
-    CallLua() or CallAnyLua = |cursor, code| {
+    /// For a function that is given all its parameters. If `KNOWN`, `y` is where the function seen here starts.
+    CallLua<KNOWN: bool>() or CallAnyLua = |cursor, code| {
         let (function, base) = (cursor.register(code.a), cursor.register(code.a).shift(NEXT as isize));
         let callee = cursor.lua_function(function)?;
         guard(cursor.argument_bytes(base) >= u32::from(callee.parameters) * SLOT && cursor.has_room(base, callee.frame_bytes))?;
+        let entry = cursor.entry::<KNOWN>(callee)?;
         cursor.write_link(function);
-        cursor.begin(base, callee)
+        cursor.begin(base, entry)
     }
 
+    /// Never for a tail call.
     CallAnyLua() or CallNative = |cursor, code| {
         cursor.call_lua(cursor.register(code.a), cursor.argument_bytes(cursor.register(code.a + NEXT)))
     }
@@ -177,15 +187,16 @@ operation! {
         cursor.call_native(cursor.register(code.a), cursor.argument_bytes(cursor.register(code.a + NEXT)))
     }
 
-    TailCallLua() or CallNative = |cursor, code| {
+    TailCallLua<KNOWN: bool>() or CallNative = |cursor, code| {
         let (function, arguments) = (cursor.register(code.a), cursor.register(code.a).shift(NEXT as isize));
         let (callee, mut link) = (cursor.lua_function(function)?, cursor.link());
         let bytes = u32::from(callee.parameters) * SLOT;
         guard(callee.parameters != VARIADIC && cursor.argument_bytes(arguments) >= bytes)?;
         guard(link.returns != Returns::Variadic && cursor.has_room(arguments, callee.frame_bytes))?;
+        let entry = cursor.entry::<KNOWN>(callee)?;
         (link.function, link.then) = (function.at(), Then::TailCalled);
         cursor.arena.copy_values(cursor.arena.offset_of(arguments), cursor.arena.offset_of(cursor.base), bytes);
-        cursor.begin(cursor.base, callee)
+        cursor.begin(cursor.base, entry)
     }
 
     /// If `OPEN_LIST`, for an open list that turns out to have one value.

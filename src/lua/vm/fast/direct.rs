@@ -101,6 +101,18 @@ operation! {
         cursor.give_whole(i64::from(*bytes.get(usize::try_from(index).ok()?)?))
     }
 
+    /// `select('#', ...)`, and `select(n, ...)` where one result is wanted.
+    Select() or CallNative = |cursor, code| {
+        let (function, selector) = (cursor.register(code.a), cursor.register(code.a + NEXT));
+        guard(function.holds(Tag::Native) && function.at() == code.y && code.b == OPEN)?;
+        let count = (cursor.arena.core().top - cursor.arena.offset_of(selector)) / SLOT;
+        if count > 0 && selector.is(cursor.arena.letter(b'#')) {
+            return cursor.give_whole(i64::from(count - 1));
+        }
+        let position = selector.integer().filter(|&position| code.c == NEXT && (1..count.into()).contains(&position))?;
+        cursor.give(selector.shift::<Value>(position as isize * SLOT as isize).get())
+    }
+
     /// `table.insert` at the end, while the array has room.
     Append(LAST) or CallNative = |cursor, code| {
         let (list, value) = cursor.two_arguments()?;
