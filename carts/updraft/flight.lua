@@ -55,8 +55,9 @@ end
 local function fly(stick)
   flight.frames += 1
   course.set_time(flight.frames)
-  -- The plane hardly sinks before the first ring, while the pilot finds the keys.
-  plane.fly(stick, course.air_at(plane) or flight.rings_taken == 0 and "gentle" or nil)
+  -- Below the first ring the plane hardly sinks, while the pilot finds the keys.
+  local is_learning = flight.rings_taken == 0 and plane.z < course.rings[1].z + 2
+  plane.fly(stick, course.air_at(plane) or is_learning and "gentle" or nil)
 
   -- Skimming stops paying at par, so that circling for ever gains nothing.
   flight.skimming = plane.clearance() < SKIM_HEIGHT and flight.frames < PAR_FRAMES

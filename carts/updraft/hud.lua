@@ -39,11 +39,12 @@ local CONTROLS = { { "Z", "or" }, { "↑", "flap" }, { "←→", "turn" }, { "�
 function hud.draw_title(best)
   picture("logo", 40, 8)
   model.pose(0)
-  model.draw(160, 100 - (plane.z - 13) * 3, 2.2)
+  model.draw(160, 98 - (plane.z - 13) * 3, 2.2)
 
   font("wide")
-  centred("Press Z to fly", 143, blinking())
   panel(14, 158, 305, 195)
+  panel(94, 143, 225, 160)
+  centred("Press Z to fly", 148, blinking())
   local x = 40
   for _, control in ipairs(CONTROLS) do
     font("wide")
@@ -95,6 +96,10 @@ local function advice()
   if flight.prize then return (flight.prize.bullseye and "Bullseye! +" or "+") .. flight.prize.points, colours.gold end
   if plane.straying then return "Turning for home", colours.white end
   if plane.lifted then return "Updraft!", colours.gold end
+  local bearing = plane.bearing(ring.x, ring.y)
+  if abs(bearing) > 1 and flight.ring_distance > 5 then
+    return bearing < 0 and "← Turn left" or "Turn right →", colours.white
+  end
   if flight.ring_distance < 14 and ring.z - plane.z > 3.5 then return "Flap up to the ring", colours.white end
   if flight.ring_distance < 14 and plane.z - ring.z > 3.5 then return "Dive to the ring", colours.white end
   if flight.rings_taken == 0 then return "Tap Z to stay aloft", colours.white end

@@ -42,7 +42,9 @@ local LANDMARKS = {
   { "windmill", 36, 22 }, { "windmill", 26, 36 }, { "windmill", -14, 36 },
   { "boat", 10, 62 }, { "boat", 8, 12 }, { "boat", -1, 6 }, { "boat", 44, 56 }, { "boat", 4, 40 }, { "boat", 66, 8 },
 }
-island.BONFIRES = { { x = 48.5, y = -22.5 }, { x = 9.5, y = -29.5 }, { x = -10.5, y = 20.5 }, { x = 46.5, y = 36.5 } }
+island.BONFIRES = {
+  { x = 48.5, y = -22.5 }, { x = 9.5, y = -29.5 }, { x = -10.5, y = 20.5 }, { x = 46.5, y = 36.5 },
+}
 -- How many levels of each prop are solid.
 local PROP_HEIGHTS = {
   pine = 3, snowy_pine = 3, oak = 3, maple = 3, cherry = 3, palm = 3,

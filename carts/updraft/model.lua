@@ -99,7 +99,7 @@ function model.draw(x, y, zoom, stride)
     layers[depth] = layers[depth] or {}
     add(layers[depth], voxel)
   end
-  for depth = -120, 120 do
+  for depth = -160, 160 do
     if layers[depth] then
       for i, voxel in ipairs(layers[depth]) do
         local frozen = i % 8 < plane.ice * 7

@@ -84,6 +84,7 @@ end
 local function draw_plumb_line(thing, colour)
   local x, y = project(thing.x, thing.y, thing.z)
   local _, ground_y = project(thing.x, thing.y, island.ground(thing.x, thing.y))
+  oval(x - 3, ground_y - 1, x + 3, ground_y + 2, colour)
   for dot = ground_y, y + (thing == plane and 6 or 20), -LEVEL do
     rectfill(x, dot - 1, x, dot, colour)
   end

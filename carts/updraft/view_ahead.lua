@@ -16,7 +16,7 @@ local RISE = FOCAL * island.LEVEL   -- the same for a level
 local PIXELS_PER_CELL = 8.5         -- in the sprites, at zoom 1
 local HAZE_ENDS = { 20, 30, 41, 53, 67, 84 }  -- in cells, for each depth of haze
 local CHEQUER = 0x5a5a
-local PROP_RANGE, MOST_PROPS = 62, 400
+local PROP_RANGE, MOST_PROPS = 62, 320  -- leaves room under the limit of 512 sprites
 
 -- For each kind of ground in island.lua: its top, its twin's top, the top in
 -- shadow, and its sunny and shady walls.
@@ -188,9 +188,10 @@ end
 function view.draw()
   local heading = plane.heading
   ahead_x, ahead_y = math.cos(heading), math.sin(heading)
-  -- The pilot sits behind the nose, and so stays outside whatever it hits.
-  eye_x, eye_y = plane.x - ahead_x * 0.7, plane.y - ahead_y * 0.7
-  eye_z = max(plane.z, island.ground(eye_x, eye_y)) + 0.5
+  -- The pilot sits behind the nose, and a crash bounces the cockpit back a bit.
+  local bounce = flight.state == "crashed" and sqrt(min(flight.since_end, 25)) / 2 or 0
+  eye_x, eye_y = plane.x - ahead_x * (0.7 + bounce), plane.y - ahead_y * (0.7 + bounce)
+  eye_z = max(plane.z, island.ground(eye_x, eye_y)) + 0.5 + bounce
   horizon, tilt = 56 + plane.pitch * 9, -plane.bank * 0.2
   draw_sky()
   for column = 0, 319 do draw_column(column) end

@@ -17,4 +17,5 @@ mod running;
 mod saved_data;
 mod shell;
 mod sitting;
+mod updraft;
 mod workspace;
