@@ -1,5 +1,9 @@
 //! Statements, by recursive descent. Error wording follows the reference Lua.
 
+use std::collections::HashMap;
+
+use foldhash::fast::FixedState;
+
 use super::ast::{
     Attribute, Block, Expr, ExprId, ExprKind, Function, LabelId, Literal, Statement, StatementKind, Text, Tree,
     Variable, VariableId,
@@ -20,6 +24,8 @@ pub(super) struct Parser<'source> {
     nesting: usize,
     pub environment_name: Text,
     pub functions: Vec<FunctionScope>,
+    /// For each name, the variables in scope that have it, innermost last.
+    pub meanings: HashMap<Text, Vec<VariableId>, FixedState>,
     pub expressions: Vec<Expr>,
     pub variables: Vec<Variable>,
     pub label_levels: Vec<usize>,
@@ -36,6 +42,7 @@ pub(crate) fn parse(source: &[u8]) -> Parsed<Tree> {
         last_line: 1,
         nesting: 0,
         functions: vec![FunctionScope::default()],
+        meanings: HashMap::default(),
         expressions: Vec::new(),
         variables: Vec::new(),
         label_levels: Vec::new(),

@@ -59,6 +59,14 @@ impl Parser<'_> {
 
     pub(super) fn activate(&mut self, variables: &[VariableId]) {
         self.scope().active.extend_from_slice(variables);
+        variables.iter().for_each(|&id| self.meanings.entry(self.variables[id].name).or_default().push(id));
+    }
+
+    /// Ends the scope of the current function's variables past the first `level`.
+    fn deactivate(&mut self, level: usize) {
+        for id in self.scope().active.split_off(level) {
+            self.meanings.get_mut(&self.variables[id].name).and_then(Vec::pop);
+        }
     }
 
     /// Gives the enclosing block, for `leave_block`.
@@ -71,14 +79,15 @@ impl Parser<'_> {
     pub(super) fn leave_block(&mut self, enclosing: BlockStart) {
         let scope = self.scope();
         let start = std::mem::replace(&mut scope.block, enclosing);
-        scope.active.truncate(start.locals);
         scope.labels.truncate(start.labels);
         for goto in &mut scope.gotos[start.gotos..] {
             goto.level = start.locals;
         }
+        self.deactivate(start.locals);
     }
 
     pub(super) fn leave_function(&mut self) -> Parsed<()> {
+        self.deactivate(0);
         match self.functions.pop().and_then(|scope| scope.gotos.into_iter().next()) {
             Some(Jump { name, line, .. }) => {
                 let name = self.lexer.texts.show(name);
@@ -89,8 +98,7 @@ impl Parser<'_> {
     }
 
     fn find_variable(&mut self, name: Text) -> Option<VariableId> {
-        let mut in_scope = self.functions.iter().flat_map(|scope| &scope.active);
-        let id = *in_scope.rfind(|&&id| self.variables[id].name == name)?;
+        let id = *self.meanings.get(&name)?.last()?;
         self.variables[id].captured |= self.variables[id].depth != self.functions.len() - 1;
         Some(id)
     }

@@ -149,11 +149,12 @@ impl Cursor {
         unsafe { &mut *std::ptr::with_exposed_provenance_mut(self.arena.core().vm as usize) }
     }
 
-    /// One miss in 256 specialises its instruction afresh, so that a site follows a lasting change of types.
+    /// One miss in 251 specialises its instruction afresh, so that a site follows a lasting change of types. The number
+    /// is prime so that it does not keep falling on the same site of a loop.
     #[inline(always)]
     pub fn should_observe(self) -> bool {
         let mut core = self.arena.core();
-        core.misses = core.misses.wrapping_add(1);
+        core.misses = core.misses.checked_sub(1).unwrap_or(250);
         core.misses == 0
     }
 
