@@ -118,10 +118,12 @@ local loaded, by_name, loading = {}, {}, {}
 
 function require(name)
   if by_name[name] ~= nil then return by_name[name] end
-  local file, source, built_in = bios.find_module(name)
+  local file, source = bios.find_module(name)
   if loaded[file] == nil then
     if loading[file] then error("require: " .. file .. " is still loading: files cannot require each other in a circle") end
-    local chunk, problem = load(source, "@" .. file)
+    local built_in = type(source) == "function"
+    local chunk, problem = source, nil
+    if not built_in then chunk, problem = load(source, "@" .. file) end
     if not chunk then error(problem, 0) end
     loading[file] = true
     local _ <close> = setmetatable({}, { __close = function() loading[file] = nil end })

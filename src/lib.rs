@@ -8,3 +8,4 @@ pub mod host;
 pub mod limits;
 pub mod lua;
 pub mod shell;
+pub mod stage;

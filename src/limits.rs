@@ -105,6 +105,7 @@ limits! {
         LAYER_TILES = 65_536, Count, "tiles in a layer";
         MIN_TILE_SIDE = 4, Pixels, "the smallest tile's side";
         MAX_TILE_SIDE = 64, Pixels, "the largest tile's side";
+        MAP_BLOCKS = 128, Count, "blocks that a map is made from";
         TILE_FLAGS = 8, Count, "flags on a tile";
         TILE_FRAMES = 64, Count, "pictures in a tile's animation";
         BACKDROPS = 8, Count, "backdrops in a scene";

@@ -210,6 +210,11 @@ impl Controls {
         }
     }
 
+    /// Counts a frame that the cart sat out, so that held buttons repeat as soon as they otherwise would.
+    pub fn sit_out(&mut self) {
+        self.buttons.as_flattened_mut().iter_mut().chain(&mut self.keys).for_each(|held| held.advance(held.is_down()));
+    }
+
     pub fn input(&self) -> &Input {
         &self.input
     }

@@ -208,6 +208,7 @@ impl Machine {
         hardware.video.sprites = 0;
         if hardware.half_rate && hardware.frame % 2 == 1 && self.lua.global("_update60").is_nil() {
             self.missed_input = Some(input.clone());
+            hardware.controls.sit_out();
             return Ok(None);
         }
         hardware.keys_read = Keys::default();

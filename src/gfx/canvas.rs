@@ -106,6 +106,15 @@ impl Canvas {
         self.work.row_pixels += self.image.pixels.len() as u64;
     }
 
+    /// The same, inside the clip only.
+    pub fn clear_clip(&mut self, colour: u8) {
+        let Rect { x, y, width, height } = self.clip();
+        for row in self.image.pixels.chunks_mut(self.image.width).skip(y as usize).take(height as usize) {
+            row[x as usize..][..width as usize].fill(colour);
+        }
+        self.work.add_rows(height as usize, width as usize);
+    }
+
     /// Moves the whole image up, and fills the rows that leaves with 0.
     pub fn scroll_up(&mut self, rows: usize) {
         let (pixels, gone) = (&mut self.image.pixels, rows.min(self.image.height) * self.image.width);

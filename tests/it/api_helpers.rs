@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use railcart::console::{Boot, Input, Machine};
 
-use crate::running::{cart, failure, log, play, run, run_cart, run_frames, traces, with_file};
+use crate::running::{cart, failure, log, run, run_cart, run_frames, traces, with_file};
 use crate::workspace::fixture;
 
 #[test]
@@ -110,15 +110,6 @@ fn require_explains_a_missing_file_and_a_circle() {
     assert!(failure(circle).message.starts_with("b.lua:1: require: a.lua is still loading"));
     let failing = with_file(cart("for i = 1, 2 do trace(pcall(require, 'a')) end"), "a.lua", "error('no')");
     assert_eq!(log(&mut run_cart(failing)), ["false a.lua:1: no"; 2]);
-}
-
-#[test]
-fn the_pico8_module_brings_its_colours_angles_and_rate() {
-    let source = "require 'pico8' trace(sin(0.25), cos(0.5), atan2(0, -1), atan2(-1, 0), color(), getrgb(8))";
-    assert_eq!(traces(source), ["-1.0 -1.0 0.25 0.5 6 255 0 77"]);
-    let source = "require 'pico8' function _update() trace(frame(), btnp(4)) end";
-    assert_eq!(play(source, "1 press a\n5"), ["0 false", "2 true", "4 false"]);
-    assert_eq!(play(&source.replace("_update", "_update60"), "1 press a\n2"), ["0 false", "1 true", "2 false"]);
 }
 
 const SAVE: &str = r#"

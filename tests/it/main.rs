@@ -12,6 +12,8 @@ mod hostile_code;
 mod input_scripts;
 mod machine;
 mod manual;
+mod modules;
+mod pico8;
 mod pictures;
 mod running;
 mod saved_data;

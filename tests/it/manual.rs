@@ -37,10 +37,12 @@ fn the_pages_made_from_tables_are_current() {
 
 #[test]
 fn every_example_runs() {
-    let in_pages = ["writing-carts.md", "palette.md"].into_iter().flat_map(|page| code_blocks(page, "lua"));
+    let in_pages = ["writing-carts.md", "palette.md", "modules.md", "pico8.md"]
+        .into_iter()
+        .flat_map(|page| code_blocks(page, "lua"));
     for example in api::functions().map(|function| function.example.to_owned()).chain(in_pages) {
         let cart = with_file(cart(&example), "enemies.lua", "return {}");
-        run_frames(&mut boot(with_picture(cart, "title", Image::new(320, 200))), 3);
+        run_frames(&mut boot(with_picture(cart, "title", Image::new(320, 200))), 200);
     }
     for example in code_blocks("input-scripts.md", "text") {
         Script::parse(&example).unwrap();

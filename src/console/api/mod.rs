@@ -8,6 +8,7 @@ mod colour;
 mod draw;
 mod helpers;
 mod input;
+mod paths;
 mod system;
 mod tiles;
 

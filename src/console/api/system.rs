@@ -7,7 +7,7 @@ use super::{Code, Function, Group, Native, native};
 use crate::cart::text::quoted;
 use crate::console::hardware::Hardware;
 use crate::limits::{CYCLES_PER_FRAME, FRAMES_PER_SECOND};
-use crate::lua::{NativeResult, Reply, Value};
+use crate::lua::{NativeResult, Reply};
 
 pub(super) const GROUP: Group = Group {
     name: "System",
@@ -85,6 +85,17 @@ pub(super) const BIOS_ONLY: &[(&str, Native)] = &[
         hardware.half_rate = true;
         Ok(Reply::NONE)
     }),
+    ("set_cursor", |hardware, vm| {
+        hardware.video.cursor = Call::new(vm, "cursor").point_or_origin(0)?;
+        Ok(Reply::NONE)
+    }),
+    ("clear_clip", |hardware, vm| {
+        hardware.video.canvas.clear_clip(Call::new(vm, "cls").colour(0)?);
+        super::charge_for_drawing(hardware, vm);
+        Ok(Reply::NONE)
+    }),
+    ("find_route", |hardware, vm| super::paths::find_route(hardware, &mut Call::new(vm, "paths.find"))),
+    ("find_distances", |hardware, vm| super::paths::find_distances(hardware, &mut Call::new(vm, "paths.field"))),
 ];
 
 static MODULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/bios/modules");
@@ -152,7 +163,7 @@ fn reset(hardware: &mut Hardware, _: &mut Call) -> NativeResult {
     Ok(Reply::NONE)
 }
 
-/// Gives the name of a module's file, its source, and whether it is the console's own.
+/// Gives the name of a module's file and its source. The console's own come compiled, so that their errors blame the cart's line.
 fn find_module(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
     let name = call.name(0)?;
     let stem = name.strip_prefix("./").unwrap_or(&name);
@@ -167,6 +178,10 @@ fn find_module(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
         return Err(call.error(format_args!("the cart has no file called {}", quoted(&candidates[0]))));
     };
     call.charge(source.len() as u64 / 16);
-    let found = [call.new_text(file)?, call.new_text(source)?, Value::from(own.is_none())];
+    let code = match own {
+        Some(_) => call.new_text(source)?,
+        None => call.load_builtin(source.as_bytes(), file).map_err(|error| call.error(error))?,
+    };
+    let found = [call.new_text(file)?, code];
     call.reply_all(&found)
 }

@@ -1,0 +1,4 @@
+//! Scenes at play.
+
+pub mod blocks;
+pub mod routes;
