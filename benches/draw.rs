@@ -55,14 +55,14 @@ const CASES: &[(&str, &str, &str)] = &[
     ("all of 100", "", "for item in all(list) do end"),
 ];
 
-fn source(setup: &str, call: &str) -> String {
+fn source(setup: &str, call: &str, calls: usize) -> String {
     format!(
         "for y = 0, 255 do for x = 0, 255 do sset(x, y, rnd(4)) mset(x, y, 1 + rnd(255)) end end
          local list = {{}}
          for i = 1, 100 do list[i] = {{}} end
          function _draw()
            {setup}
-           for i = 1, {CALLS_PER_FRAME} do
+           for i = 1, {calls} do
              local x, y = i * 37 & 127, i * 11 & 127
              {call}
            end
@@ -70,19 +70,27 @@ fn source(setup: &str, call: &str) -> String {
     )
 }
 
+/// The nanoseconds and cycles that a call takes in the quickest frame.
+fn measure(setup: &str, call: &str, calls: usize) -> (f64, f64) {
+    let mut machine = Machine::new(Arc::new(Cart::from_code("main.lua", &source(setup, call, calls))), Boot::default());
+    let (start, mut best) = (Instant::now(), Duration::MAX);
+    while start.elapsed() < TIME_PER_CASE || machine.frames() < 5 {
+        let frame_start = Instant::now();
+        machine.run_frame(&Input::default()).unwrap_or_else(|error| panic!("{error}"));
+        best = best.min(frame_start.elapsed());
+    }
+    // A long frame is likely to have been interrupted by another program.
+    if best > Duration::from_millis(1) && calls >= 10 {
+        return measure(setup, call, calls / 10);
+    }
+    (best.as_nanos() as f64 / calls as f64, machine.meters().cycles as f64 / calls as f64)
+}
+
 fn main() {
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     println!("{:24}{:>10}{:>10}{:>12}", "call", "ns", "cycles", "ms a budget");
     for (name, setup, call) in CASES.iter().filter(|(name, ..)| name.contains(&filter)) {
-        let mut machine = Machine::new(Arc::new(Cart::from_code("main.lua", &source(setup, call))), Boot::default());
-        let (start, mut best) = (Instant::now(), Duration::MAX);
-        while start.elapsed() < TIME_PER_CASE || machine.frames() < 5 {
-            let frame_start = Instant::now();
-            machine.run_frame(&Input::default()).unwrap_or_else(|error| panic!("{error}"));
-            best = best.min(frame_start.elapsed());
-        }
-        let nanos = best.as_nanos() as f64 / CALLS_PER_FRAME as f64;
-        let cycles = machine.meters().cycles as f64 / CALLS_PER_FRAME as f64;
+        let (nanos, cycles) = measure(setup, call, CALLS_PER_FRAME);
         println!("{name:24}{nanos:10.1}{cycles:10.0}{:12.1}", nanos / cycles * CYCLES_PER_FRAME as f64 / 1e6);
     }
 }

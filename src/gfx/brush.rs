@@ -10,7 +10,16 @@ pub(super) struct Brush<'a> {
     clip: Range<i64>,
     colour: u8,
     pattern: Option<PatternRows>,
-    work: &'a mut Work,
+    work: Work,
+    canvas_work: &'a mut Work,
+}
+
+impl Drop for Brush<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.canvas_work.steps += self.work.steps;
+        self.canvas_work.row_pixels += self.work.row_pixels;
+    }
 }
 
 /// The four rows of a pattern, with a byte for each pixel and the leftmost lowest.
@@ -25,14 +34,24 @@ impl Canvas {
     #[inline(always)]
     pub(super) fn brush(&mut self, colour: u8) -> Brush<'_> {
         let pattern = (self.pattern.bits != 0).then(|| self.pattern_rows(colour));
-        Brush { pattern, ..self.solid_brush(colour) }
+        let mut brush = self.solid_brush(colour);
+        brush.pattern = pattern;
+        brush
     }
 
     /// A brush that obeys only the colour map.
     #[inline(always)]
     pub(super) fn solid_brush(&mut self, colour: u8) -> Brush<'_> {
         let (clip, colour, width) = (self.clip().columns(), self.colours.get(colour), self.image.width);
-        Brush { pixels: &mut self.image.pixels, width, clip, colour, pattern: None, work: &mut self.work }
+        Brush {
+            pixels: &mut self.image.pixels,
+            width,
+            clip,
+            colour,
+            pattern: None,
+            work: Work::default(),
+            canvas_work: &mut self.work,
+        }
     }
 
     fn pattern_rows(&self, colour: u8) -> PatternRows {
@@ -85,7 +104,10 @@ impl Brush<'_> {
             return;
         }
         if self.pattern.is_some() {
-            return rows.for_each(|y| self.span(columns.clone(), y));
+            for y in rows {
+                self.span(columns.clone(), y);
+            }
+            return;
         }
         self.work.add_rows(length(&rows), length(&columns));
         let pixels = &mut self.pixels[rows.start as usize * self.width + columns.start as usize..];

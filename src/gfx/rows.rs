@@ -11,6 +11,13 @@ pub(super) struct Rows {
     pub stride: isize,
 }
 
+impl Rows {
+    #[inline]
+    fn shifted(self, columns: usize) -> Rows {
+        Rows { first: self.first + columns, ..self }
+    }
+}
+
 /// A block of pixels on its way from one buffer to another.
 pub(super) struct Block<'a> {
     pub target: &'a mut [u8],
@@ -34,11 +41,10 @@ impl Block<'_> {
     fn draw_rows<const MIRRORED: bool>(self, colours: &ColourMap) {
         match (colours.transfer(), self.width) {
             (Transfer::Copy, 64..) if !MIRRORED => self.each_row(<[u8]>::copy_from_slice),
-            (Transfer::Copy, 8..) => self.chunked::<MIRRORED>(|colour, _| colour),
-            (Transfer::SkipOne(key), 8..) => self.chunked::<MIRRORED>(|colour, under| {
-                let skip = u8::from(colour == key).wrapping_neg();
-                under & skip | colour & !skip
-            }),
+            (Transfer::Copy, 16..) => self.chunked::<16, MIRRORED>(|source, _| source),
+            (Transfer::Copy, 8..) => self.chunked::<8, MIRRORED>(|source, _| source),
+            (Transfer::SkipOne(key), 16..) => self.chunked::<16, MIRRORED>(|source, under| skip_16(source, under, key)),
+            (Transfer::SkipOne(key), 8..) => self.chunked::<8, MIRRORED>(|source, under| skip_8(source, under, key)),
             _ => self.each_row(|target, source| {
                 let draw = |(under, &colour): (&mut u8, &u8)| *under = colours.over(colour, *under);
                 match MIRRORED {
@@ -49,13 +55,21 @@ impl Block<'_> {
         }
     }
 
+    /// Goes down strips of `N` columns, so the block must be that wide. `mix` takes a chunk of the source and what is under it.
     #[inline(always)]
-    fn chunked<const MIRRORED: bool>(self, mix: impl Fn(u8, u8) -> u8 + Copy) {
-        match self.width {
-            8 => self.each_row(|target, source| mix_chunk::<8, MIRRORED>(target, source, 0, mix)),
-            16 => self.each_row(|target, source| mix_chunk::<16, MIRRORED>(target, source, 0, mix)),
-            ..16 => self.each_row(|target, source| mix_row::<8, MIRRORED>(target, source, mix)),
-            _ => self.each_row(|target, source| mix_row::<16, MIRRORED>(target, source, mix)),
+    fn chunked<const N: usize, const MIRRORED: bool>(self, mix: impl Fn([u8; N], [u8; N]) -> [u8; N]) {
+        let last = self.width - N;
+        // The last strip may overlap the one before, which is harmless: drawing a pixel twice gives the same result.
+        for start in (0..self.width).step_by(N).map(|start| start.min(last)) {
+            let target_rows = self.target_rows.shifted(start);
+            let source_rows = self.source_rows.shifted(if MIRRORED { last - start } else { start });
+            Block { target: self.target, target_rows, source_rows, width: N, ..self }.each_row(|target, source| {
+                let mut colours = chunk(source);
+                if MIRRORED {
+                    colours.reverse();
+                }
+                target.copy_from_slice(&mix(colours, chunk(target)));
+            });
         }
     }
 
@@ -70,34 +84,30 @@ impl Block<'_> {
     }
 }
 
-/// The last chunk overlaps the one before it, which is harmless: drawing a pixel twice gives the same result.
 #[inline(always)]
-fn mix_row<const N: usize, const MIRRORED: bool>(target: &mut [u8], source: &[u8], mix: impl Fn(u8, u8) -> u8 + Copy) {
-    let last = target.len() - N;
-    let mut start = 0;
-    while start < last {
-        mix_chunk::<N, MIRRORED>(target, source, start, mix);
-        start += N;
-    }
-    mix_chunk::<N, MIRRORED>(target, source, last, mix);
+fn chunk<const N: usize>(row: &[u8]) -> [u8; N] {
+    let mut chunk = [0; N];
+    chunk.copy_from_slice(row);
+    chunk
 }
 
 #[inline(always)]
-fn mix_chunk<const N: usize, const MIRRORED: bool>(
-    target: &mut [u8],
-    source: &[u8],
-    start: usize,
-    mix: impl Fn(u8, u8) -> u8,
-) {
-    let from = if MIRRORED { source.len() - start - N } else { start };
-    let mut chunk = [0; N];
-    chunk.copy_from_slice(&source[from..from + N]);
-    if MIRRORED {
-        chunk.reverse();
+fn skip_16(mut source: [u8; 16], under: [u8; 16], key: u8) -> [u8; 16] {
+    for (colour, under) in source.iter_mut().zip(under) {
+        let skip = u8::from(*colour == key).wrapping_neg();
+        *colour = under & skip | *colour & !skip;
     }
-    let target = &mut target[start..start + N];
-    for i in 0..N {
-        chunk[i] = mix(chunk[i], target[i]);
-    }
-    target.copy_from_slice(&chunk);
+    source
+}
+
+/// Eight pixels are too few for the compiler to vectorise reliably, but they fit in a word.
+#[inline(always)]
+fn skip_8(source: [u8; 8], under: [u8; 8], key: u8) -> [u8; 8] {
+    const LOW_BITS: u64 = u64::from_ne_bytes([0x7f; 8]);
+    let (source, under) = (u64::from_ne_bytes(source), u64::from_ne_bytes(under));
+    let difference = source ^ u64::from_ne_bytes([key; 8]);
+    // The sum carries into a byte's top bit if any of its lower bits is set.
+    let differs = (((difference & LOW_BITS) + LOW_BITS) | difference) & !LOW_BITS;
+    let drawn = (differs >> 7) * 0xff;
+    (source & drawn | under & !drawn).to_ne_bytes()
 }

@@ -62,7 +62,7 @@ fn rotated_sprites_turn_clockwise_about_their_middle() {
 #[test]
 fn every_way_of_blitting_agrees_with_a_pixel_at_a_time() {
     run(r#"
-        for y = 0, 255 do for x = 0, 255 do sset(x, y, rnd(5)) end end
+        for y = 0, 255 do for x = 0, 255 do sset(x, y, rnd({ 0, 1, 2, 3, 128, 255 })) end end
         local function int(low, high) return math.random(low, high) end
         for round = 1, 500 do
           local sx, sy, sw, sh, x, y = int(-20, 250), int(-20, 250), int(1, 64), int(1, 20), int(-30, 60), int(-15, 25)
