@@ -77,6 +77,9 @@ fn a_memory_bomb_is_an_ordinary_error() {
         t = nil
         function _draw() trace(#('y'):rep(1 << 20)) end";
     assert_eq!(traces(source), ["false true", "1048576"]);
+    let persistent = "t = {} local function f() add(t, ('x'):rep(1 << 20)) end
+        pcall(function() for i = 1, 300 do pcall(f) end end) local held = #t t = nil trace(held <= 17)";
+    assert_eq!(traces(persistent), ["true"]);
 }
 
 #[test]

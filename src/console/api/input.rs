@@ -43,7 +43,7 @@ pub(super) const GROUP: Group = Group {
             signature: "typed()",
             help: "Gives the text typed since the last frame, in the player's own layout. It is usually empty.",
             example: "name = (name or \"\") .. typed()",
-            code: native!(typed, 8),
+            code: native!(typed, 32),
         },
         Function {
             signature: "mouse()",
