@@ -30,13 +30,15 @@ impl RunError {
     }
 
     pub(super) fn from_failure(cart: &Cart, failure: Failure) -> RunError {
-        // The message knows best: a syntax error in a required file is raised from the line that requires it.
-        let place = place_named_in(cart, &failure.message).or(failure.place);
+        // A syntax error in a required file is raised from the line that requires it, but names its own place.
+        let cause = failure.place.as_ref().and_then(|place| failure.message.strip_prefix(&format!("{place}: ")));
+        let message = cause.filter(|cause| place_named_in(cart, cause).is_some()).unwrap_or(&failure.message);
+        let place = place_named_in(cart, message).or(failure.place);
         let equivalent = failure.missing_global.as_deref().and_then(foreign_names::equivalent);
         RunError {
             hint: equivalent.or(failure.hint).map(|hint| shown(hint.as_bytes(), MESSAGE_BYTES)),
             traceback: failure.traceback.iter().map(|call| shown(call.as_bytes(), LINE_BYTES)).collect(),
-            ..RunError::at(cart, &failure.message, place)
+            ..RunError::at(cart, message, place)
         }
     }
 

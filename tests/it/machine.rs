@@ -107,6 +107,7 @@ fn a_syntax_error_points_into_the_file_that_has_it() {
         [(cart("\nx = = 1"), "main.lua"), (with_file(cart("require 'a'"), "a.lua", "\nx = = 1"), "a.lua")]
     {
         let error = failure(cart);
+        assert_eq!(error.message, format!("{file}:2: unexpected symbol near '='"));
         assert_eq!(error.place.unwrap().to_string(), format!("{file}:2"));
         assert_eq!(error.source[1], (2, "x = = 1".to_owned()));
     }
