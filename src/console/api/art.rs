@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::call::{Call, Result};
 use super::{Function, Group, native};
+use crate::cart::Cart;
 use crate::cart::text::quoted;
 use crate::console::hardware::Hardware;
 use crate::gfx::{self, Canvas, ColourMap, Flip, Image, Rect, Rotation};
@@ -153,17 +154,22 @@ fn sset(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
 }
 
 fn picture(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
-    let (name, (x, y)) = (call.name(0)?, call.point_or_origin(1)?);
-    if !hardware.cart.pictures.contains_key(&name) {
-        // A name in another letter case is compared with every picture's.
-        call.charge(200 * hardware.cart.pictures.len() as u64);
-    }
-    let Some(image) = hardware.cart.picture(&name) else {
-        let names: Vec<String> = hardware.cart.pictures.keys().map(|name| quoted(name)).collect();
-        let others = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
-        return Err(call.error(format_args!("there is no picture called {}. The cart has {others}", quoted(&name))));
-    };
+    let (name, (x, y)) = (call.string_at(0)?, call.point_or_origin(1)?);
+    let exact = str::from_utf8(call.bytes(name)).ok().and_then(|name| hardware.cart.pictures.get(name));
+    let image = exact.map_or_else(|| loosely_named_picture(&hardware.cart, call), Ok)?;
     let part = if call.has(3) { rectangle(call, 3)? } else { image.bounds() };
     hardware.video.canvas.blit(image, part, x, y, Flip::NONE);
     call.reply_numbers([image.width as i64, image.height as i64])
+}
+
+#[cold]
+fn loosely_named_picture<'a>(cart: &'a Cart, call: &mut Call) -> Result<&'a Arc<Image>> {
+    let (given, name) = (call.string_at(0)?, call.name(0)?);
+    let cycles = 200 * cart.pictures.len() + call.bytes(given).len();
+    call.charge(cycles as u64);
+    cart.picture(&name).ok_or_else(|| {
+        let names: Vec<String> = cart.pictures.keys().map(|name| quoted(name)).collect();
+        let others = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+        call.error(format_args!("there is no picture called {}. The cart has {others}", quoted(&name)))
+    })
 }
