@@ -2,56 +2,15 @@
 
 local bios = ...
 -- A cart may replace any global, so these are taken now.
-local error, load, rawequal, setmetatable = error, load, rawequal, setmetatable
+local all, error, load, setmetatable = all, error, load, setmetatable
 local tonumber, tostring, type = tonumber, tostring, type
-local concat, pack, floor, max = table.concat, table.pack, math.floor, math.max
+local concat, pack, floor = table.concat, table.pack, math.floor
 local find, gmatch, slice = string.find, string.gmatch, string.sub
 
 local function refuse(name, argument, wanted, value)
   local found = value == nil and "nil" or "a " .. type(value)
   error(name .. ": argument " .. argument .. " must be " .. wanted .. ", but it is " .. found)
 end
-
--- The list changed while a loop was at `index`, holding `current` with `following` next.
--- Gives the index that the loop should go on after.
-local function find_place(list, index, current, following, shrunk)
-  if rawequal(list[index], current) then
-    -- An equal neighbour may have moved into the place of a deleted item.
-    return shrunk > 0 and rawequal(current, following) and index - 1 or index
-  end
-  if current ~= current then return index - max(shrunk, 0) end
-  if shrunk < 0 and rawequal(list[index - shrunk], current) then return index - shrunk end
-  if shrunk <= 0 and following ~= nil and rawequal(list[index + 1], following) then return index end
-  for at = index, max(1, index - max(shrunk, 0) - 8), -1 do
-    local item = list[at]
-    if item ~= nil and rawequal(item, following) then return at - 1 end
-    if rawequal(item, current) then return at end
-  end
-  return index - 1
-end
-
-local function nothing() end
-
-local function all(list)
-  if list == nil then return nothing end
-  if type(list) ~= "table" then refuse("all", "1 (list)", "a table", list) end
-  local index, size, current, following = 0, #list, list[0], nil
-  return function()
-    local at, length = index, #list
-    if length ~= size or list[at] ~= current then
-      at = find_place(list, at, current, following, size - length)
-      size = length
-    end
-    local item
-    repeat
-      at = at + 1
-      item = list[at]
-    until item ~= nil or at >= length
-    index, current, following = at, item, list[at + 1]
-    return item
-  end
-end
-_ENV.all = all
 
 function foreach(list, action)
   if list ~= nil and type(list) ~= "table" then refuse("foreach", "1 (list)", "a table", list) end

@@ -19,7 +19,7 @@ fn an_endless_frame_keeps_handing_back_control_and_can_be_stopped() {
         "string.find(('a'):rep(40), ('a*'):rep(30) .. 'b')",
         "string.gsub(('a'):rep(100000), '.-b', '')",
         "table.sort({ 1, 2, 3 }, function() while true do end end)",
-        "for _ in all(setmetatable({}, { __len = function() return math.maxinteger end })) do end",
+        "local t = { 1, 2 } while true do for _ in all(t) do end end",
         "local _ <close> = setmetatable({}, { __close = function() while true do end end })",
     ] {
         let mut machine = boot(cart(&format!("function _update()\n{endless} end")));

@@ -94,7 +94,7 @@ pub(super) const GROUP: Group = Group {
             help: "Goes through a list in a `for` loop. The loop may delete items, and it also visits those added to \
                    the end.",
             example: "local sparks = { { life = 1 }, { life = 9 } }\nfor spark in all(sparks) do\n  spark.life -= 1\n  if spark.life == 0 then del(sparks, spark) end\nend",
-            code: Code::Lua,
+            code: native!(all, 8),
         },
         Function {
             signature: "foreach(list, action)",
@@ -165,6 +165,12 @@ fn add(_: &mut Hardware, call: &mut Call) -> NativeResult {
         call.insert(list, index, value)?;
     }
     call.reply(value)
+}
+
+fn all(_: &mut Hardware, call: &mut Call) -> NativeResult {
+    let list = if call.has(0) { call.table_at(0)? } else { call.table()? };
+    let walker = call.list_walker(list)?;
+    call.reply(walker)
 }
 
 fn del(_: &mut Hardware, call: &mut Call) -> NativeResult {

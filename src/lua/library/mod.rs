@@ -11,6 +11,9 @@ mod search;
 mod string;
 mod table;
 mod utf8;
+mod walk;
+
+pub(super) use walk::walker;
 
 use super::value::{Table, Value};
 use super::vm::{Direct, LibraryFunction};
@@ -41,6 +44,7 @@ pub(super) struct LibraryState {
     pub next: Value,
     next_item: Value,
     next_match: Value,
+    next_in_walk: Value,
     next_code: [Value; 2],
     resume_wrapped: Value,
     random: math::Generator,
@@ -55,6 +59,7 @@ impl LibraryState {
             next: Value::NIL,
             next_item: Value::NIL,
             next_match: Value::NIL,
+            next_in_walk: Value::NIL,
             next_code: [Value::NIL; 2],
             resume_wrapped: Value::NIL,
             random: math::generator(seed, 0),
@@ -135,6 +140,7 @@ pub(super) fn open(vm: &mut Vm, libraries: Libraries) -> Result<(), LuaError> {
     string::open(vm)?;
     table::open(vm)?;
     utf8::open(vm)?;
+    vm.library().next_in_walk = vm.library_function("for iterator", walk::next_in_walk, Some(Direct::Walk));
 
     let internals = vm.table()?;
     fill(vm, internals, base::INTERNALS)?;

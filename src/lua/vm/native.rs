@@ -47,6 +47,7 @@ pub(crate) enum Direct {
     Select,
     Next,
     NextItem,
+    Walk,
 }
 
 #[derive(Clone, Copy)]

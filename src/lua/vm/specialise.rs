@@ -357,6 +357,10 @@ impl Vm {
         code.y = function.at();
         match self.direct_of(function) {
             Some(Direct::NextItem) if code.c <= 2 * NEXT => Op::IterateItems,
+            Some(Direct::Walk) if code.c == NEXT => {
+                code.y = self.heap.closure(function.at()).entry;
+                Op::IterateWalk
+            }
             Some(Direct::Next) => Op::IterateTable,
             _ => Op::IterateCall,
         }

@@ -118,6 +118,7 @@ macro_rules! for_every_operation {
             CountStart = iterate::CountStart,
             FloatLoop = iterate::FloatLoop,
             IterateStart = iterate::Start,
+            IterateWalk = iterate::Walk,
             IterateTable = iterate::Table,
             IterateCall = iterate::Call,
             IterateLoop = iterate::Loop,

@@ -1,7 +1,8 @@
-//! `for` loops. Those over `ipairs` and `next` step the table themselves, and run the `IterateLoop` that follows them too.
+//! `for` loops. Those over `ipairs`, `next` and a list walker step the table themselves, and run the `IterateLoop` that follows them too.
 
 use super::{Flow, NEXT, Plain, guard, operation};
-use crate::lua::heap::{Heap, Ptr};
+use crate::lua::heap::{DICTIONARY, Heap, Ptr};
+use crate::lua::library::walker;
 use crate::lua::value::{SLOT, Tag, Value};
 
 /// In the spare bytes of a loop's control variable: its position in the table has not been worked out.
@@ -58,13 +59,31 @@ operation! {
         let (table, index) = (cursor.table(after(state, 1))?, after(state, 2).integer()?.wrapping_add(1));
         let item = cursor.arena.item_in_array(table, index).and_then(Ptr::filled);
         let Some(item) = item else {
-            guard(table.metatable == 0 && table.shape != crate::lua::heap::DICTIONARY)?;
+            guard(table.metatable == 0 && table.shape != DICTIONARY)?;
             cursor.advance();
             return Some(Flow::Next);
         };
         after(state, 2).bits = index as u64;
         after(state, 4).set(index.into());
         after(state, 5).set(item);
+        cursor.advance();
+        cursor.jump()
+    }
+
+    /// `y` is the function of a list walker.
+    Walk() or Call = |cursor, code| {
+        let (arena, state) = (cursor.arena, cursor.register(code.a));
+        guard(state.holds(Tag::NativeClosure) && arena.closure(state.at()).entry == code.y)?;
+        let captured = |number: u16| arena.captured(state.at(), number * NEXT);
+        let (list, index) = (cursor.table(captured(walker::LIST))?, captured(walker::INDEX).bits as i64);
+        guard(u64::from(arena.nearby_length(list)?) == captured(walker::LENGTH).bits)?;
+        guard(arena.item_in_array(list, index)?.is(captured(walker::CURRENT).get()))?;
+        let (item, following) = (arena.item_in_array(list, index + 1)?.filled()?, arena.item_in_array(list, index + 2)?);
+        captured(walker::INDEX).bits = index as u64 + 1;
+        captured(walker::CURRENT).set(item);
+        captured(walker::FOLLOWING).set(following.get());
+        after(state, 2).set(item);
+        after(state, 4).set(item);
         cursor.advance();
         cursor.jump()
     }
