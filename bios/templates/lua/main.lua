@@ -1,56 +1,86 @@
 -- A small game to change into your own: roll along the rails and catch the gems.
 -- Save this file, then press Ctrl+R in the game to see what you did.
 
-local RAIL = 168 -- the screen is 320 by 200
+local RAIL = 168 -- the screen is 320 by 200, with y counting down
 local GEMS_TO_WIN = 10
-local CART_SPRITE, GEM_SPRITE, TRACK_SPRITE = 1, 3, 4 -- 8x8 squares of banks/0.png, counted from the left
+local CART_SPRITE, GEM_SPRITE = 0, 6 -- 8x8 squares of banks/0.png, counted from the left
 
-local cart, gem, score
+local cart, gem, sparks, gems, seconds, best
 
 local function place_gem()
-  gem = { x = 16 + rnd(280), y = RAIL - 16 - rnd(48) }
+  gem = { x = 24 + rnd(272), y = RAIL - 16 - rnd(56) }
+end
+
+local function catch_gem()
+  for _ = 1, 12 do
+    add(sparks, { x = gem.x, y = gem.y, dx = rnd(3) - 1.5, dy = -rnd(3) })
+  end
+  gems += 1
+  place_gem()
+  if gems == GEMS_TO_WIN then
+    best = min(seconds, best or seconds)
+    save_data("best", best) -- kept for the next time the cart is played
+    win()
+  end
 end
 
 -- Runs once, at the start.
 function _init()
-  cart = { x = 152, y = RAIL - 16, dx = 0, dy = 0 }
-  score = 0
+  cart = { x = 160, y = RAIL, dx = 0, dy = 0 } -- x and y are between its wheels
+  sparks, gems, seconds = {}, 0, 0
+  best = load_data("best")
   place_gem()
 end
 
 -- Runs 60 times a second, to move things.
 function _update()
-  if btn(0) then cart.dx -= 0.2 end -- left
-  if btn(1) then cart.dx += 0.2 end -- right
-  if btnp(4) and cart.y == RAIL - 16 then cart.dy = -5 end -- button A, which is the Z key
+  if btn("left") then cart.dx -= 0.2 end
+  if btn("right") then cart.dx += 0.2 end
+  if btnp("a") and cart.y == RAIL then cart.dy = -5 end -- button A is the Z key
 
-  cart.dx *= 0.94
-  cart.dy += 0.22
-  cart.x = mid(0, cart.x + cart.dx, 304)
-  cart.y = min(cart.y + cart.dy, RAIL - 16)
+  cart.dx *= 0.94 -- friction
+  cart.dy += 0.22 -- gravity
+  cart.x = mid(12, cart.x + cart.dx, 308)
+  cart.y = min(cart.y + cart.dy, RAIL)
 
-  if abs(cart.x + 4 - gem.x) < 12 and abs(cart.y + 4 - gem.y) < 12 then
-    score += 1
-    place_gem()
-    if score == GEMS_TO_WIN then win() end
+  if gems < GEMS_TO_WIN then
+    seconds += 1 / 60
+    if abs(cart.x - gem.x) < 16 and abs(cart.y - 10 - gem.y) < 16 then catch_gem() end
+  elseif btnp("b") then
+    _init()
   end
+
+  for spark in all(sparks) do
+    spark.dy += 0.1
+    spark.x += spark.dx
+    spark.y += spark.dy
+    if spark.y > RAIL then del(sparks, spark) end
+  end
+end
+
+local function print_centred(text, y, colour, scale)
+  local x = 160 - textwidth(text, scale) / 2
+  print(text, x + 1, y + 1, BLACK, scale)
+  print(text, x, y, colour, scale)
 end
 
 -- Runs after each update, to show them.
 function _draw()
-  cls(LIGHT_BLUE)
-  circfill(268, 44, 16, YELLOW)
-  ovalfill(-60, 120, 170, 260, LIGHT_GREEN)
-  ovalfill(120, 136, 380, 260, GREEN)
-  rectfill(0, RAIL, 319, 199, BROWN)
-  for x = 0, 312, 8 do
-    spr(TRACK_SPRITE, x, RAIL)
+  picture("canyon", 0, 0) -- pictures/canyon.png
+
+  -- The cart's two pictures are 3 sprites wide, and the gem's four are 2 wide.
+  local wheels = flr(cart.x / 6) % 2
+  spr(CART_SPRITE + wheels * 3, cart.x - 12, cart.y - 24, 3, 3, cart.dx < 0)
+  for spark in all(sparks) do circfill(spark.x, spark.y, 1, LIME) end
+
+  if gems < GEMS_TO_WIN then
+    local glint = frame() // 8 % 4
+    spr(GEM_SPRITE + glint * 2, gem.x - 8, gem.y - 8 + math.sin(time() * 4) * 2, 2, 2)
+    print_centred("Arrows roll, Z jumps", 186, PEACH)
+  else
+    print_centred("You win!", 56, YELLOW, 3)
+    print_centred(string.format("Best time %.1f", best), 88, WHITE)
+    print_centred("X plays again", 186, PEACH)
   end
-
-  spr(GEM_SPRITE, gem.x, gem.y + math.sin(time() * 4) * 2)
-  spr(CART_SPRITE, cart.x, cart.y, 2, 2)
-
-  print("Gems: " .. score .. " of " .. GEMS_TO_WIN, 8, 8, DARK_BLUE)
-  if score >= GEMS_TO_WIN then print("You win!", 128, 72, DARK_BLUE) end
-  print("Arrows roll, Z jumps", 80, 186, PEACH)
+  print_centred(string.format("Gems %d of %d   Time %.1f", gems, GEMS_TO_WIN, seconds), 8, WHITE)
 end
