@@ -98,6 +98,12 @@ pub(crate) fn write(out: &mut Vec<u8>, number: Number) {
     }
 }
 
+/// The cycles for writing a float in so many bytes. Extreme exponents and long tails take big-number arithmetic.
+pub(crate) fn cost(float: f64, bytes: usize) -> u64 {
+    let exponent = if float.is_normal() { (float.to_bits() >> 52 & 0x7ff).abs_diff(1023) } else { 0 };
+    16 + bytes as u64 * (1 + exponent / 64 + bytes as u64 / 32)
+}
+
 fn write_not_finite(out: &mut Vec<u8>, magnitude: f64) {
     out.extend_from_slice(if magnitude.is_nan() { b"nan" } else { b"inf" });
 }

@@ -36,8 +36,8 @@ pub(in crate::lua) struct Core {
     pub objects_made: u32,
     /// Counts guard failures, so that every so often the failing instruction is specialised again.
     pub misses: u8,
-    /// The inline caches that rely on a watched table must be emptied before the next instruction runs.
-    pub sites_are_stale: bool,
+    /// The inline caches that rely on these kinds of `watch` must be emptied before the next instruction runs.
+    pub stale_sites: u8,
     pub hash_seed: u64,
     pub(super) runs: [Run; CLASSES],
     pub type_names: [u32; 8],
@@ -195,7 +195,7 @@ impl Arena {
     /// Whether the VM has housekeeping to do before the next instruction.
     #[inline(always)]
     pub fn needs_settling(self) -> bool {
-        self.core().debt > 0 || self.core().sites_are_stale
+        self.core().debt > 0 || self.core().stale_sites != 0
     }
 
     #[inline(always)]

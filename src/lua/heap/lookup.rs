@@ -21,6 +21,13 @@ pub(in crate::lua) const FUNCTION_INDEX: u32 = 1;
 const OWN: u32 = 1;
 const LONGEST_CHAIN: usize = 100;
 
+/// Why a table is watched, and so which sites a change to it makes stale.
+pub(in crate::lua) mod watch {
+    pub const CHAIN: u8 = 1;
+    /// It is some chunk's `_ENV`. That matters only when its slots move.
+    pub const GLOBALS: u8 = 2;
+}
+
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(super) struct Lookup {
@@ -34,6 +41,8 @@ pub(super) struct Lookup {
 pub(super) struct Watches {
     tables: Vec<Table>,
     keys: Vec<u32>,
+    /// The homes of lookups through a chain, until there are as many as there are lines.
+    lines: Vec<u32>,
 }
 
 impl Arena {
@@ -59,7 +68,8 @@ impl Arena {
     /// What was in the line moves to the next, so that two hot keys with one home do not keep evicting each other.
     fn remember(self, lookup: Lookup) {
         let mut line = self.lookup_line(lookup.shape, lookup.prototype, lookup.key);
-        if line.key != 0 {
+        // Only a line's own entry moves on, so that none strays further than the next line.
+        if line.key != 0 && self.lookup_line(line.shape, line.prototype, line.key).address() == line.address() {
             *line.shift(SLOT as isize) = *line;
         }
         *line = lookup;
@@ -93,6 +103,10 @@ impl Heap {
             Some(index) => index as u32 * SLOT + OWN,
             None => self.search_chain(prototype, key),
         };
+        if prototype > FUNCTION_INDEX && self.books.watches.lines.len() < LOOKUPS {
+            let home = self.offset_of(self.lookup_line(shape, prototype, key));
+            self.books.watches.lines.push(home);
+        }
         self.remember(Lookup { shape, prototype, key, place });
         place
     }
@@ -156,28 +170,44 @@ impl Heap {
         }
     }
 
+    /// Watches a table on an `__index` chain.
     pub fn watch(&mut self, table: Table) {
-        if !std::mem::replace(&mut self.table(table).is_watched, true) {
+        if self.table(table).watches & watch::CHAIN == 0 {
+            self.table(table).watches |= watch::CHAIN;
             self.books.watches.tables.push(table);
         }
     }
 
-    /// Call before a table's slots move, or when its chain or its set of inherited keys changes.
+    /// Call before a table's slots move.
     #[inline(always)]
-    pub(super) fn disturb(&mut self, table: Table) {
-        if self.table(table).is_watched {
+    pub(super) fn disturb_slots(&mut self, table: Table) {
+        self.core().stale_sites |= self.table(table).watches & watch::GLOBALS;
+        self.disturb_chain(table);
+    }
+
+    /// Call when a table's chain or its set of inherited keys changes.
+    #[inline(always)]
+    pub(super) fn disturb_chain(&mut self, table: Table) {
+        if self.table(table).watches & watch::CHAIN != 0 {
             self.forget_lookups();
         }
     }
 
+    /// Takes as long as it took to learn them, so a program that keeps changing its classes stays in proportion.
     #[cold]
     pub fn forget_lookups(&mut self) {
         let arena = **self;
         let watches = &mut self.books.watches;
-        watches.tables.drain(..).for_each(|table| arena.table(table).is_watched = false);
+        watches.tables.drain(..).for_each(|table| arena.table(table).watches &= !watch::CHAIN);
         watches.keys.drain(..).for_each(|key| arena.string_header(key).hash &= !INHERITED);
-        arena.core().sites_are_stale = true;
-        arena.clear(std::mem::offset_of!(Core, lookups) as u32, LOOKUPS as u32 * SLOT);
+        if watches.lines.len() < LOOKUPS {
+            // An entry is in its home or has moved on to the next line.
+            watches.lines.iter().for_each(|&line| arena.clear(line, 2 * SLOT));
+        } else {
+            arena.clear(std::mem::offset_of!(Core, lookups) as u32, LOOKUPS as u32 * SLOT);
+        }
+        watches.lines.clear();
+        arena.core().stale_sites |= watch::CHAIN;
     }
 
     /// A dead object's offset may be reused, and a cache must not take the newcomer for it.

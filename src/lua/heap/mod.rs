@@ -14,7 +14,7 @@ mod string;
 mod table;
 
 pub(super) use arena::{Arena, Core, Ptr};
-pub(super) use lookup::{ABSENT, FUNCTION_INDEX};
+pub(super) use lookup::{ABSENT, FUNCTION_INDEX, watch};
 pub(super) use object::*;
 pub(super) use shape::{DICTIONARY, EMPTY_SHAPE, KeySource, extends, field_count, shape_up_to};
 pub(super) use string::Name;

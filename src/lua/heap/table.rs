@@ -28,7 +28,8 @@ pub(in crate::lua) struct TableHeader {
     /// For this table as a metatable: flags from `meta`.
     pub metamethods: u8,
     pub field_capacity: u8,
-    pub is_watched: bool,
+    /// Flags from `watch`.
+    pub watches: u8,
     pub has_finalizer: bool,
     pub id: u32,
     pub host_tag: u32,
@@ -225,7 +226,7 @@ impl Heap {
             if self.is_tracked(key.at()) {
                 self.track(table, key, value);
             } else if was_nil && !value.is_nil() && self.string_header(key.at()).hash & INHERITED != 0 {
-                self.disturb(table);
+                self.disturb_chain(table);
             }
         }
         Ok(())
@@ -239,7 +240,7 @@ impl Heap {
             header.index = value.as_table().map_or(if value.is_nil() { 0 } else { FUNCTION_INDEX }, |table| table.0);
             (0, 0)
         } else if is(Name::Mode) {
-            let mode = value.as_string().map_or(&[][..], |mode| self.bytes(mode.at));
+            let mode = if value.tag == Tag::ShortString { self.bytes(value.at()) } else { &[] };
             let weak = |letter: u8, flag: u8| if mode.contains(&letter) { flag } else { 0 };
             (meta::WEAK_KEYS | meta::WEAK_VALUES, weak(b'k', meta::WEAK_KEYS) | weak(b'v', meta::WEAK_VALUES))
         } else {
@@ -250,14 +251,14 @@ impl Heap {
             (flag, if value.is_nil() { 0 } else { flag })
         };
         header.metamethods = header.metamethods & !flags | present;
-        self.disturb(table);
+        self.disturb_chain(table);
     }
 
     /// `object` is a table or a userdata.
     pub fn set_metatable(&mut self, object: Value, metatable: Option<Table>) {
         let mut header = self.table(Table(object.at()));
         header.metatable = metatable.map_or(0, |table| table.0);
-        self.disturb(Table(object.at()));
+        self.disturb_chain(Table(object.at()));
         if self.metamethods_of(header) & meta::GC != 0 && !header.has_finalizer {
             header.has_finalizer = true;
             self.books.finalizable.push(object);
@@ -299,7 +300,7 @@ impl Heap {
         let mut header = self.table(table);
         if index == u32::from(header.field_capacity) {
             let capacity = (index + index / 2).max(index + 4);
-            self.disturb(table);
+            self.disturb_slots(table);
             let fields = self.allocate((capacity * SLOT) as usize, 0)?;
             self.copy(header.fields, fields, index * SLOT);
             header.fields = fields;
@@ -433,7 +434,7 @@ impl Heap {
         if array_size != old.array_size {
             self.resize_array(table, array_size)?;
         }
-        self.disturb(table);
+        self.disturb_slots(table);
         (header.shape, header.fields, header.field_capacity) = (DICTIONARY, dictionary, 0);
         for index in 0..self.entry_count(&old) {
             let (key, slot) = self.entry_at(&old, index);

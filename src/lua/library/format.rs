@@ -141,7 +141,7 @@ fn convert(vm: &mut Vm, out: &mut Vec<u8>, argument: usize, modifiers: &[u8], le
         }
         _ => {
             let digits = write_float(out, vm.number_arg(argument)?, letter.to_ascii_lowercase(), &specification);
-            vm.charge(16 + (out.len() - start) as u64);
+            vm.charge(numeral::cost(vm.number_arg(argument)?, out.len() - start));
             digits
         }
     };

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use crate::lua::numeral;
-
 pub(super) const MAX_CAPTURES: usize = 32;
 const MAX_CHOICES: usize = 200;
 
@@ -12,39 +10,45 @@ const MAX_CHOICES: usize = 200;
 struct Class([u64; 4]);
 
 impl Class {
-    fn of(wanted: impl Fn(u8) -> bool) -> Class {
-        let mut class = Class::default();
-        (0..=u8::MAX).filter(|&byte| wanted(byte)).for_each(|byte| class.add(byte));
-        class
+    /// `ranges` holds the first and the last byte of each.
+    const fn of(mut ranges: &[u8]) -> Class {
+        let mut words = [0; 4];
+        while let [low, high, rest @ ..] = ranges {
+            let mut byte = *low as usize;
+            while byte <= *high as usize {
+                words[byte / 64] |= 1 << (byte % 64);
+                byte += 1;
+            }
+            ranges = rest;
+        }
+        Class(words)
     }
 
     fn single(byte: u8) -> Class {
-        let mut class = Class::default();
-        class.add(byte);
-        class
+        Class::of(&[byte, byte])
+    }
+
+    fn negated_if(self, condition: bool) -> Class {
+        if condition { Class(self.0.map(|word| !word)) } else { self }
     }
 
     /// What `%` followed by this byte stands for.
     fn escaped(letter: u8) -> Class {
-        let test: fn(&u8) -> bool = match letter.to_ascii_lowercase() {
-            b'a' => u8::is_ascii_alphabetic,
-            b'c' => u8::is_ascii_control,
-            b'd' => u8::is_ascii_digit,
-            b'g' => u8::is_ascii_graphic,
-            b'l' => u8::is_ascii_lowercase,
-            b'p' => u8::is_ascii_punctuation,
-            b's' => |&byte| numeral::is_space(byte),
-            b'u' => u8::is_ascii_uppercase,
-            b'w' => u8::is_ascii_alphanumeric,
-            b'x' => u8::is_ascii_hexdigit,
-            b'z' => |&byte| byte == 0,
+        let class = match letter.to_ascii_lowercase() {
+            b'a' => const { Class::of(b"AZaz") },
+            b'c' => const { Class::of(b"\0\x1f\x7f\x7f") },
+            b'd' => const { Class::of(b"09") },
+            b'g' => const { Class::of(b"!~") },
+            b'l' => const { Class::of(b"az") },
+            b'p' => const { Class::of(b"!/:@[`{~") },
+            b's' => const { Class::of(b"\t\r  ") },
+            b'u' => const { Class::of(b"AZ") },
+            b'w' => const { Class::of(b"09AZaz") },
+            b'x' => const { Class::of(b"09AFaf") },
+            b'z' => const { Class::of(b"\0\0") },
             _ => return Class::single(letter),
         };
-        Class::of(|byte| test(&byte) != letter.is_ascii_uppercase())
-    }
-
-    fn add(&mut self, byte: u8) {
-        self.0[usize::from(byte / 64)] |= 1 << (byte % 64);
+        class.negated_if(letter.is_ascii_uppercase())
     }
 
     #[inline(always)]
@@ -203,13 +207,13 @@ fn bracketed_class(text: &[u8]) -> Option<(Class, usize)> {
     while !members.is_empty() {
         let (part, length) = match *members {
             [b'%', letter, ..] => (Class::escaped(letter), 2),
-            [low, b'-', high, ..] => (Class::of(|byte| (low..=high).contains(&byte)), 3),
+            [low, b'-', high, ..] => (Class::of(&[low, high]), 3),
             _ => (Class::single(members[0]), 1),
         };
         class.0 = std::array::from_fn(|word| class.0[word] | part.0[word]);
         members = &members[length..];
     }
-    Some((Class(class.0.map(|word| if is_negated { !word } else { word })), end + 1))
+    Some((class.negated_if(is_negated), end + 1))
 }
 
 /// A place to come back to: after `item`, with `position` still able to move towards `bound`.

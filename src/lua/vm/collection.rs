@@ -121,10 +121,11 @@ impl Vm {
         state.chunks.retain(|&at, _| heap.survived(at));
         if state.chunks.len() < before {
             let chunks = &state.chunks;
-            state.watching_sites.retain(|&pc| {
+            let is_alive = |&pc: &u32| {
                 let nearest = chunks.range(..pc).next_back();
                 nearest.is_some_and(|(_, chunk)| pc < chunk.code + chunk.listing.sites.len() as u32 * INSTRUCTION)
-            });
+            };
+            state.watching_sites.iter_mut().for_each(|sites| sites.retain(is_alive));
         }
     }
 

@@ -20,20 +20,22 @@ fn holds_result(code: Ptr<Code>) -> bool {
     }
 }
 
-/// The registers that an instruction reads, for the kinds that can take one held.
-fn operands(code: Ptr<Code>) -> Vec<(u8, u16)> {
+/// Which of the instruction's inputs are a given register, for the kinds that can take one held.
+fn uses_of(register: u16, code: Ptr<Code>) -> u8 {
     use Plain::*;
-    let (a, b, c) = ((input::A, code.a), (input::B, code.b), (input::C, code.c));
-    match code.plain {
-        SetUpvalueCell | SetGlobal | Return => vec![a],
-        Move | GetField | Method | GetItem | ArithmeticConstant | ConstantArithmetic | Not | Length => vec![b],
-        JumpFalse | JumpNil | JumpCompareConstant => vec![b],
-        SetCell | SetField | SetItem | InitField | InitItem => vec![a, b],
-        GetIndex | Arithmetic | Compare | JumpCompare => vec![b, c],
-        SetIndex => vec![a, b, c],
-        Call | TailCall if code.op.inputs() != 0 => vec![(input::LAST, code.a + code.x as u16)],
-        _ => Vec::new(),
-    }
+    use input::{A, B, C, LAST};
+    let read = match code.plain {
+        SetUpvalueCell | SetGlobal | Return => A,
+        Move | GetField | Method | GetItem | ArithmeticConstant | ConstantArithmetic | Not | Length => B,
+        JumpFalse | JumpNil | JumpCompareConstant => B,
+        SetCell | SetField | SetItem | InitField | InitItem => A | B,
+        GetIndex | Arithmetic | Compare | JumpCompare => B | C,
+        SetIndex => A | B | C,
+        Call | TailCall => LAST,
+        _ => input::NONE,
+    };
+    let registers = [(A, code.a), (B, code.b), (C, code.c), (LAST, code.a.wrapping_add(code.x as u16))];
+    read & registers.into_iter().filter(|operand| operand.1 == register).map(|(input, _)| input).sum::<u8>()
 }
 
 impl Vm {
@@ -46,11 +48,11 @@ impl Vm {
         let sites = &chunk.listing.sites;
         sites.get(index).filter(|site| !site.is_target && self.state.tuning.fusion)?;
         let (giver, taker) = (self.code_in(chunk, index - 1), self.code_in(chunk, index));
-        let uses: Vec<u8> =
-            operands(taker).into_iter().filter(|operand| operand.1 == giver.a).map(|(input, _)| input).collect();
-        let input = *uses.iter().find(|&input| holds_result(giver) && taker.op.inputs() & input != 0)?;
+        let uses = uses_of(giver.a, taker);
+        let takeable = Some(uses & taker.op.inputs()).filter(|&inputs| inputs != input::NONE && holds_result(giver))?;
+        let input = 1 << takeable.trailing_zeros();
         let is_last_use = match taker.plain {
-            _ if uses.len() > 1 || matches!(giver.plain, Plain::Call | Plain::TailCall) && giver.c == OPEN => false,
+            _ if uses != input || matches!(giver.plain, Plain::Call | Plain::TailCall) && giver.c == OPEN => false,
             Plain::Return | Plain::Call | Plain::TailCall => true,
             Plain::JumpFalse if taker.y == 1 => false,
             plain if (holds_result(taker) || plain == Plain::Method) && taker.a == giver.a => true,

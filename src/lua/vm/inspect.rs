@@ -5,7 +5,7 @@ use super::frame::Returns;
 use super::{Name, Then, Vm};
 use crate::lua::bytecode::{FunctionListing, Origin, OriginKind, Plain};
 use crate::lua::error::{Cause, Suspect};
-use crate::lua::heap::{ChunkHeader, Ptr};
+use crate::lua::heap::{ChunkHeader, Ptr, watch};
 use crate::lua::number::{Comparison, Operator};
 use crate::lua::value::{SLOT, Tag, Value};
 use crate::lua::{LuaError, Place};
@@ -285,7 +285,7 @@ impl Vm {
         let (name, slot) = self.capture_slot(function, number).filter(|_| function.tag == Tag::Closure)?;
         if !slot.holds(Tag::Cell) {
             self.heap.place::<ChunkHeader>(self.heap.closure(function.at()).chunk).environment_varies = true;
-            self.heap.forget_lookups();
+            self.core().stale_sites |= watch::GLOBALS;
         }
         self.heap.variable(slot).set(value);
         Some(name)

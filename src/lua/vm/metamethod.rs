@@ -4,11 +4,11 @@
 use super::chunk::{Code, INSTRUCTION};
 use super::frame::Returns;
 use super::{Name, Vm};
-use crate::lua::LuaError;
 use crate::lua::bytecode::{MAX_SHORT_STRING, Plain};
 use crate::lua::heap::{KeySource, Ptr, meta};
 use crate::lua::number::{ArithmeticFault, Comparison, Operator};
 use crate::lua::value::{SLOT, STRING_TYPE, Tag, Value};
+use crate::lua::{LuaError, numeral};
 
 const LONGEST_CHAIN: usize = 2000;
 /// Chains are free this far, which is as far as the caches follow them.
@@ -265,6 +265,7 @@ impl Vm {
                 None => {
                     self.write_value(&mut numerals, value);
                     numerals.push(b' ');
+                    self.charge(value.as_number().map_or(0, |number| numeral::cost(number, 14)));
                 }
             }
         }

@@ -83,8 +83,8 @@ struct State {
     /// The address of the host, while it is lent.
     host: usize,
     chunks: BTreeMap<u32, Arc<Chunk>>,
-    /// Instructions whose caches rely on a watched table.
-    watching_sites: Vec<u32>,
+    /// Instructions whose caches rely on a watched table: those through a chain, then those of globals.
+    watching_sites: [Vec<u32>; 2],
     globals: Table,
     main_thread: u32,
     /// By `Value::type_index`, for the types whose values share one.
@@ -110,7 +110,7 @@ impl Vm {
             natives: Vec::new(),
             host: 0,
             chunks: BTreeMap::new(),
-            watching_sites: Vec::new(),
+            watching_sites: Default::default(),
             globals: heap.new_dictionary_table(64)?,
             main_thread: heap.new_thread(64 * SLOT)?,
             metatables: [None; TYPE_NAMES.len()],

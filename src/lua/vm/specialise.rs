@@ -7,14 +7,15 @@ use super::plain::SHAPE_KNOWN;
 use super::{Direct, Name, Vm};
 use crate::lua::bytecode::{OPEN, Plain};
 use crate::lua::heap::{
-    ABSENT, ChunkHeader, DICTIONARY, KeySource, Ptr, TableHeader, VARIADIC, field_count, meta, shape_up_to,
+    ABSENT, ChunkHeader, DICTIONARY, KeySource, Ptr, TableHeader, VARIADIC, field_count, meta, shape_up_to, watch,
 };
 use crate::lua::number::{Comparison, Number, Operator};
 use crate::lua::value::{SLOT, Table, Tag, Value};
 
 const NEXT: u16 = SLOT as u16;
-/// A field site that has been specialised this often sees many shapes, and is left to the shared cache.
-const PATIENCE: u16 = 2;
+/// A site is left to the shared cache once its own has been dropped this often, or has twice held the wrong shape.
+const PATIENCE: u16 = 2 * WRONG_GUESS;
+const WRONG_GUESS: u16 = 100;
 
 impl Ptr<Code> {
     fn cache_own_field(mut self, table: Ptr<TableHeader>, slot: u32) {
@@ -113,14 +114,18 @@ impl Vm {
     fn cache_slot(&mut self, mut code: Ptr<Code>, slot: u32, op: Op) -> Op {
         code.x = slot as i32;
         if code.op != op {
-            self.state.watching_sites.push(self.heap.offset_of(code));
+            self.state.watching_sites[usize::from(matches!(op, Op::GetGlobal | Op::SetGlobal))]
+                .push(self.heap.offset_of(code));
         }
         op
     }
 
     pub(super) fn drop_stale_caches(&mut self) {
-        if std::mem::take(&mut self.core().sites_are_stale) {
-            while let Some(pc) = self.state.watching_sites.pop() {
+        let stale = std::mem::take(&mut self.core().stale_sites);
+        for (list, kind) in [watch::CHAIN, watch::GLOBALS].into_iter().enumerate() {
+            while stale & kind != 0
+                && let Some(pc) = self.state.watching_sites[list].pop()
+            {
                 self.rewrite(pc, Op::Observe);
             }
         }
@@ -133,15 +138,17 @@ impl Vm {
             _ => (Op::SetGlobal, Op::Plain),
         };
         let chunk = self.heap.place::<ChunkHeader>(self.heap.closure(self.link().function).chunk);
-        let may_cache = self.state.tuning.inline_caches && !chunk.environment_varies && !self.heap.is_tracked(code.y);
+        // A global that is merely nil for now is no reason to give up.
+        let is_patient = code.op == cached || code.op == Op::Observe && self.spend_patience(code);
+        let may_cache = is_patient && !chunk.environment_varies && !self.heap.is_tracked(code.y);
         let Some(environment) = self.upvalue(code.b).as_table().filter(|_| may_cache) else { return general };
-        self.heap.watch(environment);
+        self.heap.table(environment).watches |= watch::GLOBALS;
         self.cache_slot(code, self.heap.field_slot(environment, code.y), cached)
     }
 
-    /// Whether the site may have another inline cache. `c` counts those it has had since its last was dropped.
+    /// Whether the site may have another inline cache. `c` counts what its earlier ones cost.
     fn spend_patience(&self, mut code: Ptr<Code>) -> bool {
-        code.c = if code.op == Op::Observe { code.c.max(1) } else { code.c.saturating_add(1) };
+        code.c = code.c.saturating_add(if code.op == Op::Observe { 1 } else { WRONG_GUESS });
         self.state.tuning.inline_caches && code.c <= PATIENCE
     }
 

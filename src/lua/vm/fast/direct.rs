@@ -86,7 +86,7 @@ operation! {
     SetMetatable(LAST) -> A or CallNative = |cursor, _| {
         let (object, metatable) = cursor.two_arguments()?;
         let (mut table, flags) = (cursor.table(object)?, cursor.table(metatable)?.metamethods);
-        guard(table.metatable == 0 && !table.is_watched && flags & meta::GC == 0)?;
+        guard(table.metatable == 0 && table.watches == 0 && flags & meta::GC == 0)?;
         table.metatable = metatable.bits() as u32;
         cursor.give_whole(Table(object.bits() as u32))
     }

@@ -131,7 +131,7 @@ operation! {
     /// The high half of `k` is the shape with the new field, and `x` is the field's number.
     AddField(A) or SetAnyField = |cursor, code| {
         let (mut table, value) = (cursor.table_of_cached_shape()?, cursor.a().get());
-        guard(!value.is_nil() && cursor.allows_new_keys(table) && !table.is_watched)?;
+        guard(!value.is_nil() && cursor.allows_new_keys(table) && table.watches == 0)?;
         let (shape, index, debt) = ((code.k >> 32) as u32, code.x as u32, cursor.arena.core().debt + i64::from(size::VALUE));
         if index < u32::from(table.field_capacity) && debt <= 0 {
             cursor.arena.slot(table.fields + index * SLOT).set(value);
