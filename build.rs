@@ -2,6 +2,7 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=carts");
+    println!("cargo::rerun-if-changed=bios/icons");
     println!("cargo::rerun-if-changed=bios/templates");
 
     // Tail calls are jumps only where the optimiser is known to make them so.

@@ -3,6 +3,7 @@
 pub mod cart;
 pub mod cli;
 pub mod console;
+pub mod editor;
 pub mod gfx;
 pub mod host;
 pub mod limits;

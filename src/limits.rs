@@ -153,6 +153,11 @@ limits! {
         RECORDINGS = 64, Count, "recordings";
         CART_PARTS = 64, Count, "parts in a cart";
     }
+    "Editors" {
+        UNDO_STEPS = 10_000, Count, "steps that can be undone";
+        UNDO_BYTES = 256 * MIB, Bytes, "memory for undoing";
+        KEPT_SAVES = 20, Count, "earlier saves kept of each cart";
+    }
 }
 
 #[cfg(test)]

@@ -102,13 +102,7 @@ pub fn split(cart: &Cart) -> Vec<(Role, Entry)> {
 pub fn split_checked(cart: &Cart) -> Result<Vec<(Role, Entry)>> {
     let entries = split(cart);
     let mut names = content_names()?;
-    for (role, _) in &entries {
-        let path = role.path();
-        names.admit(&path)?;
-        if Role::of(&path).as_ref() != Some(role) {
-            refuse!("{} cannot be the name of a file in a cart", quoted(&path));
-        }
-    }
+    entries.iter().try_for_each(|(role, _)| names.admit_role(role))?;
     Ok(entries)
 }
 

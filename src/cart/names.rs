@@ -89,6 +89,16 @@ pub struct Names {
 }
 
 impl Names {
+    /// Also refuses a name that would be read back as something else.
+    pub fn admit_role(&mut self, role: &Role) -> Result<()> {
+        let path = role.path();
+        self.admit(&path)?;
+        if Role::of(&path).as_ref() != Some(role) {
+            refuse!("{} cannot be the name of a file in a cart", quoted(&path));
+        }
+        Ok(())
+    }
+
     pub fn admit(&mut self, path: &str) -> Result<()> {
         if let Some(fault) = fault(path) {
             refuse!("the file name {} {fault}", quoted(path));

@@ -3,7 +3,6 @@
 use std::fmt;
 
 use super::error::Result;
-use super::names::Role;
 use super::{Cart, Scene, entries, file, globals};
 use crate::limits::{Limit, described};
 
@@ -30,13 +29,21 @@ impl fmt::Display for Usage {
 impl Cart {
     /// This packs the cart, to learn its packed size.
     pub fn usage(&self) -> Result<Vec<Usage>> {
-        let entries = entries::split(self);
-        let banks = entries.iter().filter(|(role, _)| matches!(role, Role::Bank(_))).count();
+        let (packed, unpacked) = (file::write(self)?.len(), entries::serialise(&entries::split(self)).len());
+        let mut usage = self.quick_usage();
+        usage.push(Usage { key: "packed_bytes", limit: described::PACKED_CART_BYTES, used: packed });
+        usage.push(Usage { key: "unpacked_bytes", limit: described::UNPACKED_CART_BYTES, used: unpacked });
+        Ok(usage)
+    }
+
+    /// All but the sizes of the whole cart.
+    pub fn quick_usage(&self) -> Vec<Usage> {
+        let banks = self.banks.iter().filter(|bank| bank.image.pixels.iter().any(|&index| index != 0)).count();
         let most_layers = self.scenes.iter().map(|scene| scene.layers.len()).max();
         let most_tiles = self.scenes.iter().flat_map(|scene| &scene.layers).map(|layer| layer.tiles.len()).max();
         let most = |count: fn(&Scene) -> usize| self.scenes.iter().map(|scene| count(scene)).max().unwrap_or(0);
         let usage = |key, limit, used| Usage { key, limit, used };
-        Ok(vec![
+        vec![
             usage("code_bytes", described::CODE_BYTES, self.code.values().map(|source| source.len()).sum()),
             usage("code_files", described::CODE_FILES, self.code.len()),
             usage("colours", described::CART_COLOURS, self.colours.0.iter().flatten().count()),
@@ -51,8 +58,6 @@ impl Cart {
             usage("global_flags", described::GLOBAL_FLAGS, self.globals.flags.len()),
             usage("scene_events", described::SCENE_EVENTS, most(|scene| scene.events.events().count())),
             usage("cart_events", described::CART_EVENTS, self.events.events().count()),
-            usage("packed_bytes", described::PACKED_CART_BYTES, file::write(self)?.len()),
-            usage("unpacked_bytes", described::UNPACKED_CART_BYTES, entries::serialise(&entries).len()),
-        ])
+        ]
     }
 }

@@ -40,6 +40,13 @@ enum Command {
         #[command(flatten)]
         flags: run::RunFlags,
     },
+    /// Open a cart in the editors
+    Edit {
+        #[arg(help = CART_HELP)]
+        cart: PathBuf,
+        #[command(flatten)]
+        flags: run::RunFlags,
+    },
     /// Start a cart from a template
     New {
         /// A file if it ends in .cart, and otherwise a folder
@@ -115,8 +122,9 @@ impl From<CartError> for Failed {
 pub fn main() -> ExitCode {
     let CommandLine { command, cart, flags } = CommandLine::parse();
     let outcome = match command {
-        None => run::run(cart.as_deref(), flags),
-        Some(Command::Run { cart, flags }) => run::run(Some(&cart), flags),
+        None => run::run(cart.as_deref(), run::Mode::Play, flags),
+        Some(Command::Run { cart, flags }) => run::run(Some(&cart), run::Mode::Play, flags),
+        Some(Command::Edit { cart, flags }) => run::run(Some(&cart), run::Mode::Edit, flags),
         Some(Command::New { path, template, force }) => make::new(&path, &template, force.into()),
         Some(Command::Pack { cart, output, force }) => make::pack(&cart, &output, force.into()),
         Some(Command::Unpack { cart, output, force }) => make::unpack(&cart, &output, force.into()),

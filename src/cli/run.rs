@@ -1,6 +1,7 @@
-//! `run`, and booting to the shelf.
+//! `run`, `edit`, and booting to the shelf.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use clap::Args;
@@ -9,10 +10,14 @@ use super::{Failed, Force, open};
 use crate::cart::{CartError, text};
 use crate::console::Script;
 use crate::host::carts::Opened;
+use crate::host::desk::HomeDesk;
 use crate::host::files::{self, Existing};
 use crate::host::headless::{self, Options, Outcome};
+use crate::host::home::Home;
+use crate::host::session::Session;
 use crate::host::terminal;
 use crate::limits::described;
+use crate::shell::{Devices, Shell};
 
 #[derive(Args)]
 #[group(requires = "cart", multiple = true)]
@@ -40,7 +45,13 @@ pub struct RunFlags {
     force: bool,
 }
 
-pub fn run(name: Option<&Path>, flags: RunFlags) -> Result<(), Failed> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Play,
+    Edit,
+}
+
+pub fn run(name: Option<&Path>, mode: Mode, flags: RunFlags) -> Result<(), Failed> {
     let opened = name.map(open).transpose()?;
     let script = flags.input.as_deref().map(read_script).transpose()?;
     let existing = Existing::from(Force { force: flags.force });
@@ -49,11 +60,16 @@ pub fn run(name: Option<&Path>, flags: RunFlags) -> Result<(), Failed> {
         return Err(files::already_exists(path).into());
     }
     let (outcome, left_on_error) = match opened {
+        _ if flags.headless && mode == Mode::Edit => {
+            let mut session = session(opened, mode, script, &flags, HomeDesk::new())?;
+            while session.step(&Devices::default()) {}
+            (session.finish(), false)
+        }
         Some(Opened { cart, .. }) if flags.headless => {
             let options = Options { frames: flags.frames, script, seed: flags.seed.unwrap_or(0) };
             (headless::run(Arc::new(cart), options), false)
         }
-        _ => in_window(opened, script, &flags)?,
+        _ => in_window(|desk| session(opened, mode, script, &flags, desk))?,
     };
     outcome.error.iter().for_each(terminal::err);
     if flags.stats {
@@ -70,27 +86,38 @@ fn read_script(path: &Path) -> Result<Script, CartError> {
     text::decode(&bytes).and_then(|text| Script::parse(&text)).map_err(|error| error.within(path.display()))
 }
 
-/// Also says whether the window was closed on the error screen.
-#[cfg(feature = "desktop")]
-fn in_window(opened: Option<Opened>, script: Option<Script>, flags: &RunFlags) -> Result<(Outcome, bool), CartError> {
-    use crate::host::desktop::Desktop;
-    use crate::host::home::Home;
-    use crate::host::session::Session;
-    use crate::shell::Shell;
-
-    let desktop = Desktop::connect()?;
-    let (home, fixed_seed) = (Home::find()?, flags.seed);
-    // Made now so that people can find it. If that fails, the first save will say why.
-    std::fs::create_dir_all(home.carts_folder()).ok();
+fn session(
+    opened: Option<Opened>,
+    mode: Mode,
+    script: Option<Script>,
+    flags: &RunFlags,
+    desk: HomeDesk,
+) -> Result<Session, CartError> {
+    let fixed_seed = flags.seed.or(flags.headless.then_some(0));
     let seeds = move || fixed_seed.or_else(|| getrandom::u64().ok()).unwrap_or(0);
-    let mut shell = Shell::new(Box::new(home), Box::new(seeds));
-    let frame_limit = flags.frames.or(script.as_ref().map(Script::frames));
+    let mut shell = Shell::new(Box::new(Home::find()?), Rc::new(desk), Box::new(seeds));
+    let frame_limit = flags.frames.or(script.as_ref().map(Script::frames)).or(flags.headless.then_some(1));
     match (opened, script) {
+        (Some(Opened { cart, origin, .. }), script) if mode == Mode::Edit => {
+            shell.edit(Arc::new(cart), Some(origin));
+            return Ok(Session::editing(shell, frame_limit, script));
+        }
         (Some(Opened { cart, origin, .. }), Some(script)) => shell.play_script(Arc::new(cart), origin, script),
         (Some(Opened { cart, origin, .. }), None) => shell.play(Arc::new(cart), origin),
         (None, _) => {}
     }
-    let mut session = Session::new(shell, frame_limit);
+    Ok(Session::new(shell, frame_limit))
+}
+
+/// Also says whether the window was closed on the error screen.
+#[cfg(feature = "desktop")]
+fn in_window(start: impl FnOnce(HomeDesk) -> Result<Session, CartError>) -> Result<(Outcome, bool), CartError> {
+    use crate::host::desktop::{self, Desktop};
+
+    let desktop = Desktop::connect()?;
+    // Made now so that people can find it. If that fails, the first save will say why.
+    std::fs::create_dir_all(Home::find()?.carts_folder()).ok();
+    let mut session = start(HomeDesk { clipboard: desktop::clipboard })?;
     let shown = desktop.run(&mut session);
     let left_on_error = session.shell.is_showing_error();
     let outcome = session.finish();
@@ -98,6 +125,6 @@ fn in_window(opened: Option<Opened>, script: Option<Script>, flags: &RunFlags) -
 }
 
 #[cfg(not(feature = "desktop"))]
-fn in_window(_: Option<Opened>, _: Option<Script>, _: &RunFlags) -> Result<(Outcome, bool), CartError> {
+fn in_window(_: impl FnOnce(HomeDesk) -> Result<Session, CartError>) -> Result<(Outcome, bool), CartError> {
     Err(CartError::new("this build cannot open a window. Use: railcart run CART --headless"))
 }

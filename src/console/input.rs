@@ -92,7 +92,7 @@ named! {
 
 impl Key {
     /// Like [`Key::from_name`], but it also knows other common names, and explains a failure.
-    pub(super) fn find(name: &str) -> Result<Key, String> {
+    pub fn find(name: &str) -> Result<Key, String> {
         const OTHER_NAMES: &str = "esc=escape return=enter control=ctrl cmd=ctrl del=delete \
             -=minus ==equals [=leftbracket ]=rightbracket \\=backslash ;=semicolon '=quote `=backquote \
             ,=comma .=period /=slash";

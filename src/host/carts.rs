@@ -37,7 +37,7 @@ impl Form {
     }
 
     /// The form of what is at a path. A cart file may have any name, since its first bytes say what it is.
-    fn found(path: &Path) -> Form {
+    pub fn found(path: &Path) -> Form {
         match Form::named(path) {
             _ if path.is_dir() => Form::Folder,
             Form::Lua => Form::Lua,

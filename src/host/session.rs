@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::headless::{self, Outcome, Stats};
-use crate::console::{Frame, RunError};
+use crate::console::{Frame, Playback, RunError, Script};
 use crate::gfx::{Canvas, Palette};
 use crate::shell::{Devices, Happened, Shell};
 
@@ -17,13 +17,25 @@ pub struct Session {
     last_frame: Frame,
     /// The error that ended a run with a limit.
     error: Option<RunError>,
+    /// For `edit`, where a frame is any step, and a script stands in for the keyboard and mouse.
+    editing: Option<Editing>,
+}
+
+struct Editing {
+    playback: Option<Playback>,
+    steps_left: Option<u64>,
 }
 
 impl Session {
     pub fn new(shell: Shell, frame_limit: Option<u64>) -> Session {
         let (stats, frame_time) = Default::default();
         let last_frame = Frame { image: Canvas::screen().into_image(), palette: Palette::ted() };
-        Session { shell, frame_limit, stats, frame_time, last_frame, error: None }
+        Session { shell, frame_limit, stats, frame_time, last_frame, error: None, editing: None }
+    }
+
+    pub fn editing(shell: Shell, steps: Option<u64>, script: Option<Script>) -> Session {
+        let editing = Editing { playback: script.map(Playback::new), steps_left: steps };
+        Session { editing: Some(editing), ..Session::new(shell, None) }
     }
 
     /// One sixtieth of a second. False when the session is over.
@@ -31,8 +43,16 @@ impl Session {
         if self.frame_limit.is_some_and(|limit| self.stats.frames >= limit) {
             return false;
         }
+        let mut scripted = None;
+        if let Some(Editing { playback, steps_left }) = &mut self.editing {
+            if *steps_left == Some(0) {
+                return false;
+            }
+            *steps_left = steps_left.map(|steps| steps - 1);
+            scripted = playback.as_mut().map(|playback| Devices::from(playback.next_input()));
+        }
         let started = Instant::now();
-        let happened = self.shell.step(devices);
+        let happened = self.shell.step(scripted.as_ref().unwrap_or(devices));
         self.print_log();
         match (happened, self.shell.machine()) {
             (Happened::Played, Some(machine)) => {
@@ -56,7 +76,8 @@ impl Session {
     pub fn finish(mut self) -> Outcome {
         self.shell.save();
         self.print_log();
-        Outcome { frame: self.last_frame, stats: self.stats, error: self.error }
+        let editors = self.shell.workbench().filter(|_| self.shell.is_editing()).map(|workbench| workbench.picture());
+        Outcome { frame: editors.unwrap_or(self.last_frame), stats: self.stats, error: self.error }
     }
 
     fn print_log(&mut self) {

@@ -3,12 +3,13 @@
 use super::devices::{Command, Ui};
 use super::style::*;
 use crate::cart::{CartError, Origin};
-use crate::console::RunError;
+use crate::console::{Key, RunError};
 use crate::gfx::{Canvas, Font, Rect, colour};
 
 const TEXT_AREA: Rect = Rect::new(6, 24, WIDTH - 14, 17 * LINE);
 const VISIBLE_LINES: usize = (TEXT_AREA.height / LINE) as usize;
-const BUTTONS: [(&str, Choice); 2] = [("Run again", Choice::RunAgain), ("Back to shelf", Choice::Shelf)];
+const BUTTONS: [(&str, Choice); 3] =
+    [("Run again", Choice::RunAgain), ("Edit", Choice::Edit), ("Shelf", Choice::Shelf)];
 const GUTTER_COLUMNS: usize = 7;
 
 /// A player still working the game's buttons must not dismiss the error unread.
@@ -17,6 +18,7 @@ const DEAF_FRAMES: u32 = 30;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Choice {
     RunAgain,
+    Edit,
     Shelf,
 }
 
@@ -29,6 +31,8 @@ struct Line {
 pub struct ErrorScreen {
     /// The cart to run again, unless there was none to be found.
     pub origin: Option<Origin>,
+    /// What stopped the cart, if it ran.
+    pub error: Option<Box<RunError>>,
     heading: &'static str,
     lines: Vec<Line>,
     first_line: usize,
@@ -38,8 +42,12 @@ pub struct ErrorScreen {
 
 impl ErrorScreen {
     fn new(heading: &'static str, origin: Option<Origin>) -> ErrorScreen {
-        let selected = usize::from(origin.is_none());
-        ErrorScreen { origin, heading, lines: Vec::new(), first_line: 0, selected, age: 0 }
+        ErrorScreen { origin, error: None, heading, lines: Vec::new(), first_line: 0, selected: 0, age: 0 }
+    }
+
+    fn buttons(&self) -> Vec<(&'static str, Choice)> {
+        let is_offered = [self.origin.is_some(), self.error.is_some(), true];
+        BUTTONS.into_iter().zip(is_offered).filter_map(|(button, is_offered)| is_offered.then_some(button)).collect()
     }
 
     pub fn unreadable(error: &CartError, origin: Option<Origin>) -> ErrorScreen {
@@ -52,6 +60,7 @@ impl ErrorScreen {
 
     pub fn stopped(error: &RunError, origin: Origin) -> ErrorScreen {
         let mut screen = ErrorScreen::new("The cart has stopped", Some(origin));
+        screen.error = Some(Box::new(error.clone()));
         let mut cause = &*error.message;
         if let Some(place) = &error.place {
             screen.add(&format!("{}, line {}", place.chunk, place.line), ACCENT, 3);
@@ -110,15 +119,16 @@ impl ErrorScreen {
         if self.age <= DEAF_FRAMES {
             return None;
         }
-        let first_button = usize::from(self.origin.is_none());
-        let pointed = ui.pointed((0..BUTTONS.len()).map(button)).filter(|&index| index >= first_button);
+        let buttons = self.buttons();
+        let pointed = ui.pointed((0..buttons.len()).map(|index| button(index, buttons.len())));
         self.selected = pointed.unwrap_or(self.selected);
         let mut scroll = -3 * ui.wheel() as isize;
         match ui.command().or((ui.clicked() && pointed.is_some()).then_some(Command::Confirm)) {
-            Some(Command::Confirm) => return Some(BUTTONS[self.selected].1),
+            Some(Command::Confirm) => return Some(buttons[self.selected].1),
+            Some(Command::Back) if ui.plain(Key::Escape) && self.error.is_some() => return Some(Choice::Edit),
             Some(Command::Back) => return Some(Choice::Shelf),
-            Some(Command::Left) => self.selected = first_button,
-            Some(Command::Right) => self.selected = BUTTONS.len() - 1,
+            Some(Command::Left) => self.selected = self.selected.saturating_sub(1),
+            Some(Command::Right) => self.selected = (self.selected + 1).min(buttons.len() - 1),
             Some(Command::Up) => scroll = -3,
             Some(Command::Down) => scroll = 3,
             None => {}
@@ -149,12 +159,13 @@ impl ErrorScreen {
             canvas.fill_rect(thumb, SOFT_TEXT);
         }
         canvas.fill_rect(Rect::new(0, HEIGHT - 20, WIDTH, 20), SHADOW);
-        for (index, (name, _)) in BUTTONS.iter().enumerate().skip(usize::from(self.origin.is_none())) {
-            choice(canvas, button(index), Font::Wide, name, index == self.selected);
+        let buttons = self.buttons();
+        for (index, (name, _)) in buttons.iter().enumerate() {
+            choice(canvas, button(index, buttons.len()), Font::Wide, name, index == self.selected);
         }
     }
 }
 
-fn button(index: usize) -> Rect {
-    Rect::new(30 + index as i32 * 136, HEIGHT - 17, 124, 14)
+fn button(index: usize, count: usize) -> Rect {
+    Rect::new((WIDTH - count as i32 * 100) / 2 + index as i32 * 100 + 4, HEIGHT - 17, 92, 14)
 }

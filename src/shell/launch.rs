@@ -55,12 +55,20 @@ impl Shell {
 
     /// Reads the cart afresh, so that changes made in an outside editor take effect.
     pub(super) fn launch(&mut self, origin: Origin) {
-        let mut notes = Vec::new();
-        match self.storage.read_cart(&origin, &mut notes) {
-            Ok(cart) => self.play(Arc::new(cart), origin),
-            Err(error) => self.show_unreadable(error, Some(origin)),
+        if self.workbench.is_some() {
+            let start = if let Screen::Play(play) = &self.screen { play.start } else { None };
+            self.test_run(start);
+        } else if let Some(cart) = self.read(&origin) {
+            self.play(cart, origin);
         }
+    }
+
+    /// Shows why, if it cannot.
+    pub(super) fn read(&mut self, origin: &Origin) -> Option<Arc<Cart>> {
+        let mut notes = Vec::new();
+        let cart = self.storage.read_cart(origin, &mut notes);
         notes.iter().for_each(|note| self.log_notice(&format!("warning: {note}")));
+        cart.map(Arc::new).map_err(|error| self.show_unreadable(error, Some(origin.clone()))).ok()
     }
 
     /// Goes to the shelf, with the cart just left chosen.
@@ -119,6 +127,7 @@ impl Shell {
             Screen::Play(play) => Some(&play.origin),
             Screen::Adoption(adoption) => Some(&adoption.origin),
             Screen::Error(error) => error.origin.as_ref(),
+            Screen::Editors(_) => self.workbench.as_ref()?.origin(),
             Screen::Boot(_) | Screen::Shelf(_) => None,
         }
     }

@@ -6,6 +6,7 @@
 mod boot;
 mod controls_page;
 mod devices;
+mod editing;
 mod error_screen;
 mod labels;
 mod launch;
@@ -23,6 +24,8 @@ pub use railway::icon;
 pub use settings::{Bindings, Settings};
 pub use storage::{Found, Listing, Storage};
 
+use std::rc::Rc;
+
 use self::boot::Boot;
 use self::devices::{Command, Ui};
 use self::error_screen::ErrorScreen;
@@ -32,6 +35,7 @@ use self::play::Play;
 use self::shelf::Shelf;
 use crate::cart::{About, Origin, text};
 use crate::console::{Input, Key, LogLine, Machine, RunError};
+use crate::editor::{Desk, Exit, Workbench};
 use crate::gfx::{Canvas, Palette, Rgb};
 use crate::limits::FRAMES_PER_SECOND;
 
@@ -43,6 +47,8 @@ enum Screen {
     Adoption(Box<Adoption>),
     Play(Box<Play>),
     Error(ErrorScreen),
+    /// With the game that Esc goes back to.
+    Editors(Option<Box<Play>>),
 }
 
 /// What a step did that its host may act on.
@@ -58,6 +64,11 @@ pub enum Happened {
 
 pub struct Shell {
     storage: Box<dyn Storage>,
+    desk: Rc<dyn Desk>,
+    /// While the editors are open, whatever is played is their cart.
+    workbench: Option<Box<Workbench>>,
+    /// The last step left the picture as it was.
+    is_still: bool,
     /// Gives each cart that starts its random seed.
     seeds: Box<dyn FnMut() -> u64>,
     settings: Settings,
@@ -74,10 +85,13 @@ pub struct Shell {
 
 impl Shell {
     /// Starts on the boot screen.
-    pub fn new(storage: Box<dyn Storage>, seeds: Box<dyn FnMut() -> u64>) -> Shell {
+    pub fn new(storage: Box<dyn Storage>, desk: Rc<dyn Desk>, seeds: Box<dyn FnMut() -> u64>) -> Shell {
         let settings = storage.read_settings();
         let mut shell = Shell {
             storage,
+            desk,
+            workbench: None,
+            is_still: false,
             seeds,
             settings: settings.clone().unwrap_or_default(),
             may_write_settings: settings.is_ok(),
@@ -97,10 +111,17 @@ impl Shell {
     pub fn step(&mut self, devices: &Devices) -> Happened {
         let input = self.settings.bindings.apply(devices);
         self.ui.advance(&input, devices.gamepads);
+        let had_notice = self.notice.1 > 0;
+        self.is_still = false;
         self.notice.1 = self.notice.1.saturating_sub(1);
         if self.ui.chord(Key::Alt, Key::Enter) {
             self.set_full_screen(!self.settings.full_screen);
             self.keep_from_cart(&input);
+        }
+        if self.is_editing() {
+            let happened = self.step_editors(&input);
+            self.is_still &= !had_notice;
+            return happened;
         }
         if let Some(origin) = self.origin().filter(|_| self.ui.chord(Key::Ctrl, Key::R)) {
             self.launch(origin.clone());
@@ -118,6 +139,8 @@ impl Shell {
             }
             Screen::Shelf(shelf) => match shelf.step(&self.ui) {
                 Some(shelf::Choice::Play(origin)) => self.launch(origin),
+                Some(shelf::Choice::Edit(origin)) => self.edit_origin(origin, None),
+                Some(shelf::Choice::New) => self.edit(Default::default(), None),
                 Some(shelf::Choice::Menu) => self.pause = Some(Pause::over_shelf()),
                 None => {}
             },
@@ -128,10 +151,15 @@ impl Shell {
             },
             Screen::Error(error) => match (error.step(&self.ui), error.origin.clone()) {
                 (Some(error_screen::Choice::RunAgain), Some(origin)) => self.launch(origin),
+                (Some(error_screen::Choice::Edit), Some(origin)) => {
+                    let error = error.error.take();
+                    self.edit_origin(origin, error.map(|error| *error));
+                }
                 (Some(_), _) => self.show_shelf(),
                 (None, _) => {}
             },
             Screen::Play(_) => return self.step_play(&input),
+            Screen::Editors(_) => {}
         }
         Happened::Nothing
     }
@@ -142,17 +170,26 @@ impl Shell {
         let enter = self.ui.plain(Key::Enter) && !play.machine.claims(Key::Enter);
         let outcome = if escape && play.is_stuck() {
             Err(play.machine.interrupt("stopped with Esc: this frame did not end"))
-        } else if escape || enter || self.ui.pad(Pad::Start) {
+        } else if escape {
+            self.show_editors(None);
+            return Happened::Nothing;
+        } else if enter || self.ui.pad(Pad::Start) {
             self.pause = Some(Pause::over_cart());
             self.save();
             return Happened::Nothing;
         } else {
             play.step(input)
         };
-        self.log.extend(play.machine.take_log());
+        let lines = play.machine.take_log();
+        self.workbench.iter_mut().for_each(|workbench| workbench.run_mut().add_log(&lines));
+        self.log.extend(lines);
         match outcome {
             Ok(_) if play.may_save_again() => self.save(),
             Ok(_) => {}
+            Err(error) if self.workbench.is_some() => {
+                self.show_editors(Some(error.clone()));
+                return Happened::Stopped(Box::new(error));
+            }
             Err(error) => {
                 let screen = ErrorScreen::stopped(&error, play.origin.clone());
                 self.go_to(Screen::Error(screen));
@@ -171,6 +208,8 @@ impl Shell {
             Some(Action::Close) => self.pause = None,
             Some(Action::Restart) => self.origin().cloned().into_iter().for_each(|origin| self.launch(origin)),
             Some(Action::FullScreen) => self.set_full_screen(!self.settings.full_screen),
+            Some(Action::Edit) => self.show_editors(None),
+            Some(Action::Shelf) if self.workbench.is_some() => self.leave_editors(Exit::Shelf),
             Some(Action::Shelf) => self.show_shelf(),
             Some(Action::Quit) => return Happened::Quit,
             None => {}
@@ -227,10 +266,18 @@ impl Shell {
         if let Screen::Play(play) = &self.screen { Some(&play.machine) } else { None }
     }
 
-    /// The title of the cart being played.
+    /// The title of the cart being played, or the name of the one being edited.
     pub fn title(&self) -> Option<String> {
+        if let Some(workbench) = &self.workbench {
+            return Some(style::shortened(&workbench.name(), 80) + if workbench.is_dirty() { " *" } else { "" });
+        }
         let title = title_of(Some(&self.machine()?.cart().about), self.origin()?);
         Some(style::shortened(&title, 80))
+    }
+
+    /// Whether the last step is known to have left the picture as it was.
+    pub fn is_still(&self) -> bool {
+        self.is_still
     }
 
     pub fn is_showing_error(&self) -> bool {
@@ -258,9 +305,10 @@ impl Shell {
             Screen::Play(play) if play.is_stuck() && self.pause.is_none() => {
                 style::banner(&mut layer, "This frame is taking a very long time. Esc stops the cart.");
             }
-            Screen::Play(_) => {}
+            Screen::Play(_) | Screen::Editors(_) => {}
         }
-        let (below, mut palette) = match self.machine().map(Machine::frame) {
+        let editors = self.workbench().filter(|_| self.is_editing()).map(Workbench::picture);
+        let (below, mut palette) = match editors.as_ref().or(self.machine().map(Machine::frame)) {
             Some(frame) => (&frame.image, frame.palette.clone()),
             None => (scene.image(), own_palette.clone()),
         };

@@ -11,6 +11,7 @@ use crate::gfx::Canvas;
 pub enum Action {
     Close,
     Restart,
+    Edit,
     FullScreen,
     Shelf,
     Quit,
@@ -33,7 +34,8 @@ pub struct Pause {
 impl Pause {
     pub fn over_cart() -> Pause {
         let (resume, restart) = (("Resume", Item::Does(Action::Close)), ("Restart", Item::Does(Action::Restart)));
-        let items = vec![resume, restart, CONTROLS, FULL_SCREEN, ("Back to shelf", Item::Does(Action::Shelf))];
+        let (edit, shelf) = (("Edit", Item::Does(Action::Edit)), ("Back to shelf", Item::Does(Action::Shelf)));
+        let items = vec![resume, restart, CONTROLS, FULL_SCREEN, edit, shelf];
         Pause { menu: Menu::new("Paused", items), controls: None }
     }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::storage::Storage;
 use crate::cart::{Cart, Origin, Result, Saved};
 use crate::console::{Boot, Input, Machine, Playback, RunError, Script, Step};
+use crate::editor::Start;
 use crate::limits::FRAMES_PER_SECOND;
 
 /// A cart may save on every frame, and a disk should not have to keep up.
@@ -16,6 +17,9 @@ const STEPS_UNTIL_STUCK: u32 = FRAMES_PER_SECOND as u32 / 2;
 pub struct Play {
     pub machine: Machine,
     pub origin: Origin,
+    /// The revision that was asked for, and where a test run of it began.
+    pub source: Arc<Cart>,
+    pub start: Option<Start>,
     /// Plays in place of the player.
     playback: Option<Playback>,
     /// Everything pressed since the last frame began, so that a slowdown loses no tap.
@@ -31,6 +35,8 @@ impl Play {
     pub fn new(cart: Arc<Cart>, origin: Origin, seed: u64, on_disk: Option<Saved>, script: Option<Script>) -> Play {
         let saved_data = on_disk.as_ref().map(|saved| saved.data.clone()).unwrap_or_default();
         Play {
+            source: cart.clone(),
+            start: None,
             machine: Machine::new(cart, Boot { seed, saved_data }),
             origin,
             playback: script.map(Playback::new),
@@ -39,6 +45,15 @@ impl Play {
             on_disk,
             steps_since_save: STEPS_BETWEEN_SAVES,
         }
+    }
+
+    /// A run from the editors, which has no saved data.
+    pub fn test(source: Arc<Cart>, origin: Origin, seed: u64, start: Option<Start>) -> Play {
+        let mut cart = Cart::clone(&source);
+        if let Some(Start { scene, .. }) = start.filter(|start| start.scene < cart.scenes.len()) {
+            cart.scenes.rotate_left(scene);
+        }
+        Play { source, start, ..Play::new(Arc::new(cart), origin, seed, None, None) }
     }
 
     /// Keeps the press that worked a menu out of the game.

@@ -14,6 +14,8 @@ use crate::gfx::{Image, Palette, Rect};
 
 const LABEL: Rect = Rect::new(10, 22, labels::WIDTH, labels::HEIGHT);
 const MENU_HINT: Rect = Rect { x: WIDTH - 56, width: 56, ..HINT_BAR };
+const EDIT_HINT: Rect = Rect { x: 140, width: 42, ..HINT_BAR };
+const NEW_HINT: Rect = Rect { x: 184, width: 62, ..HINT_BAR };
 const RAIL_Y: i32 = 183;
 const FIRST_WAGON: i32 = 12 + railway::ENGINE_WIDTH + 8;
 const WAGON_PITCH: i32 = 76;
@@ -23,6 +25,8 @@ const PAGE: isize = 4;
 
 pub enum Choice {
     Play(Origin),
+    Edit(Origin),
+    New,
     Menu,
 }
 
@@ -76,6 +80,12 @@ impl Shelf {
         let command = ui.command();
         if command == Some(Command::Back) || (ui.clicked() && ui.is_over(MENU_HINT)) {
             return Some(Choice::Menu);
+        }
+        if ui.plain(Key::N) || (ui.clicked() && ui.is_over(NEW_HINT)) {
+            return Some(Choice::New);
+        }
+        if ui.plain(Key::E) || (ui.clicked() && ui.is_over(EDIT_HINT)) {
+            return self.wagons.get(self.selected).map(|wagon| Choice::Edit(wagon.listing.origin.clone()));
         }
         let clicked_wagon = self.in_sight().find(|&index| ui.clicked() && ui.is_over(grown(self.thumbnail(index), 3)));
         let clicked_again = clicked_wagon == Some(self.selected) || (ui.clicked() && ui.is_over(LABEL));

@@ -1,7 +1,6 @@
 //! The shell's look: its colours, panels, and text that fits its place.
 
-use unicode_normalization::UnicodeNormalization;
-
+pub use crate::editor::kit::{columns, shortened, tail, wrapped};
 use crate::gfx::{Canvas, FillPattern, Font, Rect, colour};
 use crate::limits::{SCREEN_HEIGHT, SCREEN_WIDTH};
 
@@ -122,38 +121,4 @@ pub fn paragraph(canvas: &mut Canvas, lines: &[String], x: i32, y: i32, colour: 
         canvas.text(Font::Narrow, line, x, y, colour);
         y + LINE
     })
-}
-
-/// How many characters fit in a width.
-pub fn columns(font: Font, width: i32) -> usize {
-    (width / font.width()) as usize
-}
-
-/// Text as one line of at most `columns` characters.
-pub fn shortened(text: &str, columns: usize) -> String {
-    // The fonts have accented letters but no separate accents, which is how macOS spells file names.
-    let characters = text.nfc().map(|character| if character.is_control() { ' ' } else { character });
-    if text.nfc().nth(columns).is_none() {
-        return characters.collect();
-    }
-    characters.take(columns.saturating_sub(1)).collect::<String>().trim_end().to_owned() + "…"
-}
-
-/// The end of a path, which is the part that tells one from another.
-pub fn tail(path: &str, columns: usize) -> String {
-    match path.chars().count().saturating_sub(columns) {
-        0 => path.to_owned(),
-        excess => ['…'].into_iter().chain(path.chars().skip(excess + 1)).collect(),
-    }
-}
-
-/// Text broken between words, and cut short after `max_lines`.
-pub fn wrapped(text: &str, columns: usize, max_lines: usize) -> Vec<String> {
-    // A cart's text may be megabytes long, and only its start can show.
-    let start: String = text.trim().nfc().take((columns + 1) * (max_lines + 1)).collect();
-    let mut lines = textwrap::wrap(&start, columns);
-    if lines.len() > max_lines && max_lines > 0 {
-        lines[max_lines - 1].to_mut().push('…');
-    }
-    lines.iter().take(max_lines).filter(|_| !start.is_empty()).map(|line| shortened(line, columns)).collect()
 }

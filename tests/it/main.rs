@@ -6,6 +6,8 @@ mod api_helpers;
 mod cart_folders;
 mod cart_forms;
 mod commands;
+mod editing;
+mod editor_cart_page;
 mod fonts;
 mod hostile_carts;
 mod hostile_code;

@@ -55,7 +55,7 @@ fn the_press_that_skips_the_boot_screen_does_nothing_else() {
 fn the_shelf_shows_labels_and_marks_what_is_completed() {
     let workspace = full_shelf();
     let mut sitting = Sitting::at_shelf(&workspace);
-    sitting.keys("enter escape up enter").looks_like("shelf-completed");
+    sitting.keys("enter enter up enter").looks_like("shelf-completed");
     sitting.keys("right").looks_like("shelf-broken").keys("right").wait(40).looks_like("shelf-label");
     sitting.keys("right").wait(40).looks_like("shelf-wordy");
 }
@@ -95,7 +95,7 @@ fn pausing_stops_the_cart_and_the_press_that_resumes_stays_out_of_it() {
 fn a_cart_can_neither_fade_the_menu_nor_see_it() {
     let source = "fade(1) function _update() if pget(160, 100) != 0 then trace('seen') end end";
     let (_workspace, mut sitting) = with_cart(source);
-    assert!(sitting.wait(2).keys("escape").shell.picture().contains(&[0xff, 0xff, 0x94]));
+    assert!(sitting.wait(2).keys("enter").shell.picture().contains(&[0xff, 0xff, 0x94]));
     assert!(sitting.keys("escape").wait(2).log().is_empty());
 }
 

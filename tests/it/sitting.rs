@@ -49,7 +49,10 @@ pub struct Sitting {
 impl Sitting {
     pub fn boot(workspace: &Workspace) -> Sitting {
         let storage = OwnCarts(Home(workspace.path("home")));
-        Sitting { shell: Shell::new(Box::new(storage), Box::new(|| 0)), has_quit: false }
+        Sitting {
+            shell: Shell::new(Box::new(storage), crate::editing::desk_in(workspace), Box::new(|| 0)),
+            has_quit: false,
+        }
     }
 
     pub fn at_shelf(workspace: &Workspace) -> Sitting {

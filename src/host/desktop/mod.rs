@@ -1,5 +1,6 @@
 //! The desktop host: a window, a keyboard, a mouse and gamepads, with the shell stepped 60 times a second.
 
+mod clipboard;
 mod events;
 mod gamepads;
 mod keyboard;
@@ -17,6 +18,7 @@ use winit::event::{self as input, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
+pub use self::clipboard::clipboard;
 use self::events::{Event, Events, Switch};
 use self::gamepads::Gamepads;
 use self::keyboard::Keyboard;
@@ -26,6 +28,7 @@ use super::session::Session;
 use super::{carts, terminal};
 use crate::cart::{CartError, Result};
 use crate::console::MouseButton;
+use crate::editor::kit::SCREEN;
 
 /// How far a touchpad scrolls for one notch of a wheel.
 const PIXELS_A_NOTCH: f64 = 48.0;
@@ -62,6 +65,7 @@ impl Desktop {
             pacer: Pacer::default(),
             started: Instant::now(),
             pointer_moved: Instant::now(),
+            pointer_is_on_picture: false,
             failure: None,
         };
         self.0.run_app(&mut app).map_err(CartError::new)?;
@@ -79,6 +83,7 @@ struct App<'a> {
     pacer: Pacer,
     started: Instant,
     pointer_moved: Instant,
+    pointer_is_on_picture: bool,
     failure: Option<CartError>,
 }
 
@@ -124,6 +129,7 @@ impl ApplicationHandler for App<'_> {
                 let (x, y) = screen.viewport().screen_position(position.x, position.y);
                 self.events.push(Event::MouseAt(x, y));
                 self.pointer_moved = Instant::now();
+                self.pointer_is_on_picture = SCREEN.contains(x, y);
             }
             WindowEvent::MouseInput { state, button, .. } => {
                 let button = match button {
@@ -153,6 +159,7 @@ impl ApplicationHandler for App<'_> {
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Some(screen) = self.screen.as_mut().filter(|_| !event_loop.exiting()) else { return };
         let due = self.pacer.updates_due(self.started.elapsed());
+        let mut is_still = true;
         for _ in 0..due {
             if let Some(gamepads) = &mut self.gamepads {
                 gamepads.poll(&mut self.events, self.focused);
@@ -160,9 +167,16 @@ impl ApplicationHandler for App<'_> {
             if !self.session.step(self.events.next_update()) {
                 return event_loop.exit();
             }
+            is_still &= self.session.shell.is_still();
         }
         if due > 0 {
-            screen.show(&self.session.shell, self.pointer_moved.elapsed() > POINTER_REST);
+            let shell = &self.session.shell;
+            // The editors draw a pointer of their own, but only over their picture.
+            let pointer_hidden = match shell.machine() {
+                Some(_) => self.pointer_moved.elapsed() > POINTER_REST,
+                None => shell.is_editing() && self.pointer_is_on_picture,
+            };
+            screen.show(shell, !pointer_hidden, is_still);
         }
         event_loop.set_control_flow(ControlFlow::WaitUntil(self.started + self.pacer.next_update()));
     }

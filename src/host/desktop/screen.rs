@@ -65,17 +65,17 @@ impl Screen {
     }
 
     /// Brings the window up to date. What has not changed costs nothing, so a still screen leaves the computer idle.
-    pub fn show(&mut self, shell: &Shell, pointer_is_resting: bool) {
+    pub fn show(&mut self, shell: &Shell, pointer_shown: bool, is_still: bool) {
         if update(&mut self.title, shell.title()) {
             self.window.set_title(&self.title.as_ref().map_or(NAME.to_owned(), |title| format!("{title} - {NAME}")));
         }
         if update(&mut self.full_screen, shell.settings().full_screen) {
             self.window.set_fullscreen(self.full_screen.then_some(Fullscreen::Borderless(None)));
         }
-        if update(&mut self.pointer_shown, !pointer_is_resting || shell.machine().is_none()) {
+        if update(&mut self.pointer_shown, pointer_shown) {
             self.window.set_cursor_visible(self.pointer_shown);
         }
-        if !self.hidden && update(&mut self.picture, shell.picture()) {
+        if (!self.hidden || shell.is_editing()) && !is_still && update(&mut self.picture, shell.picture()) {
             self.window.request_redraw();
         }
     }

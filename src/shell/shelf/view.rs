@@ -1,6 +1,6 @@
 //! Draws the shelf.
 
-use super::{FIRST_WAGON, LABEL, MENU_HINT, RAIL_Y, Shelf, Wagon};
+use super::{EDIT_HINT, FIRST_WAGON, LABEL, MENU_HINT, NEW_HINT, RAIL_Y, Shelf, Wagon};
 use crate::cart::{About, Origin};
 use crate::gfx::{Canvas, ColourMap, FillPattern, Font, Rect};
 use crate::shell::devices::Ui;
@@ -18,6 +18,7 @@ impl Shelf {
         railway::wordmark(canvas, LABEL.x - 2, 3);
         canvas.fill_rect(HINT_BAR, SHADOW);
         hint(canvas, MENU_HINT.x, if ui.on_gamepad { "B" } else { "Esc" }, "Menu");
+        hint(canvas, NEW_HINT.x, "N", "New cart");
 
         let Some(wagon) = self.wagons.get(self.selected) else {
             centred_text(canvas, Font::Wide, "No carts yet", Rect::new(0, 50, WIDTH, 8), TEXT);
@@ -28,6 +29,7 @@ impl Shelf {
         canvas.text(Font::Narrow, &place, WIDTH - 6 - Font::Narrow.measure(&place).0, 3, FAINT_TEXT);
         let x = hint(canvas, LABEL.x - 2, "← →", "Choose");
         hint(canvas, x, if ui.on_gamepad { "A" } else { "Enter" }, "Play");
+        hint(canvas, EDIT_HINT.x, "E", "Edit");
         fill_rounded(canvas, grown(LABEL, 2), SOFT_TEXT);
         canvas.fill_rect(grown(LABEL, 1), SHADOW);
         canvas.draw_image(wagon.picture(&wagon.label, LABEL), LABEL.x, LABEL.y);

@@ -1,0 +1,176 @@
+//! The difference between two revisions of a cart. Parts that they share are never looked into, so each question
+//! takes time in proportion to what changed.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use super::entries::{self, Entry};
+use super::error::{Result, refuse};
+use super::names::{Names, Role};
+use super::text::quoted;
+use super::{Bank, Cart, MAIN_FILE, Scene, Tile, TileLayer, art_text, events, globals, kind, scene_text};
+use crate::limits::{Limit, UNPACKED_CART_BYTES, described};
+
+/// A generous guess at what an object, an event or a picture of an animation takes in memory.
+const ITEM_BYTES: usize = 512;
+/// The most that a tile takes in a scene's text.
+const TILE_TEXT_BYTES: usize = 8;
+
+fn same<T: PartialEq + ?Sized>(a: &Arc<T>, b: &Arc<T>) -> bool {
+    Arc::ptr_eq(a, b) || a == b
+}
+
+fn all_same<T>(a: &[Arc<T>], b: &[Arc<T>], same: fn(&Arc<T>, &Arc<T>) -> bool) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
+}
+
+fn same_named<T: PartialEq + ?Sized>(a: &BTreeMap<String, Arc<T>>, b: &BTreeMap<String, Arc<T>>) -> bool {
+    a.keys().eq(b.keys()) && a.values().zip(b.values()).all(|(a, b)| same(a, b))
+}
+
+fn same_scene(a: &Arc<Scene>, b: &Arc<Scene>) -> bool {
+    let Scene { name, layers, setup, objects, events } = &**a;
+    *name == b.name
+        && all_same(layers, &b.layers, same)
+        && same(setup, &b.setup)
+        && same(objects, &b.objects)
+        && same(events, &b.events)
+}
+
+/// Those of `new` that are not among `old`.
+fn fresh<'a, T: ?Sized + 'a>(
+    old: impl IntoIterator<Item = &'a Arc<T>>,
+    new: impl IntoIterator<Item = &'a Arc<T>>,
+) -> impl Iterator<Item = &'a T> {
+    let old: HashSet<*const T> = old.into_iter().map(Arc::as_ptr).collect();
+    new.into_iter().filter(move |part| !old.contains(&Arc::as_ptr(part))).map(|part| &**part)
+}
+
+impl Cart {
+    /// The same answer as `==`, but quick for two revisions of one cart.
+    pub fn is_same(&self, other: &Cart) -> bool {
+        let Cart { about, label, code, colours, banks, pictures, scenes, kinds, globals, events } = self;
+        same(about, &other.about)
+            && *label == other.label
+            && same_named(code, &other.code)
+            && same(colours, &other.colours)
+            && all_same(banks, &other.banks, same)
+            && same_named(pictures, &other.pictures)
+            && all_same(scenes, &other.scenes, same_scene)
+            && all_same(kinds, &other.kinds, same)
+            && same(globals, &other.globals)
+            && same(events, &other.events)
+    }
+
+    fn layers(&self) -> impl Iterator<Item = &Arc<TileLayer>> {
+        self.scenes.iter().flat_map(|scene| &scene.layers)
+    }
+
+    fn sheets(&self) -> impl Iterator<Item = &Arc<events::Sheet>> {
+        self.scenes.iter().map(|scene| &scene.events).chain([&self.events])
+    }
+
+    /// Roughly how much memory this revision takes that `other` does not share.
+    pub(super) fn bytes_beyond(&self, other: &Cart) -> usize {
+        let code = fresh(other.code.values(), self.code.values()).map(str::len);
+        let banks = fresh(&other.banks, &self.banks).map(|bank| bank.image.pixels.len() + size_of::<Bank>());
+        let images = fresh(other.pictures.values().chain(&other.label), self.pictures.values().chain(&self.label));
+        let layers = fresh(other.layers(), self.layers()).map(|layer| size_of_val(&*layer.tiles));
+        let objects = fresh(other.scenes.iter().map(|old| &old.objects), self.scenes.iter().map(|new| &new.objects));
+        let events = fresh(other.sheets(), self.sheets()).flat_map(events::Sheet::events);
+        let animations = fresh(&other.kinds, &self.kinds).flat_map(|kind| &kind.animations);
+        let items = (objects.map(Vec::len))
+            .chain(events.map(|event| event.conditions.len() + event.actions.len()))
+            .chain(animations.map(|animation| animation.frames.len()));
+        let lists = size_of_val(&*self.scenes) + size_of_val(&*self.kinds) + 8 * ITEM_BYTES;
+        let plain: usize = code.chain(banks).chain(images.map(|image| image.pixels.len())).chain(layers).sum();
+        lists + plain + items.sum::<usize>() * ITEM_BYTES
+    }
+
+    /// Refuses a revision that passes an asset limit, or that could not be saved and opened again. The readers of
+    /// the text forms know the rules, so what changed is written and read back.
+    pub(super) fn check_edit_of(&self, old: &Cart) -> Result<()> {
+        within(described::SCENES, self.scenes.len())?;
+        within(described::PICTURES, self.pictures.len())?;
+        within(described::OBJECT_KINDS, self.kinds.len())?;
+        if self.code.len() > old.code.len() {
+            within(described::CODE_FILES, self.code.len())?;
+        }
+        if !self.names().eq(old.names()) {
+            self.check_names()?;
+        }
+        if !same(&self.about, &old.about) {
+            self.about.to_toml()?;
+        }
+        for label in fresh(&old.label, &self.label) {
+            Entry::from(label).into_image(&Role::Label)?;
+        }
+        for picture in fresh(old.pictures.values(), self.pictures.values()) {
+            entries::check_image_size(&Role::Picture(String::new()), picture.width, picture.height)?;
+        }
+        for (bank, _) in self.banks.iter().zip(&old.banks).filter(|(new, old)| new.animations != old.animations) {
+            art_text::read_animations(&art_text::write_animations(&bank.animations))?;
+        }
+        if !same(&self.globals, &old.globals) {
+            globals::read(&globals::write(&self.globals))?;
+        }
+        for kind in fresh(&old.kinds, &self.kinds) {
+            kind::read(&kind::write(&[Arc::new(kind.clone())]))?;
+            if self.kinds.iter().filter(|other| other.name == kind.name).count() > 1 {
+                refuse!("there is already a kind called {}", quoted(&kind.name));
+            }
+        }
+        for sheet in fresh(old.sheets(), self.sheets()) {
+            let is_carts = std::ptr::eq(sheet, &*self.events);
+            let limit = if is_carts { described::CART_EVENTS } else { described::SCENE_EVENTS };
+            events::text::read(&events::text::write(sheet), limit)?;
+        }
+        fresh(&old.scenes, &self.scenes).try_for_each(check_scene)?;
+        self.check_unpacked_size(old)
+    }
+
+    fn names(&self) -> impl Iterator<Item = &String> {
+        self.code.keys().chain(self.pictures.keys()).chain(self.scenes.iter().map(|scene| &scene.name))
+    }
+
+    fn check_names(&self) -> Result<()> {
+        if self.code.len() > 1 && !self.code.contains_key(MAIN_FILE) {
+            refuse!("a cart needs its {MAIN_FILE}, which is where it starts");
+        }
+        let mut names = Names::default();
+        let mut roles = (self.code.keys().cloned().map(Role::Code))
+            .chain(self.pictures.keys().cloned().map(Role::Picture))
+            .chain(self.scenes.iter().map(|scene| Role::Scene(scene.name.clone())));
+        roles.try_for_each(|role| names.admit_role(&role))
+    }
+
+    /// Only tiles can come near the limit, and measuring is slow, so it is done when a cart full of them gains more.
+    fn check_unpacked_size(&self, old: &Cart) -> Result<()> {
+        let tiles = |cart: &Cart| cart.layers().map(|layer| layer.tiles.len()).sum::<usize>();
+        if tiles(self) > tiles(old) && tiles(self) * TILE_TEXT_BYTES > UNPACKED_CART_BYTES {
+            within(described::UNPACKED_CART_BYTES, entries::serialise(&entries::split(self)).len())?;
+        }
+        Ok(())
+    }
+}
+
+fn within(limit: Limit, used: usize) -> Result<()> {
+    if used > limit.max {
+        refuse!("{limit}");
+    }
+    Ok(())
+}
+
+fn check_scene(scene: &Scene) -> Result<()> {
+    within(described::TILE_LAYERS, scene.layers.len())?;
+    within(described::PLACED_OBJECTS, scene.objects.len())?;
+    let mut outline = Scene { layers: Vec::new(), ..scene.clone() };
+    for layer in &scene.layers {
+        within(described::LAYER_TILES, layer.tiles.len())?;
+        if layer.tiles.is_empty() || layer.tiles.len() != layer.columns * layer.rows {
+            refuse!("a layer cannot be {} by {} tiles", layer.columns, layer.rows);
+        }
+        outline.layers.push(Arc::new(TileLayer { columns: 1, rows: 1, tiles: vec![Tile::EMPTY], ..**layer }));
+    }
+    scene_text::read(&scene.name, &scene_text::write(&outline)).map(drop)
+}

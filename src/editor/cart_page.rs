@@ -1,0 +1,150 @@
+//! The cart page: what a cart says about itself, its label, and how much of each limit it uses.
+
+use std::sync::Arc;
+
+use super::kit::*;
+use super::{Document, Editor};
+use crate::cart::{About, Cart, Colours, Image, Usage};
+use crate::console::Frame;
+use crate::gfx::TED;
+use crate::limits::PLAYERS;
+
+const LABEL_WIDTH: i32 = 44;
+const LICENCES: [(&str, &str); 5] = [
+    ("CC0-1.0", "Anyone may do anything with it"),
+    ("CC-BY-4.0", "Anyone may remix it, giving you credit"),
+    ("CC-BY-SA-4.0", "Remixes credit you and keep this licence"),
+    ("CC-BY-NC-SA-4.0", "Remixes credit you, keep this licence and are not sold"),
+    ("MIT", "Anyone may reuse it, keeping your notice"),
+];
+
+type Field = (Command<'static>, fn(&mut About) -> &mut String);
+const FIELDS: [Field; 4] = [
+    (command("", "Title", "", "What the shelf calls the cart."), |about| &mut about.title),
+    (command("", "Author", "", "Who made it."), |about| &mut about.author),
+    (command("", "About", "", "A sentence or two for the shelf."), |about| &mut about.description),
+    (command("", "Controls", "", "What it is played with, in your words."), |about| &mut about.controls),
+];
+const TAGS: Command = command("", "Tags, with commas between them", "", "Words to find the cart by in a collection.");
+const LICENCE: Command =
+    command("", "Licence", "", "What others may do with the cart. Type any, or pick from the list.");
+const CAPTURE: Command = command(
+    "",
+    "Make the label from the game",
+    "l",
+    "Run the cart, press Esc at a moment that shows it well, then press this. Labels have only the TED's colours.",
+);
+
+#[derive(Default)]
+pub struct CartPage {
+    meters: List,
+}
+
+impl Editor for CartPage {
+    const TAB: Command<'static> = command(
+        "cart",
+        "Cart",
+        "ctrl+0",
+        "What the shelf shows of the cart, and how much of each limit it uses. Click a field to change it.",
+    );
+
+    type View = List;
+
+    fn view(&mut self) -> &mut List {
+        &mut self.meters
+    }
+
+    fn show(&mut self, ui: &mut Ui, document: &mut Document) {
+        let mut page = BODY.inset(5, 4);
+        show_about(ui, document, page.cut_top(5 * (ROW + GAP)));
+        show_label(ui, document, page.cut_left(114));
+        page.cut_left(6);
+        self.show_usage(ui, &document.cart(), page);
+    }
+}
+
+fn show_about(ui: &mut Ui, document: &mut Document, mut form: Rect) {
+    let mut about = About::clone(&document.cart().about);
+    let mut first = form.cut_top(ROW + GAP);
+    let mut halves = [first.cut_left(176), first];
+    halves[0].cut_right(6);
+    for (index, (command, field)) in FIELDS.into_iter().enumerate() {
+        let area = ui.form_row(
+            halves.get_mut(index).unwrap_or(&mut form),
+            if index == 1 { 34 } else { LABEL_WIDTH },
+            command.name,
+        );
+        if let Some(text) = ui.text_field(area, command, field(&mut about)) {
+            *field(&mut about) = text.trim().to_owned();
+        }
+    }
+    let row = ui.form_row(&mut form, LABEL_WIDTH, "Tags");
+    if let Some(text) = ui.text_field(row, TAGS, &about.tags.join(", ")) {
+        about.tags = text.split(',').map(str::trim).filter(|tag| !tag.is_empty()).map(str::to_owned).collect();
+    }
+    let mut row = ui.form_row(&mut form, LABEL_WIDTH, "Licence");
+    about.licence = ui.text_field(row.cut_left(113), LICENCE, &about.licence).unwrap_or(about.licence);
+    let licences = || LICENCES.map(|(name, meaning)| Item::new(name).help(meaning));
+    if let Some(index) = ui.dropdown(row.cut_left(BUTTON).moved(1, 0).inset(1, 0), "Common licences", "", licences) {
+        about.licence = LICENCES[index].0.to_owned();
+    }
+    row.cut_left(6);
+    ui.label(row.cut_left(40), "Players");
+    let counts: [&str; PLAYERS] = ["1", "2", "3", "4"];
+    about.players =
+        ui.tabs(row, &counts, usize::from(about.players) - 1).map_or(about.players, |index| index as u8 + 1);
+    if about != *document.cart().about {
+        document.edit("describe the cart", |cart| cart.about = Arc::new(about));
+    }
+}
+
+fn show_label(ui: &mut Ui, document: &mut Document, mut area: Rect) {
+    let cart = document.cart();
+    ui.heading(area.cut_top(ROW), "Label");
+    let mut buttons = area.cut_bottom(BUTTON);
+    area.cut_bottom(3);
+    ui.paint(|canvas| {
+        canvas.fill_rect(area, WELL);
+        match &cart.label {
+            Some(label) => canvas.thumbnail(area, label, label.bounds()),
+            None => {
+                _ = canvas.paragraph(
+                    area.inset(6, 18),
+                    "Run the cart, press Esc at a good moment, then Capture.",
+                    FAINT,
+                )
+            }
+        }
+    });
+    let frame = document.run.machine.as_ref().map(|machine| machine.frame());
+    if ui.enabled(frame.is_some(), |ui| ui.button_with(buttons.cut_left(56), "Capture", CAPTURE, false)) {
+        let label = frame.map(label_of);
+        document.edit("capture the label", |cart| cart.label = label.map(Arc::new));
+    }
+    if ui.enabled(cart.label.is_some(), |ui| ui.button_with(buttons.cut_right(56), "Remove", "Remove the label", false))
+    {
+        document.edit("remove the label", |cart| cart.label = None);
+    }
+}
+
+/// A frame as it was seen, in the nearest of the TED's colours.
+fn label_of(frame: &Frame) -> Image {
+    let nearest = frame.palette.0.map(|rgb| {
+        let distance =
+            |index: &usize| (0..3).map(|at| u32::from(rgb[at].abs_diff(TED[*index][at])).pow(2)).sum::<u32>();
+        (1..Colours::FIRST).min_by_key(distance).unwrap_or(0) as u8
+    });
+    Image { pixels: frame.image.pixels.iter().map(|&index| nearest[usize::from(index)]).collect(), ..frame.image }
+}
+
+impl CartPage {
+    fn show_usage(&mut self, ui: &mut Ui, cart: &Cart, mut area: Rect) {
+        ui.heading(area.cut_top(ROW), "Limits");
+        let usage = cart.quick_usage();
+        ui.list(area, &mut self.meters, (usage.len(), LINE + 1), None, |ui, index, row| {
+            let Usage { limit, used, .. } = usage[index];
+            ui.label(row.inset(3, 0), limit.name);
+            ui.usage_bar(row.inset(3, 0), &super::bars::brief(limit, used), limit, used);
+        });
+    }
+}

@@ -1,0 +1,160 @@
+//! The cart being edited, as an editor sees it, and what else the editors share.
+
+use std::any::Any;
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::cart::{Cart, History, Join, Result};
+use crate::console::{LogLine, Machine, RunError};
+
+const KEPT_LOG_LINES: usize = 1000;
+
+/// What the editors are on, so that going from one to another stays with the same thing. Any may be out of range.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Focus {
+    pub scene: usize,
+    pub kind: usize,
+    pub bank: usize,
+}
+
+/// Something that an editor can turn to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// Lines count from 1.
+    Code {
+        file: String,
+        line: usize,
+    },
+    Sprite {
+        bank: usize,
+        sprite: usize,
+    },
+    Picture(String),
+    /// The animations of a kind.
+    Animations(usize),
+    Scene(usize),
+    Kind(usize),
+    /// Events count from 1. With no scene it is one of the cart's.
+    Event {
+        scene: Option<usize>,
+        number: usize,
+    },
+}
+
+/// Where a test run begins, when that is not where the cart does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Start {
+    pub scene: usize,
+    /// Where the player is put, in the scene's pixels.
+    pub at: Option<(i32, i32)>,
+}
+
+/// What the last run left behind.
+#[derive(Default)]
+pub struct Run {
+    /// As it was when the maker left it. Its cart is the revision that ran.
+    pub machine: Option<Machine>,
+    pub error: Option<RunError>,
+    /// The latest lines.
+    pub log: VecDeque<LogLine>,
+}
+
+impl Run {
+    pub fn add_log(&mut self, lines: &[LogLine]) {
+        self.log.extend(lines[lines.len().saturating_sub(KEPT_LOG_LINES)..].iter().cloned());
+        self.log.drain(..self.log.len().saturating_sub(KEPT_LOG_LINES));
+    }
+}
+
+/// Where the maker was when an edit was made.
+#[derive(Clone)]
+pub(super) struct Whereabouts {
+    pub tab: usize,
+    pub view: Rc<dyn Any>,
+    pub focus: Focus,
+}
+
+pub(super) enum Request {
+    Play(Option<Start>),
+    Reveal(Target),
+}
+
+pub struct Document {
+    pub focus: Focus,
+    pub run: Run,
+    pub(super) history: History<Whereabouts>,
+    /// As it was when the pass began.
+    pub(super) whereabouts: Whereabouts,
+    /// A mouse button is still down, or the wheel is turning.
+    pub(super) is_in_gesture: bool,
+    pub(super) refusal: Option<String>,
+    pub(super) request: Option<Request>,
+}
+
+impl Document {
+    pub(super) fn new(cart: Arc<Cart>) -> Document {
+        let (focus, run) = Default::default();
+        let whereabouts = Whereabouts { tab: 0, view: Rc::new(()), focus };
+        let history = History::new(cart);
+        Document { focus, run, history, whereabouts, is_in_gesture: false, refusal: None, request: None }
+    }
+
+    /// The cart as it is now. What this gives does not follow later edits.
+    pub fn cart(&self) -> Arc<Cart> {
+        self.history.cart().clone()
+    }
+
+    /// Changes whenever the cart does, for caches.
+    pub fn revision(&self) -> u64 {
+        self.history.revision()
+    }
+
+    /// Makes one step that can be undone. `name` follows "Undo". Edits of one name in one drag are one step.
+    ///
+    /// False if the edit was refused, in which case the maker has been told why and the cart is as it was.
+    pub fn edit(&mut self, name: &str, change: impl FnOnce(&mut Cart)) -> bool {
+        self.try_edit(name, infallible(change))
+    }
+
+    /// Like [`Document::edit`], for a change that may itself refuse.
+    pub fn try_edit(&mut self, name: &str, change: impl FnOnce(&mut Cart) -> Result<()>) -> bool {
+        self.apply(name, if self.is_in_gesture { Join::Extend } else { Join::Apart }, change)
+    }
+
+    /// For typing and nudging: edits of one name are one step until a click, a pause or [`Document::end_run`].
+    pub fn edit_run(&mut self, name: &str, change: impl FnOnce(&mut Cart)) -> bool {
+        self.apply(name, Join::Extend, infallible(change))
+    }
+
+    /// For a drag that draws a shape or moves something: `change` gets the cart as it was before the drag.
+    pub fn edit_afresh(&mut self, name: &str, change: impl FnOnce(&mut Cart)) -> bool {
+        self.apply(name, if self.is_in_gesture { Join::Replace } else { Join::Apart }, infallible(change))
+    }
+
+    pub fn end_run(&mut self) {
+        self.history.close_step();
+    }
+
+    fn apply(&mut self, name: &str, join: Join, change: impl FnOnce(&mut Cart) -> Result<()>) -> bool {
+        let outcome = self.history.edit(name, join, &self.whereabouts, change);
+        outcome.map_err(|error| self.refusal = Some(format!("Not done: {error}"))).is_ok()
+    }
+
+    /// Leaves the editors for a test run.
+    pub fn play(&mut self, start: Option<Start>) {
+        self.request = Some(Request::Play(start));
+    }
+
+    /// Goes to whichever editor shows something.
+    pub fn reveal(&mut self, target: Target) {
+        self.request = Some(Request::Reveal(target));
+    }
+}
+
+fn infallible(change: impl FnOnce(&mut Cart)) -> impl FnOnce(&mut Cart) -> Result<()> {
+    |cart| {
+        change(cart);
+        Ok(())
+    }
+}
