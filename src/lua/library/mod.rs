@@ -126,7 +126,7 @@ fn add_library(vm: &mut Vm, name: &str, functions: &Functions) -> Result<Table, 
 #[inline]
 fn reply_built(vm: &mut Vm, build: impl FnOnce(&mut Vm, &mut Vec<u8>) -> Result<(), LuaError>) -> super::NativeResult {
     let mut buffer = vm.library().take_buffer();
-    build(vm, &mut buffer)?;
+    build(vm, &mut buffer).inspect_err(|_| vm.charge_bytes(buffer.len()))?;
     let reply = vm.reply_bytes(&buffer);
     vm.library().return_buffer(buffer);
     reply

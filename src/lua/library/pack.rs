@@ -232,7 +232,9 @@ pub(super) fn unpack(vm: &mut Vm) -> NativeResult {
                 vm.string(rest.split_off(..length).ok_or_else(|| too_short(vm))?)?.into()
             }
             Kind::Terminated => {
-                let end = memchr::memchr(0, rest).ok_or_else(|| vm.arg_error(1, "unfinished string for format 'z'"))?;
+                let end = memchr::memchr(0, rest);
+                vm.charge_bytes(end.map_or(rest.len(), |_| 0));
+                let end = end.ok_or_else(|| vm.arg_error(1, "unfinished string for format 'z'"))?;
                 let text = vm.string(&rest[..end])?;
                 rest = &rest[end + 1..];
                 text.into()

@@ -99,6 +99,7 @@ fn transform(vm: &mut Vm, change: fn(&mut [u8])) -> NativeResult {
 
 fn repeat(vm: &mut Vm) -> NativeResult {
     let (text, count, separator) = (vm.text_arg(0)?, vm.integer_arg(1)?, vm.text_arg_or(2, b"")?);
+    let separator = if count > 1 { separator } else { &[] };
     let unit = (text.len() + separator.len()) as i64;
     if count <= 0 || unit == 0 {
         return vm.reply(vm.name(Name::Empty));

@@ -65,6 +65,9 @@ fn remove(vm: &mut Vm) -> NativeResult {
     if position != length && position.wrapping_sub(1) as u64 > length as u64 {
         return Err(vm.arg_error(1, "position out of bounds"));
     }
+    if !(1..=length).contains(&position) && vm.as_plain_table(list).is_none() {
+        return hand_over(vm, Helper::Remove, &[list, position.into()]);
+    }
     let removed = vm.remove(table, position)?;
     vm.reply(removed)
 }
@@ -111,7 +114,7 @@ fn concat(vm: &mut Vm) -> NativeResult {
                     )));
                 }
             }
-            vm.check_room(text.len()).inspect_err(|_| vm.charge_bytes(text.len()))?;
+            vm.check_room(text.len())?;
         }
         Ok(())
     })
