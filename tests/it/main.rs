@@ -12,6 +12,7 @@ mod fonts;
 mod hostile_carts;
 mod hostile_code;
 mod input_scripts;
+mod lua;
 mod machine;
 mod manual;
 mod modules;

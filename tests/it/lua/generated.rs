@@ -1,0 +1,87 @@
+//! Generated programs do the same however the VM is tuned or paused, and the same as in the reference Lua.
+
+use railcart::lua::{Dispatcher, Tuning};
+
+use super::dice::{Dice, seeds};
+use super::generator::Program;
+use super::reference;
+use super::transcript::{Pace, first_difference, record};
+
+const BATCH: usize = 50;
+const MOST_REPORTS: usize = 20;
+
+/// Every dispatcher, each with some speed-ups switched off and one of them in slices. Some seeds test the collector too.
+fn variations(seed: u64) -> Vec<(Tuning, Pace)> {
+    let mut dice = Dice::new(!seed);
+    let sliced = *dice.pick(Dispatcher::ALL);
+    let vary = |&dispatcher: &Dispatcher| {
+        let [fusion, specialisation, inline_caches] = [(); 3].map(|()| !dice.one_in(4));
+        let tuning = Tuning { dispatcher, fusion, specialisation, inline_caches, collect_always: false };
+        (tuning, if dispatcher == sliced { Pace::InSlices(seed) } else { Pace::AtOnce })
+    };
+    let mut variations: Vec<_> = Dispatcher::ALL.iter().map(vary).collect();
+    if seed.is_multiple_of(10) {
+        variations.push((Tuning::default(), Pace::Collecting(seed)));
+    }
+    if seed.is_multiple_of(250) {
+        variations.push((Tuning { collect_always: true, ..Tuning::default() }, Pace::AtOnce));
+    }
+    variations
+}
+
+fn disagreement(seed: u64, program: &str, reference: Option<&Vec<u8>>) -> Option<String> {
+    let usual = record(program, Tuning::default(), Pace::AtOnce);
+    if let Some(difference) = reference.and_then(|expected| first_difference(expected, &usual.output)) {
+        return Some(format!("going by the reference, {difference}"));
+    }
+    variations(seed).into_iter().find_map(|(tuning, pace)| {
+        let varied = record(program, tuning, pace);
+        let costs = [&usual, &varied].map(|run| (run.cycles, run.memory));
+        let may_cost_more = tuning.collect_always || matches!(pace, Pace::Collecting(_));
+        let difference = first_difference(&usual.output, &varied.output).or_else(|| {
+            (costs[0] != costs[1] && !may_cost_more)
+                .then(|| format!("cycles and memory should be {:?} but are {:?}", costs[0], costs[1]))
+        })?;
+        Some(format!("with {tuning:?} and {pace:?}, {difference}"))
+    })
+}
+
+fn report(seed: u64, program: Program) -> String {
+    let judge = |text: &str| disagreement(seed, text, reference::outputs(&[text]).as_ref().map(|outputs| &outputs[0]));
+    let reduced = program.reduced(|text| judge(text).is_some());
+    let numbered = (1..).zip(reduced.lines()).filter(|(_, line)| !line.is_empty());
+    let listing: String = numbered.map(|(number, line)| format!("{number:4} {line}\n")).collect();
+    format!("seed {seed}: {}\n{listing}", judge(&reduced).unwrap_or_default())
+}
+
+#[test]
+fn generated_programs_agree_with_themselves_and_the_reference() {
+    let mut reports = Vec::new();
+    for batch in seeds(100).collect::<Vec<_>>().chunks(BATCH) {
+        let programs: Vec<_> = batch.iter().map(|&seed| Program::new(seed)).collect();
+        let expected = reference::outputs(&programs.iter().map(|program| &*program.text).collect::<Vec<_>>());
+        for (index, (&seed, program)) in batch.iter().zip(programs).enumerate() {
+            if disagreement(seed, &program.text, expected.as_ref().map(|outputs| &outputs[index])).is_some() {
+                reports.push(report(seed, program));
+            }
+        }
+        if reports.len() >= MOST_REPORTS {
+            break;
+        }
+    }
+    assert!(reports.is_empty(), "{}", reports.join("\n"));
+}
+
+/// Programs that failed at their first statement would agree too.
+#[test]
+fn generated_programs_run_to_their_end_and_mostly_succeed_on_the_way() {
+    let (mut successes, mut failures) = (0, 0);
+    for seed in 0..60 {
+        let output = record(&Program::new(seed).text, Tuning::default(), Pace::AtOnce).output;
+        let output = String::from_utf8_lossy(&output);
+        assert!(output.ends_with('\n'), "seed {seed}: {:?}", output.lines().last());
+        successes += output.matches("\ntrue\t").count();
+        failures += output.matches("\nfalse\tprogram:").count();
+    }
+    assert!(successes > failures && failures > 100, "{successes} calls succeeded and {failures} failed");
+}

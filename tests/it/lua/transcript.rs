@@ -1,0 +1,100 @@
+//! Runs a program on the VM and records all that can be seen of it.
+
+use std::io::Write;
+
+use railcart::lua::{Lua, NativeResult, Options, Reply, Status, Tuning, Vm};
+
+use super::dice::Dice;
+
+pub const PRELUDE: &str = include_str!("../../fixtures/generator/prelude.lua");
+/// Far more than any generated program needs.
+const MOST_CYCLES: u64 = 1 << 30;
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Transcript {
+    /// What the program noted, and then its error if it had one.
+    pub output: Vec<u8>,
+    pub cycles: u64,
+    pub memory: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    AtOnce,
+    /// A few cycles at a time, and now and then going on from a snapshot. The number seeds the choices.
+    InSlices(u64),
+    /// The same, with the host collecting garbage between slices, which changes cycles and memory.
+    Collecting(u64),
+}
+
+/// Writes values as `note` in the prelude does.
+fn note(output: &mut Vec<u8>, vm: &mut Vm) -> NativeResult {
+    for value in (0..vm.arg_count()).map(|index| vm.arg(index)) {
+        match (value.type_name(), value.as_number().filter(|_| value.as_integer().is_none())) {
+            (_, Some(float)) if float.is_nan() => output.extend(b"float nan"),
+            (_, Some(float)) => write!(output, "float {}", float.to_bits() as i64).unwrap(),
+            ("number" | "string" | "boolean", _) => output.extend(vm.display(value)),
+            (kind, _) => output.extend(kind.as_bytes()),
+        }
+        output.push(b'\t');
+    }
+    output.push(b'\n');
+    Ok(Reply::NONE)
+}
+
+pub fn record(program: &str, tuning: Tuning, pace: Pace) -> Transcript {
+    let mut lua = Lua::new(Options { memory_limit: Some(16 << 20), tuning, ..Options::default() });
+    let mut output = Vec::new();
+    lua.register("note", note).unwrap();
+    let prelude = lua.load(PRELUDE.as_bytes(), "prelude").unwrap();
+    lua.start(prelude, &[]);
+    assert_eq!(lua.run(&mut output, MOST_CYCLES), Status::Finished);
+
+    let main = lua.load(program.as_bytes(), "program").unwrap_or_else(|error| panic!("{error} in\n{program}"));
+    lua.start(main, &[]);
+    let status = match pace {
+        Pace::AtOnce => lua.run(&mut output, MOST_CYCLES),
+        Pace::InSlices(seed) => run_in_slices(&mut lua, &mut output, Dice::new(seed), false),
+        Pace::Collecting(seed) => run_in_slices(&mut lua, &mut output, Dice::new(seed), true),
+    };
+    match status {
+        Status::Finished => {}
+        Status::OutOfCycles => output.extend(b"the program did not end"),
+        Status::Failed(failure) => output.extend(failure.message.as_bytes()),
+    }
+    Transcript { output, cycles: lua.cycles_used(), memory: lua.memory_used() }
+}
+
+fn run_in_slices(lua: &mut Lua<Vec<u8>>, output: &mut Vec<u8>, mut dice: Dice, collects: bool) -> Status {
+    let (longest, mut spare) = (*dice.pick(&[3, 30, 300]), lua.clone());
+    loop {
+        let status = lua.run(output, 1 + dice.below(longest) as u64);
+        if status != Status::OutOfCycles || lua.cycles_used() > MOST_CYCLES {
+            return status;
+        }
+        if collects && dice.one_in(3000 / longest) {
+            lua.collect_garbage();
+        }
+        if dice.one_in(60_000 / longest) {
+            // The original runs on unheard, which would show if the two shared anything.
+            if dice.one_in(2) {
+                spare.clone_from(lua)
+            } else {
+                spare = lua.clone()
+            }
+            lua.run(&mut Vec::new(), 500);
+            std::mem::swap(lua, &mut spare);
+        }
+    }
+}
+
+/// The first line on which two outputs differ.
+pub fn first_difference(expected: &[u8], found: &[u8]) -> Option<String> {
+    if expected == found {
+        return None;
+    }
+    let [expected, found] = [expected, found].map(String::from_utf8_lossy);
+    let pairs = expected.split('\n').chain(["(the end)"]).zip(found.split('\n').chain(["(the end)"]));
+    let (index, (expected, found)) = pairs.enumerate().find(|(_, (a, b))| a != b).unwrap_or_default();
+    Some(format!("line {} of the output should be\n  {expected}\nbut is\n  {found}", index + 1))
+}
