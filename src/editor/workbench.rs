@@ -64,7 +64,8 @@ impl Workbench {
             if has_paused || drag.is_some_and(|drag| drag.began) {
                 self.document.end_run();
             }
-            if self.pass(Pass::Input) {
+            let had_overlay = self.ui.has_overlay();
+            if self.pass(Pass::Input) || had_overlay || self.ui.has_overlay() {
                 self.document.is_in_gesture = false;
                 self.pass(Pass::Quiet);
             }

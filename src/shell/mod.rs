@@ -173,7 +173,7 @@ impl Shell {
         } else if escape {
             self.show_editors(None);
             return Happened::Nothing;
-        } else if enter || self.ui.pad(Pad::Start) {
+        } else if enter || self.ui.chord(Key::Ctrl, Key::P) || self.ui.pad(Pad::Start) {
             self.pause = Some(Pause::over_cart());
             self.save();
             return Happened::Nothing;

@@ -102,7 +102,7 @@ fn a_cart_can_neither_fade_the_menu_nor_see_it() {
 #[test]
 fn a_cart_that_reads_enter_keeps_it() {
     let (_workspace, mut sitting) = with_cart("function _update() if keyp('enter') then trace('enter') end end");
-    assert_eq!(sitting.wait(1).keys("enter alt+enter escape enter enter").log(), ["enter", "enter"]);
+    assert_eq!(sitting.wait(1).keys("enter alt+enter ctrl+p enter enter").log(), ["enter", "enter"]);
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn remapped_controls_work_and_are_kept() {
 
     let mut again = Sitting::playing(&workspace, "game.lua");
     assert_eq!(again.keys("z space i down").pads(0, &[Pad::Down, Pad::R1]).log(), ["0:4", "0:3", "1:2", "0:3"]);
-    again.keys("enter").click(160, 108).click(110, 158);
+    again.keys("enter").click(160, 101).click(110, 158);
     assert_eq!(Sitting::boot(&workspace).shell.settings().bindings, Default::default());
 }
 

@@ -3,6 +3,7 @@
 use super::command::Chord;
 use super::ui::{Pass, Ui};
 use crate::console::{Input, Key, Keys};
+use crate::limits::PLAYERS;
 
 const REPEAT_DELAY: u32 = 20;
 const REPEAT_INTERVAL: u32 = 2;
@@ -16,6 +17,7 @@ pub(super) struct Keyboard {
     /// This frame's presses that nothing has taken, each with whether it is a repeat.
     pub pressed: Vec<(Chord, bool)>,
     typed: String,
+    buttons: [u8; PLAYERS],
 }
 
 impl Keyboard {
@@ -33,7 +35,8 @@ impl Keyboard {
         if let Some((key, _)) = self.latest.filter(|(_, held)| *held >= REPEAT_DELAY && held % REPEAT_INTERVAL == 0) {
             self.pressed.push((Chord(key, modifiers), true));
         }
-        before != input.keys || self.is_new()
+        let buttons = std::mem::replace(&mut self.buttons, input.buttons);
+        before != input.keys || buttons != input.buttons || self.is_new()
     }
 
     pub fn ignore_held(&mut self, input: &Input) {
@@ -89,11 +92,21 @@ impl Ui {
         self.keyboard.down.contains(key) && (MODIFIERS.contains(&key) || self.has_keyboard())
     }
 
+    /// The game's buttons for each player, from the keys and gamepads that stand for them.
+    pub fn buttons(&self) -> [u8; PLAYERS] {
+        if self.has_keyboard() { self.keyboard.buttons } else { [0; PLAYERS] }
+    }
+
     /// Takes the text typed in this frame, which has no control characters.
     pub fn typed(&mut self) -> String {
+        self.typed_lines().replace('\n', "")
+    }
+
+    /// Like [`Ui::typed`], with the newlines that an input script may type.
+    pub fn typed_lines(&mut self) -> String {
         if self.pass != Pass::Input || !self.has_keyboard() {
             return String::new();
         }
-        self.keyboard.typed.drain(..).filter(|character| !character.is_control()).collect()
+        self.keyboard.typed.drain(..).filter(|&character| !character.is_control() || character == '\n').collect()
     }
 }
