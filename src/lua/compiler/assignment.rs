@@ -68,8 +68,8 @@ impl Compiler<'_> {
             && targets.iter().any(|&target| self.variable_of(target) == Some(variable))
         {
             let copy = self.reserve(1)?;
-            let current = self.read(*operand)?;
-            self.copy(copy, current);
+            self.function.free = copy;
+            self.read_variable(variable, copy)?;
             self.function.free = copy + STEP;
             *operand = Operand::Register(copy);
         }
@@ -110,6 +110,7 @@ impl Compiler<'_> {
         let (destination, line) = (self.destination(target)?, self.line_of(target));
         if let Destination::Entry { table, key, spelt } = destination {
             let current = self.reserve(1)?;
+            self.function.free = current;
             let instruction = self.access(table, key, current, false)?;
             self.emit_about(instruction, line, &[spelt]);
             self.function.free = current;

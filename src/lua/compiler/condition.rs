@@ -132,9 +132,12 @@ impl Compiler<'_> {
             let mut value = operand;
             if decisive && let ExprKind::And(inner) = self.kind(self.without_parentheses(operand)) {
                 value = inner[inner.len() - 1];
+                let free = self.function.free;
+                self.lend(target);
                 for &condition in &inner[..inner.len() - 1] {
                     self.branch(condition, false, &mut next)?;
                 }
+                self.function.free = free;
             }
             self.evaluate(value, target)?;
             match self.known(value) {

@@ -79,7 +79,7 @@ impl<'tree> Compiler<'tree> {
     }
 
     /// Gives `target` back for reuse if it is the newest temporary, so that its operands may be built in it.
-    fn lend(&mut self, target: Register) {
+    pub(super) fn lend(&mut self, target: Register) {
         if target + STEP == self.function.free && !self.holds_local(target) {
             self.function.free = target;
         }
@@ -132,7 +132,7 @@ impl<'tree> Compiler<'tree> {
         Ok((self.read(left)?, self.read(right)?))
     }
 
-    fn read_variable(&mut self, variable: VariableId, target: Register) -> Parsed<()> {
+    pub(super) fn read_variable(&mut self, variable: VariableId, target: Register) -> Parsed<()> {
         let (plain, source) = match (self.is_local(variable), self.is_cell(variable)) {
             (true, false) => (Plain::Move, self.registers[variable]),
             (true, true) => (Plain::GetCell, self.registers[variable]),

@@ -82,15 +82,30 @@ struct FunctionState {
 
 impl Compiler<'_> {
     fn emit(&mut self, instruction: Instruction) -> usize {
+        let live = self.live_before(instruction);
         let function = &mut self.function;
         function.sites.push(Site {
             line: self.line,
-            live: function.free,
+            live,
             is_target: function.code.is_empty(),
             origins: function.origins.len() as u32,
         });
         function.code.push(instruction);
         function.code.len() - 1
+    }
+
+    /// A temporary that is reserved but not yet written holds something stale, which must not be kept alive.
+    fn live_before(&self, Instruction { plain, a, b, .. }: Instruction) -> Register {
+        use Plain::*;
+        match plain {
+            Method => a.max(b + STEP),
+            Load | GetUpvalue | GetUpvalueCell | GetCell | GetGlobal | NewTable | Closure | Varargs
+                if a + STEP == self.function.free && !self.holds_local(a) =>
+            {
+                a
+            }
+            _ => self.function.free,
+        }
     }
 
     /// For an instruction that can fail: notes its line and how its operands were spelt.

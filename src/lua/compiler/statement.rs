@@ -185,8 +185,10 @@ impl Compiler<'_> {
         // Unless the body assigns to it, the visible variable is the counter.
         let visible = self.reserve(1)?;
         let counter = if self.tree.variables[variables[3]].assigned { base } else { visible };
+        self.function.free = visible;
         let start = self.emit_about(Plain::ForStart.with(base, counter, 0), line, &[]);
         self.copy(visible, counter);
+        self.reserve(1)?;
         self.declare(variables[3]);
         self.block(body)?;
         let again = self.emit_about(Plain::ForLoop.with(base, counter, 0), line, &[]);
@@ -204,8 +206,8 @@ impl Compiler<'_> {
             self.declare(variable);
         }
         let start = self.emit_about(Plain::IterateStart.with(base, 0, 0), line, &[]);
-        // The iterator and its two arguments are copied here for each call.
-        self.function.free = self.reserve(3)?;
+        // The iterator and its two arguments are copied here for each call, and a native one pushes two results more.
+        self.function.free = self.reserve(5)?;
         self.reserve(visible.len())?;
         for &variable in visible {
             self.declare(variable);

@@ -17,6 +17,7 @@ const LINK_CALLEE: isize = 9;
 
 struct Tracer<'heap> {
     heap: &'heap Heap,
+    prepare_thread: &'heap dyn Fn(u32),
     arena: Arena,
     marks: Marks,
     /// Marked, but not yet looked into.
@@ -31,11 +32,12 @@ struct Tracer<'heap> {
 }
 
 impl Heap {
-    /// Every thread's `top` must be in its header.
-    pub fn collect(&mut self, roots: impl Iterator<Item = Value>) {
+    /// Every thread's `top` must be in its header. `prepare_thread` sees each thread before its stack is marked.
+    pub fn collect(&mut self, roots: impl Iterator<Item = Value>, prepare_thread: &dyn Fn(u32)) {
         let marks = self.books.pages.take_cleared_marks();
         let mut tracer = Tracer {
             heap: self,
+            prepare_thread,
             arena: **self,
             marks,
             gray: Vec::with_capacity(256),
@@ -165,6 +167,7 @@ impl Tracer<'_> {
     fn trace_thread(&mut self, at: u32) -> u32 {
         const LARGEST_FRAME: u32 = 260 * SLOT;
         let thread = self.arena.thread(at);
+        (self.prepare_thread)(at);
         self.marks.set(thread.stack);
         if thread.resumer != 0 {
             self.mark(Value::object(Tag::Thread, thread.resumer));

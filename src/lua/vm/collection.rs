@@ -1,12 +1,17 @@
 //! When the collector runs: at the end of the instruction that takes the program past its allowance.
 
-use super::chunk::{INSTRUCTION, RUN_NATIVE};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::chunk::{Chunk, Code, INSTRUCTION, RUN_NATIVE};
+use super::frame::Returns;
 use super::{Then, Vm};
 use crate::lua::LuaError;
 use crate::lua::bytecode::{OPEN, Plain};
 use crate::lua::error::Cause;
+use crate::lua::heap::Arena;
 use crate::lua::library::Helper;
-use crate::lua::value::{Tag, Value};
+use crate::lua::value::{SLOT, Tag, Value};
 
 #[derive(Clone, Default)]
 pub(crate) struct Collector {
@@ -76,7 +81,7 @@ impl Vm {
         if self.heap.has_dying() && !self.state.collector.is_finalizing && self.check_nesting().is_ok() {
             let top = self.core().top;
             let frame = [Value::from(i64::from(top.wrapping_sub(self.core().base))), self.helper(Helper::Finalize)];
-            self.interrupt_with(self.live_top().max(self.frame_end()), Then::AfterFinalizers, &frame, 1)?;
+            self.interrupt_with(self.live_top(), Then::AfterFinalizers, &frame, 1)?;
             self.state.collector.is_finalizing = true;
         }
         Ok(())
@@ -97,6 +102,12 @@ impl Vm {
         }
     }
 
+    /// The end of the values that matter once the current instruction has failed.
+    pub(super) fn top_at_failure(&self) -> u32 {
+        let site = self.site_of(self.current_frame());
+        site.map_or(self.core().top, |(chunk, site)| self.core().base + u32::from(chunk.listing.sites[site].live))
+    }
+
     /// Collects now. Finalizers run when the program next does.
     pub fn collect_garbage(&mut self) {
         let (mut thread, top) = (self.heap.thread(self.core().thread), self.core().top.wrapping_sub(self.core().base));
@@ -105,7 +116,9 @@ impl Vm {
         let state = &self.state;
         let threads = [state.main_thread, self.core().thread].map(|at| Value::object(Tag::Thread, at));
         let tables = state.metatables.iter().flatten().chain([&state.globals]).map(|&table| Value::from(table));
-        self.heap.collect(state.roots.values.iter().copied().chain(threads).chain(tables));
+        let arena = *self.heap;
+        let roots = state.roots.values.iter().copied().chain(threads).chain(tables);
+        self.heap.collect(roots, &|thread| clear_dead_registers(arena, &state.chunks, thread));
         // A top that was stale may lie beyond a stack that has shrunk.
         thread.top = thread.base + if top <= thread.stack + thread.stack_bytes - thread.base { top } else { 0 };
         self.load_thread(self.core().thread);
@@ -139,5 +152,32 @@ impl Vm {
         self.heap.condemn_all();
         self.start(self.helper(Helper::Finalize), &[]);
         self.state.collector.is_finalizing = true;
+    }
+}
+
+/// A metamethod is called above its caller's whole frame. What lies in the unused part of that frame depends on which
+/// stores were skipped, so it must not decide what survives.
+fn clear_dead_registers(arena: Arena, chunks: &BTreeMap<u32, Arc<Chunk>>, thread: u32) {
+    let mut base = arena.thread(thread).base;
+    while arena.link(base).then != Then::EndThread {
+        let link = arena.link(base);
+        let caller = base - link.below;
+        if let Returns::Store | Returns::Discard | Returns::Finish | Returns::FinishNegated = link.returns {
+            let (pc, chunk) =
+                (link.return_to - INSTRUCTION, &chunks[&arena.closure(arena.link(caller).function).chunk]);
+            let code = arena.place::<Code>(pc);
+            let unused = caller + u32::from(chunk.listing.sites[chunk.index_of(pc)].live);
+            match code.plain {
+                Plain::Close if code.b == OPEN => {}
+                // The object has been put in place as the first argument already.
+                Plain::Method => {
+                    let object = caller + u32::from(code.a) + SLOT;
+                    arena.fill_nil(unused, object);
+                    arena.fill_nil(object + SLOT, base - SLOT);
+                }
+                _ => arena.fill_nil(unused, base - SLOT),
+            }
+        }
+        base = caller;
     }
 }

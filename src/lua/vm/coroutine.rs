@@ -160,7 +160,7 @@ impl Vm {
     /// Ends a resumed coroutine where it stands, so that its traceback can still be taken.
     pub(super) fn fail_coroutine(&mut self, error: Value) -> Result<(), LuaError> {
         self.heap.slot(self.heap.thread(self.core().thread).stack + SLOT).set(error);
-        self.core().top = self.frame_end();
+        self.core().top = self.top_at_failure();
         self.switch_out(ThreadState::Failed);
         let reply = self.reply_all(&[false.into(), error])?;
         self.deliver(reply)

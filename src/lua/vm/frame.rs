@@ -223,13 +223,9 @@ impl Vm {
         Ok(thread.stack + offset)
     }
 
-    /// The first slot above everything that the current frame may be using.
+    /// The first slot above the registers of the current Lua frame.
     pub(super) fn frame_end(&self) -> u32 {
-        let (core, link) = (self.core(), self.link());
-        match link.callee {
-            Tag::Closure => core.base + u32::from(self.heap.closure(link.function).frame_bytes),
-            _ => core.top,
-        }
+        self.core().base + u32::from(self.heap.closure(self.link().function).frame_bytes)
     }
 
     /// Calls the value at `at` with the arguments up to `top`. A native function is left for the caller to run.

@@ -216,11 +216,15 @@ impl Vm {
     /// An integer loop keeps its last value in place of its limit, so that it cannot overflow.
     fn start_count(&mut self, code: Ptr<Code>) -> Result<(), LuaError> {
         let (start, limit, step) = (code.a, code.a + NEXT, code.a + 2 * NEXT);
+        let zero_step = || Err(LuaError::new("'for' step is zero"));
+        if self.register(start).holds(Tag::Integer) && self.register(step).as_integer() == Some(0) {
+            return zero_step();
+        }
         let bound = self.loop_number(limit, "limit")?;
         let stride = self.loop_number(step, "step")?.to_float();
         let origin = self.loop_number(start, "initial value")?.to_float();
         if stride == 0.0 {
-            return Err(LuaError::new("'for' step is zero"));
+            return zero_step();
         }
         if let (Some(first), Some(by)) = (self.register(start).as_integer(), self.register(step).as_integer()) {
             let is_empty = bound.compare(Number::Integer(first)).is_none_or(|order| order == 0.cmp(&by));

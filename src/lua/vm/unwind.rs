@@ -122,7 +122,7 @@ impl Vm {
             Some(SPARE_NESTING..) => return Err(Cause::Fatal("error in error handling").into()),
             _ => value,
         };
-        self.interrupt_with(self.frame_end(), Then::AfterHandler, &[handler, value], 0)
+        self.interrupt_with(self.top_at_failure(), Then::AfterHandler, &[handler, value], 0)
     }
 
     fn error_value(&mut self, cause: Cause) -> (Value, Option<Suspect>) {
