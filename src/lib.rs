@@ -9,4 +9,5 @@ pub mod host;
 pub mod limits;
 pub mod lua;
 pub mod shell;
+pub mod sound;
 pub mod stage;

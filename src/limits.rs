@@ -141,6 +141,10 @@ limits! {
         SOUND_EFFECTS = 128, Count, "sound effects";
         PATTERNS = 128, Count, "patterns";
         SONGS = 16, Count, "songs";
+        EFFECT_STEPS = 64, Count, "drawn steps in an effect";
+        WAVE_POINTS = 32, Count, "points in a drawn wave";
+        PATTERN_ROWS = 128, Count, "rows in a pattern";
+        SONG_PARTS = 256, Count, "places in a song's order";
     }
     "Cart" {
         PACKED_CART_BYTES = 2 * MIB, Bytes, "a packed cart";

@@ -8,7 +8,7 @@ use super::entries::{self, Entry};
 use super::error::{Result, refuse};
 use super::names::{Names, Role};
 use super::text::quoted;
-use super::{Bank, Cart, MAIN_FILE, Scene, Tile, TileLayer, art_text, events, globals, kind, scene_text};
+use super::{Bank, Cart, MAIN_FILE, Scene, Tile, TileLayer, art_text, events, globals, kind, scene_text, sound_text};
 use crate::limits::{Limit, UNPACKED_CART_BYTES, described};
 
 /// A generous guess at what an object, an event or a picture of an animation takes in memory.
@@ -49,7 +49,7 @@ fn fresh<'a, T: ?Sized + 'a>(
 impl Cart {
     /// The same answer as `==`, but quick for two revisions of one cart.
     pub fn is_same(&self, other: &Cart) -> bool {
-        let Cart { about, label, code, colours, banks, pictures, scenes, kinds, globals, events } = self;
+        let Cart { about, label, code, colours, banks, pictures, scenes, kinds, globals, events, sounds } = self;
         same(about, &other.about)
             && *label == other.label
             && same_named(code, &other.code)
@@ -60,6 +60,7 @@ impl Cart {
             && all_same(kinds, &other.kinds, same)
             && same(globals, &other.globals)
             && same(events, &other.events)
+            && same(sounds, &other.sounds)
     }
 
     fn layers(&self) -> impl Iterator<Item = &Arc<TileLayer>> {
@@ -84,7 +85,11 @@ impl Cart {
             .chain(animations.map(|animation| animation.frames.len()));
         let lists = size_of_val(&*self.scenes) + size_of_val(&*self.kinds) + 8 * ITEM_BYTES;
         let plain: usize = code.chain(banks).chain(images.map(|image| image.pixels.len())).chain(layers).sum();
-        lists + plain + items.sum::<usize>() * ITEM_BYTES
+        let patterns = fresh(other.sounds.patterns.values(), self.sounds.patterns.values());
+        lists
+            + patterns.map(|pattern| size_of_val(&*pattern.rows)).sum::<usize>()
+            + plain
+            + items.sum::<usize>() * ITEM_BYTES
     }
 
     /// Refuses a revision that passes an asset limit, or that could not be saved and opened again. The readers of
@@ -125,6 +130,7 @@ impl Cart {
             let limit = if is_carts { described::CART_EVENTS } else { described::SCENE_EVENTS };
             events::text::read(&events::text::write(sheet), limit)?;
         }
+        sound_text::check_edit(&self.sounds, &old.sounds)?;
         fresh(&old.scenes, &self.scenes).try_for_each(check_scene)?;
         self.check_unpacked_size(old)
     }

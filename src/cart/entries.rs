@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::error::{CartError, Result, refuse};
 use super::names::{Names, Role};
 use super::text::{fold, plain_newlines, quoted};
-use super::{About, Cart, Colours, Header, Image, MAIN_FILE, art_text, events, globals, kind, scene_text};
+use super::{About, Cart, Colours, Header, Image, MAIN_FILE, art_text, events, globals, kind, scene_text, sound_text};
 use crate::limits::{BANK_SIDE, PICTURE_HEIGHT, PICTURE_WIDTH, described};
 
 /// Stored in cart files by variant number: add new ones at the end.
@@ -73,6 +73,9 @@ pub fn split(cart: &Cart) -> Vec<(Role, Entry)> {
     add_text(Role::Kinds, kind::write(&cart.kinds));
     add_text(Role::Globals, globals::write(&cart.globals));
     add_text(Role::CartEvents, events::text::write(&cart.events));
+    add_text(Role::Effects, sound_text::write_effects(&cart.sounds.effects));
+    add_text(Role::Patterns, sound_text::write_patterns(&cart.sounds.patterns));
+    add_text(Role::Songs, sound_text::write_songs(&cart.sounds.songs));
     for scene in &cart.scenes {
         add_text(Role::SceneEvents(scene.name.clone()), events::text::write(&scene.events));
     }
@@ -125,6 +128,9 @@ pub fn tidy(role: &Role, text: String) -> Result<String> {
         Role::Globals => globals::write(&globals::read(&text)?),
         Role::CartEvents => events::text::write(&events::text::read(&text, described::CART_EVENTS)?),
         Role::SceneEvents(_) => events::text::write(&events::text::read(&text, described::SCENE_EVENTS)?),
+        Role::Effects => sound_text::write_effects(&sound_text::read_effects(&text)?),
+        Role::Patterns => sound_text::write_patterns(&sound_text::read_patterns(&text)?),
+        Role::Songs => sound_text::write_songs(&sound_text::read_songs(&text)?),
         _ => text,
     })
 }
@@ -176,6 +182,11 @@ impl Assembly {
             Role::TileAnimations(number) => {
                 Arc::make_mut(&mut cart.banks[*number]).animations = art_text::read_animations(&entry.into_text()?)?;
             }
+            Role::Effects => Arc::make_mut(&mut cart.sounds).effects = sound_text::read_effects(&entry.into_text()?)?,
+            Role::Patterns => {
+                Arc::make_mut(&mut cart.sounds).patterns = sound_text::read_patterns(&entry.into_text()?)?
+            }
+            Role::Songs => Arc::make_mut(&mut cart.sounds).songs = sound_text::read_songs(&entry.into_text()?)?,
             Role::Kinds => cart.kinds = kind::read(&entry.into_text()?)?,
             Role::Globals => cart.globals = globals::read(&entry.into_text()?)?.into(),
             Role::CartEvents => cart.events = events::text::read(&entry.into_text()?, described::CART_EVENTS)?.into(),

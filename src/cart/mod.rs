@@ -22,6 +22,7 @@ mod scene;
 mod scene_text;
 mod sections;
 mod settings;
+mod sound_text;
 pub mod text;
 mod usage;
 pub mod words;
@@ -43,6 +44,7 @@ pub use usage::Usage;
 
 pub use crate::gfx::Image;
 use crate::limits;
+use crate::sound::Sounds;
 
 /// The newest version of the file and folder forms. Raise it when they gain anything an older release would drop.
 pub const FORMAT_VERSION: u16 = 1;
@@ -66,6 +68,7 @@ pub struct Cart {
     pub globals: Arc<Variables>,
     /// These run in every scene, before its own.
     pub events: Arc<events::Sheet>,
+    pub sounds: Arc<Sounds>,
 }
 
 /// What a shelf shows of a cart. Each form gives it without the rest being read.

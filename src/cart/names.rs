@@ -30,6 +30,9 @@ pub enum Role {
     Globals,
     CartEvents,
     SceneEvents(String),
+    Effects,
+    Patterns,
+    Songs,
 }
 
 impl Role {
@@ -56,6 +59,9 @@ impl Role {
             ("", "globals", "txt") => Role::Globals,
             ("", "cart", "events") => Role::CartEvents,
             ("scenes", _, "events") => Role::SceneEvents(name.to_owned()),
+            ("sound", "effects", "txt") => Role::Effects,
+            ("sound", "patterns", "txt") => Role::Patterns,
+            ("sound", "songs", "txt") => Role::Songs,
             _ => return None,
         })
     }
@@ -76,6 +82,9 @@ impl Role {
             Role::Globals => "globals.txt".to_owned(),
             Role::CartEvents => "cart.events".to_owned(),
             Role::SceneEvents(name) => format!("scenes/{name}.events"),
+            Role::Effects => "sound/effects.txt".to_owned(),
+            Role::Patterns => "sound/patterns.txt".to_owned(),
+            Role::Songs => "sound/songs.txt".to_owned(),
         }
     }
 }

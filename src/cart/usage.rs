@@ -58,6 +58,9 @@ impl Cart {
             usage("global_flags", described::GLOBAL_FLAGS, self.globals.flags.len()),
             usage("scene_events", described::SCENE_EVENTS, most(|scene| scene.events.events().count())),
             usage("cart_events", described::CART_EVENTS, self.events.events().count()),
+            usage("sound_effects", described::SOUND_EFFECTS, self.sounds.effects.len()),
+            usage("patterns", described::PATTERNS, self.sounds.patterns.len()),
+            usage("songs", described::SONGS, self.sounds.songs.len()),
         ]
     }
 }

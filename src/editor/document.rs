@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use crate::cart::{Cart, History, Join, Result};
 use crate::console::{LogLine, Machine, RunError};
+use crate::sound::Chip;
 
 const KEPT_LOG_LINES: usize = 1000;
 
@@ -83,6 +84,8 @@ pub(super) enum Request {
 pub struct Document {
     pub focus: Focus,
     pub run: Run,
+    /// For previews. It follows the cart's edits, and falls silent when the maker turns to another editor.
+    pub chip: Chip,
     pub(super) history: History<Whereabouts>,
     /// As it was when the pass began.
     pub(super) whereabouts: Whereabouts,
@@ -96,8 +99,8 @@ impl Document {
     pub(super) fn new(cart: Arc<Cart>) -> Document {
         let (focus, run) = Default::default();
         let whereabouts = Whereabouts { tab: 0, view: Rc::new(()), focus };
-        let history = History::new(cart);
-        Document { focus, run, history, whereabouts, is_in_gesture: false, refusal: None, request: None }
+        let (chip, history) = (Chip::new(cart.sounds.clone()), History::new(cart));
+        Document { focus, run, chip, history, whereabouts, is_in_gesture: false, refusal: None, request: None }
     }
 
     /// The cart as it is now. What this gives does not follow later edits.
@@ -138,6 +141,7 @@ impl Document {
 
     fn apply(&mut self, name: &str, join: Join, change: impl FnOnce(&mut Cart) -> Result<()>) -> bool {
         let outcome = self.history.edit(name, join, &self.whereabouts, change);
+        self.chip.set_sounds(&self.history.cart().sounds);
         outcome.map_err(|error| self.refusal = Some(format!("Not done: {error}"))).is_ok()
     }
 

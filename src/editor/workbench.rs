@@ -10,6 +10,7 @@ use super::{Tab, bars, help, tabs};
 use crate::cart::{Cart, Origin};
 use crate::console::{Frame, Input, Machine, RunError};
 use crate::limits::FRAMES_PER_SECOND;
+use crate::sound::Samples;
 
 /// A run of typing ends after a pause this long.
 const PAUSE_FRAMES: u64 = 3 * FRAMES_PER_SECOND as u64 / 2;
@@ -73,7 +74,18 @@ impl Workbench {
                 self.document.end_run();
             }
         }
+        self.is_stale |= !self.document.chip.is_idle();
+        self.document.chip.set_sounds(&self.document.history.cart().sounds);
+        self.document.chip.render();
+        if self.exit.is_some() {
+            self.document.chip.stop_all();
+        }
         self.exit.take()
+    }
+
+    /// What the last step sounded like.
+    pub fn samples(&self) -> &Samples {
+        self.document.chip.samples()
     }
 
     /// Brings the picture up to date, and says whether there was anything to do.
@@ -125,6 +137,9 @@ impl Workbench {
     }
 
     pub(super) fn go_to_tab(&mut self, index: usize) {
+        if index != self.current {
+            self.document.chip.stop_all();
+        }
         self.current = index;
         self.document.end_run();
     }
