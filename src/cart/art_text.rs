@@ -16,17 +16,20 @@ pub fn hex([red, green, blue]: [u8; 3]) -> String {
     format!("{red:02x}{green:02x}{blue:02x}")
 }
 
+pub fn read_hex(word: &str) -> Result<[u8; 3]> {
+    let digits = word.strip_prefix('#').unwrap_or(word);
+    let is_colour = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+    match u32::from_str_radix(digits, 16).ok().filter(|_| is_colour).map(u32::to_be_bytes) {
+        Some([_, colour @ ..]) => Ok(colour),
+        None => refuse!("a colour is six hexadecimal digits such as ff8800, not {}", quoted(word)),
+    }
+}
+
 pub fn read_colours(text: &str) -> Result<Colours> {
     let mut colours = Colours::default();
     read_lines(text, |first, mut words| {
         let index = number(Some(first), "a cart's palette entry", Colours::FIRST..=PALETTE_ENTRIES - 1)?;
-        let word = words.next().unwrap_or_default();
-        let digits = word.strip_prefix('#').unwrap_or(word);
-        let is_colour = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-        let Some([_, colour @ ..]) = u32::from_str_radix(digits, 16).ok().filter(|_| is_colour).map(u32::to_be_bytes)
-        else {
-            refuse!("a colour is six hexadecimal digits such as ff8800, not {}", quoted(word));
-        };
+        let colour = read_hex(words.next().unwrap_or_default())?;
         if colours.0[index - Colours::FIRST].replace(colour).is_some() {
             refuse!("entry {index} is given twice");
         }

@@ -32,6 +32,7 @@ use std::sync::Arc;
 
 pub use about::{About, CartId};
 pub use art::{Bank, Colours, TileAnimations};
+pub use art_text::{hex, read_hex};
 pub use entries::CartHash;
 pub(crate) use error::refuse;
 pub use error::{CartError, Result};

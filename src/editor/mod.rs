@@ -4,10 +4,14 @@
 
 mod bars;
 mod cart_page;
+mod colours;
 mod document;
+mod easel;
 mod files;
+pub mod grid;
 mod help;
 pub mod kit;
+mod sprite;
 mod workbench;
 
 use std::any::Any;
@@ -43,7 +47,7 @@ pub trait Editor: Default + 'static {
 fn tabs() -> Vec<Box<dyn Tab>> {
     vec![
         // Ctrl+1
-        // Ctrl+2
+        Box::<sprite::SpriteEditor>::default(),
         // Ctrl+3 and Ctrl+4
         // Ctrl+5 and Ctrl+6
         // Ctrl+0
