@@ -93,7 +93,7 @@ impl<View: Clone> History<View> {
 
     /// Sets the view that redoing the last edit brings back.
     pub fn set_view_after(&mut self, view: View) {
-        if let Some(step) = self.done.back_mut().filter(|_| self.is_open) {
+        if let Some(step) = self.done.back_mut().filter(|step| Arc::ptr_eq(&step.after, &self.cart)) {
             step.view_after = view;
         }
     }

@@ -1,5 +1,7 @@
 //! The bars above and below every editor, and the mouse cursor.
 
+use std::ops::Range;
+
 use super::kit::*;
 use super::workbench::{Exit, Workbench};
 use crate::limits::{Limit, Unit};
@@ -82,7 +84,7 @@ impl Workbench {
 pub fn show_hint_line(ui: &mut Ui) {
     let mut bar = HINT_BAR.inset(3, 0);
     ui.fill(HINT_BAR, SHADOW);
-    let Shown { mut hint, status, meters, cursor, .. } = std::mem::take(&mut ui.shown);
+    let Shown { mut hint, status, stress, meters, cursor, .. } = std::mem::take(&mut ui.shown);
     let notice = ui.notice().map(|(message, colour)| (message.to_owned(), colour));
     // Words matter more than meters, when there is no room for both.
     let needed = match (&notice, &hint, &status) {
@@ -107,7 +109,7 @@ pub fn show_hint_line(ui: &mut Ui) {
                 let x = canvas.label(bar, &hint.name, TEXT);
                 canvas.key_cap(x + 4, bar.y + 1, &hint.key);
             }
-            (_, _, Some((text, colour))) => _ = canvas.label(bar, &text, colour),
+            (_, _, Some((text, colour))) => show_status(canvas, bar, &text, colour, stress),
             _ => {
                 let x = canvas.key_cap(bar.x, bar.y + 1, "F1");
                 canvas.text(FONT, "Help", x + 3, bar.y + 1, FAINT);
@@ -117,6 +119,18 @@ pub fn show_hint_line(ui: &mut Ui) {
             show_cursor(canvas, cursor, mouse);
         }
     });
+}
+
+/// If it is too long, it slides along to keep what is stressed in sight.
+fn show_status(canvas: &mut Canvas, bar: Rect, text: &str, colour: u8, stress: Range<usize>) {
+    if stress.is_empty() {
+        canvas.label(bar, text, colour);
+        return;
+    }
+    let x = bar.x - (text_width(&text[..stress.end]) + 10 - bar.width).max(0);
+    let x = canvas.text(FONT, &text[..stress.start], x, bar.y + 1, colour);
+    let x = canvas.text(FONT, &text[stress.clone()], x, bar.y + 1, ACCENT);
+    canvas.text(FONT, &text[stress.end..], x, bar.y + 1, colour);
 }
 
 /// A long one grows upwards over the editor.

@@ -54,6 +54,8 @@ pub struct Start {
 /// What the last run left behind.
 #[derive(Default)]
 pub struct Run {
+    /// How many times the editors have been come back to.
+    pub number: u64,
     /// As it was when the maker left it. Its cart is the revision that ran.
     pub machine: Option<Machine>,
     pub error: Option<RunError>,
@@ -62,6 +64,10 @@ pub struct Run {
 }
 
 impl Run {
+    pub fn clear(&mut self) {
+        *self = Run { number: self.number, ..Run::default() };
+    }
+
     pub fn add_log(&mut self, lines: &[LogLine]) {
         self.log.extend(lines[lines.len().saturating_sub(KEPT_LOG_LINES)..].iter().cloned());
         self.log.drain(..self.log.len().saturating_sub(KEPT_LOG_LINES));

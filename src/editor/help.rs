@@ -24,7 +24,7 @@ pub fn open_if_asked(ui: &mut Ui, editor: Command) {
     }
     let pointed = ui.shown.hint.take().filter(|hint| !hint.help.is_empty() && hint.name != editor.name);
     let mut rows = Vec::new();
-    for topic in pointed.into_iter().chain([editor.into()]) {
+    for topic in pointed.or(ui.shown.topic.take()).into_iter().chain([editor.into()]) {
         let lines = wrapped(&topic.help, columns(FONT, SIZE.0 - 12), 40);
         rows.push(Row::Title(topic.name, topic.key));
         rows.extend(lines.into_iter().chain([String::new()]).map(Row::Words));

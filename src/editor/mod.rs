@@ -4,6 +4,7 @@
 
 mod bars;
 mod cart_page;
+mod code;
 mod colours;
 mod document;
 mod easel;
@@ -46,7 +47,7 @@ pub trait Editor: Default + 'static {
 /// The tab bar, from left to right. It has room for eleven.
 fn tabs() -> Vec<Box<dyn Tab>> {
     vec![
-        // Ctrl+1
+        Box::<code::CodeEditor>::default(),
         Box::<sprite::SpriteEditor>::default(),
         // Ctrl+3 and Ctrl+4
         // Ctrl+5 and Ctrl+6

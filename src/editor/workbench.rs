@@ -183,9 +183,13 @@ impl Workbench {
         self.ui.ignore_held(input);
         self.is_stale = true;
         if let Some(error) = &error {
-            self.ui.warn(&error.message);
-            error_target(error, self.cart()).inspect(|target| self.reveal(target));
+            // The code editor shows an error in its log.
+            match error_target(error, self.cart()).inspect(|target| self.reveal(target)) {
+                Some(Target::Code { file, .. }) if self.cart().code.contains_key(&file) => {}
+                _ => self.ui.warn(&error.message),
+            }
         }
+        self.document.run.number += 1;
         (self.document.run.machine, self.document.run.error) = (machine, error);
     }
 

@@ -86,7 +86,7 @@ impl Shell {
     /// Plays the cart as it is in the editors, with saved data that starts empty and is never written.
     pub(super) fn test_run(&mut self, start: Option<Start>) {
         let Some(workbench) = &mut self.workbench else { return };
-        *workbench.run_mut() = Default::default();
+        workbench.run_mut().clear();
         let origin = workbench.origin().cloned().unwrap_or_else(|| Origin::Bundled("Untitled".to_owned()));
         let mut play = Play::test(workbench.cart().clone(), origin, (self.seeds)(), start);
         play.ignore_held(self.ui.input());

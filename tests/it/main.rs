@@ -8,6 +8,7 @@ mod cart_forms;
 mod commands;
 mod editing;
 mod editor_cart_page;
+mod editor_code;
 mod fonts;
 mod hostile_carts;
 mod hostile_code;

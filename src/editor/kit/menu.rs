@@ -127,8 +127,10 @@ impl Menu {
         self.matches.clear();
         for (index, item) in self.items.iter().enumerate() {
             heading = if item.is_heading { &item.name } else { heading };
-            let has = |word| format!("{} {} {heading}", item.name, item.detail).to_lowercase().contains(word);
-            if search.is_empty() || (!item.is_heading && search.split_whitespace().all(has)) {
+            let has_all = |words: String| search.split_whitespace().all(|word| words.contains(word));
+            if search.is_empty()
+                || (!item.is_heading && has_all([&item.name, &item.detail, heading].join(" ").to_lowercase()))
+            {
                 self.matches.push(index);
             }
         }

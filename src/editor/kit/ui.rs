@@ -1,12 +1,14 @@
 //! The state that widgets share, and the passes that an editor's screen is run in.
 
+use std::ops::Range;
+
 use super::clipboard::Clipboard;
 use super::command::{Command, key_cap, misspelt};
 use super::fields::Focus;
 use super::keyboard::Keyboard;
 use super::pointer::Pointer;
 use super::popup::Popups;
-use super::theme::{BAD, GOOD, SCREEN};
+use super::theme::{BAD, GOOD, SCREEN, SOFT};
 use crate::console::Input;
 use crate::gfx::{Canvas, Rect};
 use crate::limits::{FRAMES_PER_SECOND, Limit};
@@ -58,6 +60,10 @@ impl From<Command<'_>> for Hint {
 pub struct Shown {
     pub hint: Option<Hint>,
     pub status: Option<(String, u8)>,
+    /// The bytes of the status that stand out.
+    pub stress: Range<usize>,
+    /// What F1 explains when the mouse is over nothing with help.
+    pub topic: Option<Hint>,
     pub meters: Vec<(Limit, usize)>,
     pub cursor: Cursor,
     /// Every command with a key, gathered only when F1 has been pressed.
@@ -210,7 +216,17 @@ impl Ui {
 
     /// What the hint line says while the mouse is over nothing with a hint.
     pub fn status(&mut self, text: impl Into<String>, colour: u8) {
-        self.shown.status = Some((text.into(), colour));
+        (self.shown.status, self.shown.stress) = (Some((text.into(), colour)), 0..0);
+    }
+
+    /// A status in which some bytes stand out.
+    pub fn status_stressing(&mut self, text: &str, stress: Range<usize>) {
+        (self.shown.status, self.shown.stress) = (Some((text.to_owned(), SOFT)), stress);
+    }
+
+    /// What F1 explains when the mouse is over nothing with help.
+    pub fn topic(&mut self, topic: Command) {
+        self.shown.topic = Some(topic.into());
     }
 
     /// Shows how much of a limit is used, at the right of the hint line. There is room for two.

@@ -1,0 +1,39 @@
+//! Finding syntax errors while the maker types.
+
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+
+use crate::lua::{SyntaxError, check_syntax};
+
+/// A file up to this size compiles in a small part of a frame. A larger one is left to a thread.
+const SMALL_BYTES: usize = 48 << 10;
+
+#[derive(Default)]
+pub struct Checker {
+    /// The text that was last sent to be checked.
+    checked: Option<Arc<str>>,
+    running: Option<JoinHandle<Option<SyntaxError>>>,
+    pub mistake: Option<SyntaxError>,
+}
+
+impl Checker {
+    /// Whether `mistake` is the verdict on a text.
+    pub fn is_settled(&self, text: &Arc<str>) -> bool {
+        let is_checked = self.checked.as_ref().is_some_and(|checked| Arc::ptr_eq(checked, text));
+        self.running.is_none() && (is_checked || (text.is_empty() && self.mistake.is_none()))
+    }
+
+    pub fn update(&mut self, text: &Arc<str>) {
+        if let Some(finished) = self.running.take_if(|running| running.is_finished()) {
+            self.mistake = finished.join().unwrap_or_default();
+        }
+        if self.running.is_none() && !self.is_settled(text) {
+            let (is_small, text) = (text.len() <= SMALL_BYTES, self.checked.insert(text.clone()).clone());
+            let check = move || check_syntax(text.as_bytes(), "").err();
+            match is_small {
+                true => self.mistake = check(),
+                false => self.running = thread::Builder::new().spawn(check).ok(),
+            }
+        }
+    }
+}
