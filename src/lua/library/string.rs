@@ -128,5 +128,5 @@ fn arithmetic(vm: &mut Vm, operator: Operator) -> NativeResult {
             right.type_name()
         )));
     }
-    vm.delegate(Then::Return, handler, &[left, right])
+    vm.delegate(Then::Barrier, handler, &[left, right])
 }

@@ -10,36 +10,33 @@ use super::transcript::{Pace, first_difference, record};
 const BATCH: usize = 50;
 const MOST_REPORTS: usize = 20;
 
-/// Every dispatcher, each with some speed-ups switched off and one of them in slices. Some seeds test the collector too.
-fn variations(seed: u64) -> Vec<(Tuning, Pace)> {
+/// Every dispatcher, each with some speed-ups switched off and one of them in slices.
+fn variations(seed: u64, usual: Tuning) -> Vec<(Tuning, Pace)> {
     let mut dice = Dice::new(!seed);
     let sliced = *dice.pick(Dispatcher::ALL);
     let vary = |&dispatcher: &Dispatcher| {
         let [fusion, specialisation, inline_caches] = [(); 3].map(|()| !dice.one_in(4));
-        let tuning = Tuning { dispatcher, fusion, specialisation, inline_caches, collect_always: false };
+        let tuning = Tuning { dispatcher, fusion, specialisation, inline_caches, ..usual };
         (tuning, if dispatcher == sliced { Pace::InSlices(seed) } else { Pace::AtOnce })
     };
     let mut variations: Vec<_> = Dispatcher::ALL.iter().map(vary).collect();
     if seed.is_multiple_of(10) {
-        variations.push((Tuning::default(), Pace::Collecting(seed)));
-    }
-    if seed.is_multiple_of(250) {
-        variations.push((Tuning { collect_always: true, ..Tuning::default() }, Pace::AtOnce));
+        variations.push((usual, Pace::Collecting(seed)));
     }
     variations
 }
 
 fn disagreement(seed: u64, program: &str, reference: Option<&Vec<u8>>) -> Option<String> {
-    let usual = record(program, Tuning::default(), Pace::AtOnce);
+    let tuning = Tuning { collect_always: seed % 500 == 1, ..Tuning::default() };
+    let usual = record(program, tuning, Pace::AtOnce);
     if let Some(difference) = reference.and_then(|expected| first_difference(expected, &usual.output)) {
         return Some(format!("going by the reference, {difference}"));
     }
-    variations(seed).into_iter().find_map(|(tuning, pace)| {
+    variations(seed, tuning).into_iter().find_map(|(tuning, pace)| {
         let varied = record(program, tuning, pace);
         let costs = [&usual, &varied].map(|run| (run.cycles, run.memory));
-        let may_cost_more = tuning.collect_always || matches!(pace, Pace::Collecting(_));
         let difference = first_difference(&usual.output, &varied.output).or_else(|| {
-            (costs[0] != costs[1] && !may_cost_more)
+            (costs[0] != costs[1] && !matches!(pace, Pace::Collecting(_)))
                 .then(|| format!("cycles and memory should be {:?} but are {:?}", costs[0], costs[1]))
         })?;
         Some(format!("with {tuning:?} and {pace:?}, {difference}"))

@@ -8,7 +8,7 @@ use super::dice::Dice;
 
 pub const PRELUDE: &str = include_str!("../../fixtures/generator/prelude.lua");
 /// Far more than any generated program needs.
-const MOST_CYCLES: u64 = 1 << 30;
+const MOST_CYCLES: u64 = 1 << 31;
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Transcript {
@@ -46,6 +46,7 @@ pub fn record(program: &str, tuning: Tuning, pace: Pace) -> Transcript {
     let mut lua = Lua::new(Options { memory_limit: Some(16 << 20), tuning, ..Options::default() });
     let mut output = Vec::new();
     lua.register("note", note).unwrap();
+    lua.register("all", |_, vm| vm.list_walker(vm.table_arg(0)?).and_then(|walker| vm.reply(walker))).unwrap();
     let prelude = lua.load(PRELUDE.as_bytes(), "prelude").unwrap();
     lua.start(prelude, &[]);
     assert_eq!(lua.run(&mut output, MOST_CYCLES), Status::Finished);
