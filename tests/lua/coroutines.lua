@@ -78,6 +78,7 @@ end))(2, 10, 8)
 fails("attempt to yield across a C-call boundary", wrap(function() table.sort({ 1, 2 }, yield) end))
 fails("attempt to yield across a C-call boundary", wrap(function() ("a"):gsub(".", yield) end))
 fails("attempt to yield across a C-call boundary", wrap(function() return "1" + a end))
+fails("attempt to yield across a C-call boundary", wrap(function() for _ in ipairs(a) do end end))
 
 -- A suspended coroutine shares its variables with closures, and they outlive it.
 local bump, peek

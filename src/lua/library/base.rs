@@ -132,7 +132,7 @@ fn next_item(vm: &mut Vm) -> NativeResult {
     match list.as_table().map(|table| vm.item(table, position)) {
         Some(item) if !item.is_nil() => vm.reply_all(&[position.into(), item]),
         _ if vm.as_plain_table(list).is_some() => vm.reply(Value::NIL),
-        _ => vm.delegate(Then::Return, vm.helper(Helper::NextItem), &[list, position.into()]),
+        _ => vm.delegate(Then::Barrier, vm.helper(Helper::NextItem), &[list, position.into()]),
     }
 }
 

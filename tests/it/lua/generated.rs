@@ -5,7 +5,7 @@ use railcart::lua::{Dispatcher, Tuning};
 use super::dice::{Dice, seeds};
 use super::generator::Program;
 use super::reference;
-use super::transcript::{Pace, first_difference, record};
+use super::transcript::{Pace, Recorder, first_difference};
 
 const BATCH: usize = 50;
 const MOST_REPORTS: usize = 20;
@@ -26,14 +26,14 @@ fn variations(seed: u64, usual: Tuning) -> Vec<(Tuning, Pace)> {
     variations
 }
 
-fn disagreement(seed: u64, program: &str, reference: Option<&Vec<u8>>) -> Option<String> {
+fn disagreement(recorder: &mut Recorder, seed: u64, program: &str, reference: Option<&Vec<u8>>) -> Option<String> {
     let tuning = Tuning { collect_always: seed % 500 == 1, ..Tuning::default() };
-    let usual = record(program, tuning, Pace::AtOnce);
+    let usual = recorder.record(program, tuning, Pace::AtOnce);
     if let Some(difference) = reference.and_then(|expected| first_difference(expected, &usual.output)) {
         return Some(format!("going by the reference, {difference}"));
     }
     variations(seed, tuning).into_iter().find_map(|(tuning, pace)| {
-        let varied = record(program, tuning, pace);
+        let varied = recorder.record(program, tuning, pace);
         let costs = [&usual, &varied].map(|run| (run.cycles, run.memory));
         let difference = first_difference(&usual.output, &varied.output).or_else(|| {
             (costs[0] != costs[1] && !matches!(pace, Pace::Collecting(_)))
@@ -43,8 +43,10 @@ fn disagreement(seed: u64, program: &str, reference: Option<&Vec<u8>>) -> Option
     })
 }
 
-fn report(seed: u64, program: Program) -> String {
-    let judge = |text: &str| disagreement(seed, text, reference::outputs(&[text]).as_ref().map(|outputs| &outputs[0]));
+fn report(recorder: &mut Recorder, seed: u64, program: Program) -> String {
+    let mut judge = |text: &str| {
+        disagreement(recorder, seed, text, reference::outputs(&[text]).as_ref().map(|outputs| &outputs[0]))
+    };
     let reduced = program.reduced(|text| judge(text).is_some());
     let numbered = (1..).zip(reduced.lines()).filter(|(_, line)| !line.is_empty());
     let listing: String = numbered.map(|(number, line)| format!("{number:4} {line}\n")).collect();
@@ -53,13 +55,15 @@ fn report(seed: u64, program: Program) -> String {
 
 #[test]
 fn generated_programs_agree_with_themselves_and_the_reference() {
-    let mut reports = Vec::new();
+    let (mut recorder, mut reports) = (Recorder::new(), Vec::new());
     for batch in seeds(100).collect::<Vec<_>>().chunks(BATCH) {
         let programs: Vec<_> = batch.iter().map(|&seed| Program::new(seed)).collect();
         let expected = reference::outputs(&programs.iter().map(|program| &*program.text).collect::<Vec<_>>());
         for (index, (&seed, program)) in batch.iter().zip(programs).enumerate() {
-            if disagreement(seed, &program.text, expected.as_ref().map(|outputs| &outputs[index])).is_some() {
-                reports.push(report(seed, program));
+            if disagreement(&mut recorder, seed, &program.text, expected.as_ref().map(|outputs| &outputs[index]))
+                .is_some()
+            {
+                reports.push(report(&mut recorder, seed, program));
             }
         }
         if reports.len() >= MOST_REPORTS {
@@ -72,9 +76,9 @@ fn generated_programs_agree_with_themselves_and_the_reference() {
 /// Programs that failed at their first statement would agree too.
 #[test]
 fn generated_programs_run_to_their_end_and_mostly_succeed_on_the_way() {
-    let (mut successes, mut failures) = (0, 0);
+    let (mut recorder, mut successes, mut failures) = (Recorder::new(), 0, 0);
     for seed in 0..60 {
-        let output = record(&Program::new(seed).text, Tuning::default(), Pace::AtOnce).output;
+        let output = recorder.record(&Program::new(seed).text, Tuning::default(), Pace::AtOnce).output;
         let output = String::from_utf8_lossy(&output);
         assert!(output.ends_with('\n'), "seed {seed}: {:?}", output.lines().last());
         successes += output.matches("\ntrue\t").count();

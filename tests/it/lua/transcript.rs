@@ -1,5 +1,6 @@
 //! Runs a program on the VM and records all that can be seen of it.
 
+use std::collections::HashMap;
 use std::io::Write;
 
 use railcart::lua::{Lua, NativeResult, Options, Reply, Status, Tuning, Vm};
@@ -8,9 +9,8 @@ use super::dice::Dice;
 
 pub const PRELUDE: &str = include_str!("../../fixtures/generator/prelude.lua");
 /// Far more than any generated program needs.
-const MOST_CYCLES: u64 = 1 << 31;
+const MOST_CYCLES: u64 = 1 << 32;
 
-#[derive(Clone, PartialEq, Eq)]
 pub struct Transcript {
     /// What the program noted, and then its error if it had one.
     pub output: Vec<u8>,
@@ -42,49 +42,68 @@ fn note(output: &mut Vec<u8>, vm: &mut Vm) -> NativeResult {
     Ok(Reply::NONE)
 }
 
-pub fn record(program: &str, tuning: Tuning, pace: Pace) -> Transcript {
+fn after_prelude(tuning: Tuning) -> Lua<Vec<u8>> {
     let mut lua = Lua::new(Options { memory_limit: Some(16 << 20), tuning, ..Options::default() });
-    let mut output = Vec::new();
     lua.register("note", note).unwrap();
     lua.register("all", |_, vm| vm.list_walker(vm.table_arg(0)?).and_then(|walker| vm.reply(walker))).unwrap();
     let prelude = lua.load(PRELUDE.as_bytes(), "prelude").unwrap();
     lua.start(prelude, &[]);
-    assert_eq!(lua.run(&mut output, MOST_CYCLES), Status::Finished);
-
-    let main = lua.load(program.as_bytes(), "program").unwrap_or_else(|error| panic!("{error} in\n{program}"));
-    lua.start(main, &[]);
-    let status = match pace {
-        Pace::AtOnce => lua.run(&mut output, MOST_CYCLES),
-        Pace::InSlices(seed) => run_in_slices(&mut lua, &mut output, Dice::new(seed), false),
-        Pace::Collecting(seed) => run_in_slices(&mut lua, &mut output, Dice::new(seed), true),
-    };
-    match status {
-        Status::Finished => {}
-        Status::OutOfCycles => output.extend(b"the program did not end"),
-        Status::Failed(failure) => output.extend(failure.message.as_bytes()),
-    }
-    Transcript { output, cycles: lua.cycles_used(), memory: lua.memory_used() }
+    assert_eq!(lua.run(&mut Vec::new(), MOST_CYCLES), Status::Finished);
+    lua
 }
 
-fn run_in_slices(lua: &mut Lua<Vec<u8>>, output: &mut Vec<u8>, mut dice: Dice, collects: bool) -> Status {
-    let (longest, mut spare) = (*dice.pick(&[3, 30, 300]), lua.clone());
-    loop {
-        let status = lua.run(output, 1 + dice.below(longest) as u64);
-        if status != Status::OutOfCycles || lua.cycles_used() > MOST_CYCLES {
-            return status;
+/// Keeps its VMs from one program to the next, because making one takes as long as running a program.
+pub struct Recorder {
+    /// By the tuning's description.
+    starts: HashMap<String, Lua<Vec<u8>>>,
+    lua: Lua<Vec<u8>>,
+    spare: Lua<Vec<u8>>,
+}
+
+impl Recorder {
+    pub fn new() -> Recorder {
+        let lua = after_prelude(Tuning::default());
+        Recorder { starts: HashMap::new(), spare: lua.clone(), lua }
+    }
+
+    pub fn record(&mut self, program: &str, tuning: Tuning, pace: Pace) -> Transcript {
+        self.lua.clone_from(self.starts.entry(format!("{tuning:?}")).or_insert_with(|| after_prelude(tuning)));
+        let main = self.lua.load(program.as_bytes(), "program").unwrap_or_else(|error| panic!("{error} in\n{program}"));
+        self.lua.start(main, &[]);
+        let mut output = Vec::new();
+        let status = match pace {
+            Pace::AtOnce => self.lua.run(&mut output, MOST_CYCLES),
+            Pace::InSlices(seed) => self.run_in_slices(&mut output, Dice::new(seed), false),
+            Pace::Collecting(seed) => self.run_in_slices(&mut output, Dice::new(seed), true),
+        };
+        match status {
+            Status::Finished => {}
+            Status::OutOfCycles => output.extend(b"the program did not end"),
+            Status::Failed(failure) => output.extend(failure.message.as_bytes()),
         }
-        if collects && dice.one_in(3000 / longest) {
-            lua.collect_garbage();
-        }
-        if dice.one_in(60_000 / longest) {
-            // The original runs on unheard, which would show if the two shared anything.
-            if dice.one_in(2) {
-                spare.clone_from(lua)
-            } else {
-                spare = lua.clone()
+        Transcript { output, cycles: self.lua.cycles_used(), memory: self.lua.memory_used() }
+    }
+
+    fn run_in_slices(&mut self, output: &mut Vec<u8>, mut dice: Dice, collects: bool) -> Status {
+        let (Recorder { lua, spare, .. }, longest) = (self, *dice.pick(&[3, 30, 300]));
+        loop {
+            let status = lua.run(output, 1 + dice.below(longest) as u64);
+            if status != Status::OutOfCycles || lua.cycles_used() > MOST_CYCLES {
+                return status;
             }
-            lua.run(&mut Vec::new(), 500);
-            std::mem::swap(lua, &mut spare);
+            if collects && dice.one_in(3000 / longest) {
+                lua.collect_garbage();
+            }
+            if dice.one_in(60_000 / longest) {
+                if dice.one_in(5) {
+                    *spare = lua.clone()
+                } else {
+                    spare.clone_from(lua)
+                }
+                // The original runs on unheard, which would show if the two shared anything.
+                lua.run(&mut Vec::new(), 500);
+                std::mem::swap(lua, spare);
+            }
         }
     }
 }
