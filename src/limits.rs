@@ -109,6 +109,7 @@ limits! {
         TILE_FLAGS = 8, Count, "flags on a tile";
         TILE_FRAMES = 64, Count, "pictures in a tile's animation";
         BACKDROPS = 8, Count, "backdrops in a scene";
+        OPEN_SCENES = 4, Count, "scenes opened over one another";
         WORLD_SIDE = 16, Count, "scenes along a side of the world";
     }
     "Objects" {
@@ -131,6 +132,13 @@ limits! {
         PARAGRAPHS = 256, Count, "paragraphs of a kind";
         PATH_NODES = 256, Count, "nodes in a path";
         ANSWERS = 6, Count, "answers to a question";
+        DIALOGUE_PAGES = 256, Count, "pages of dialogue waiting";
+        ITEMS = 256, Count, "different items held";
+        WAITS = 1024, Count, "waits in progress";
+        LATCHES = 4096, Count, "things done only once, and groups switched";
+        PICKED_ROWS = 65_536, Count, "combinations of objects that an event picks";
+        MOTION_RECORDINGS = 32, Count, "recordings of motion";
+        RECORDING_FRAMES = 36_000, Count, "frames in a recording of motion";
         NAME_BYTES = 40, Bytes, "a name";
         TEXT_BYTES = 2 * KIB, Bytes, "a text";
     }

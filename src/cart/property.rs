@@ -82,7 +82,7 @@ macro_rules! properties {
                 match self { $(Property::$variant => $range,)* }
             }
 
-            fn usual_default(self) -> i32 {
+            pub fn usual_default(self) -> i32 {
                 match self { $(Property::$variant => $default,)* }
             }
 
@@ -162,6 +162,7 @@ properties! {
     Align "align", Choice(Align::NAMES), 0, "Which part of the text its position means.";
     Scale "scale", Number(1, 8), 1, "How many times larger its text is.";
     Background "background", Colour, 0, "The colour behind its text or bar. 0 is none.";
+    Outline "outline", Colour, 0, "The colour around its letters, to read them over scenery. 0 is none.";
 }
 
 impl Property {
@@ -285,12 +286,13 @@ impl ObjectType {
             Self::Active => {
                 &[Bank, Sprite, Offset, Size, Hold, Hotspot, ActionPoint, Mirror, Colour, Collision, Box, Obstacle]
             }
-            Self::Counter => {
-                &[Shows, Style, Minimum, Maximum, Digits, Width, Size, Text, Font, Align, Scale, Colour, Background]
-            }
-            Self::Score => &[Player, Digits, Text, Font, Align, Scale, Colour, Background],
-            Self::Lives => &[Player, Bank, Sprite, Size, Text, Font, Align, Scale, Colour],
-            Self::Text => &[Text, Paragraph, Width, Font, Align, Scale, Colour, Background],
+            Self::Counter => &[
+                Shows, Style, Minimum, Maximum, Digits, Width, Size, Text, Font, Align, Scale, Outline, Colour,
+                Background,
+            ],
+            Self::Score => &[Player, Digits, Text, Font, Align, Scale, Outline, Colour, Background],
+            Self::Lives => &[Player, Bank, Sprite, Size, Text, Font, Align, Scale, Outline, Colour],
+            Self::Text => &[Text, Paragraph, Width, Font, Align, Scale, Outline, Colour, Background],
             Self::Items => &[Width, Font, Colour],
             Self::Map => &[Size, Colour, Background],
         }

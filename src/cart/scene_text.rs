@@ -118,7 +118,7 @@ pub fn read(name: &str, text: &str) -> Result<Scene> {
                 objects.push(read_object(words)?);
             }
             ("layer", previous) => {
-                previous.map_or(Ok(()), |layer| check_complete(layer))?;
+                previous.map_or(Ok(()), complete)?;
                 if layers.len() == TILE_LAYERS {
                     refuse!("one layer too many: {}", described::TILE_LAYERS);
                 }
@@ -137,7 +137,7 @@ pub fn read(name: &str, text: &str) -> Result<Scene> {
         }
         Ok(())
     })?;
-    layers.last().map_or(Ok(()), check_complete).map_err(|error| error.at_line(text.lines().count()))?;
+    layers.last_mut().map_or(Ok(()), complete).map_err(|error| error.at_line(text.lines().count()))?;
     let layers = layers.into_iter().map(Arc::new).collect();
     Ok(Scene { name: name.to_owned(), layers, setup: setup.into(), objects: objects.into(), ..Scene::default() })
 }
@@ -221,7 +221,11 @@ fn read_tile(word: &str) -> Result<Tile> {
     Ok(Tile(tile))
 }
 
-fn check_complete(layer: &TileLayer) -> Result<()> {
+/// A layer with no rows at all is empty.
+fn complete(layer: &mut TileLayer) -> Result<()> {
+    if layer.tiles.is_empty() {
+        layer.tiles = vec![Tile::EMPTY; layer.columns * layer.rows];
+    }
     match layer.tiles.len() / layer.columns {
         rows if rows == layer.rows => Ok(()),
         rows => refuse!("the layer ends after {rows} of its {} rows", layer.rows),

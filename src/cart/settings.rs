@@ -22,6 +22,13 @@ pub type Settings = BTreeMap<Property, Setting>;
 /// The ranges of a path node's x, y, speed and pause. Speed 0 is the object's own.
 const NODE: [(i32, i32); 4] = [(-FARTHEST, FARTHEST), (-FARTHEST, FARTHEST), (0, MAX_SPEED as i32), (0, 36_000)];
 
+impl Setting {
+    /// Reads what [`Range::write`] wrote.
+    pub fn read(property: Property, text: &str) -> Result<Setting> {
+        read_one(property, &mut Words::new(text))
+    }
+}
+
 impl Range {
     /// The lowest and highest setting, where that is one number.
     pub fn bounds(self) -> Option<(i32, i32)> {
@@ -133,21 +140,23 @@ pub fn read(keyword: &str, words: &mut Words, allowed: &[Property], settings: &m
         let suggestion = words::suggestion(keyword, allowed.iter().map(|property| property.name()));
         CartError::new(format!("{} is not a setting that can go here{suggestion}", quoted(keyword)))
     })?;
-    let (range, name) = (property.range(), property.name());
-    let setting = if range == Range::Path {
-        let mut numbers = Vec::new();
-        while words.clone().next().is_some_and(|word| !word.starts_with(char::is_alphabetic)) {
-            words::check_room(numbers.len() / NODE.len(), described::PATH_NODES)?;
-            numbers.extend(read_numbers(words.required("a node")?, "a node", 2, &NODE)?);
-        }
-        Setting::Numbers(numbers)
-    } else {
-        range.read(words.required(&format!("the setting for {name}"))?, name)?
-    };
-    if settings.insert(property, setting).is_some() {
-        refuse!("{name} is given twice");
+    if settings.insert(property, read_one(property, words)?).is_some() {
+        refuse!("{} is given twice", property.name());
     }
     Ok(())
+}
+
+fn read_one(property: Property, words: &mut Words) -> Result<Setting> {
+    let (range, name) = (property.range(), property.name());
+    if range != Range::Path {
+        return range.read(words.required(&format!("the setting for {name}"))?, name);
+    }
+    let mut numbers = Vec::new();
+    while words.clone().next().is_some_and(|word| !word.starts_with(char::is_alphabetic)) {
+        words::check_room(numbers.len() / NODE.len(), described::PATH_NODES)?;
+        numbers.extend(read_numbers(words.required("a node")?, "a node", 2, &NODE)?);
+    }
+    Ok(Setting::Numbers(numbers))
 }
 
 /// Each setting as its name and its words.
@@ -165,7 +174,7 @@ pub struct Variables {
 }
 
 impl Variables {
-    pub fn names(&self) -> impl Iterator<Item = &str> {
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
         self.values.iter().map(|(name, _)| &**name).chain(self.flags.iter().map(|(name, _)| &**name))
     }
 

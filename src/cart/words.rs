@@ -93,7 +93,8 @@ pub fn read_keyword_lines<'a>(text: &'a str, mut read: impl FnMut(&str, &mut Wor
 }
 
 pub fn read_integer(word: &str, what: &str, range: RangeInclusive<i32>) -> Result<i32> {
-    match word.parse() {
+    let hexadecimal = word.strip_prefix("0x").or(word.strip_prefix("0X"));
+    match hexadecimal.map_or_else(|| word.parse(), |digits| i32::from_str_radix(digits, 16)) {
         Ok(number) if range.contains(&number) => Ok(number),
         _ => refuse!("{what} is a number from {} to {}, not {}", range.start(), range.end(), quoted(word)),
     }

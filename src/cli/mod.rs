@@ -1,6 +1,7 @@
 //! The command line. `docs/commands.md` is its manual.
 
 mod check;
+mod events;
 mod lua;
 mod make;
 mod run;
@@ -78,6 +79,13 @@ enum Command {
         #[command(flatten)]
         force: Force,
     },
+    /// Show a cart's events as Lua, or turn them into Lua for good
+    Events {
+        #[arg(help = CART_HELP)]
+        cart: PathBuf,
+        #[command(flatten)]
+        flags: events::Flags,
+    },
     /// Compile a cart and show how much of each limit it uses
     Check {
         #[arg(help = CART_HELP)]
@@ -128,6 +136,7 @@ pub fn main() -> ExitCode {
         Some(Command::New { path, template, force }) => make::new(&path, &template, force.into()),
         Some(Command::Pack { cart, output, force }) => make::pack(&cart, &output, force.into()),
         Some(Command::Unpack { cart, output, force }) => make::unpack(&cart, &output, force.into()),
+        Some(Command::Events { cart, flags }) => events::events(&cart, &flags),
         Some(Command::Check { cart, json }) => check::check(&cart, json),
         Some(Command::Lua { file, arguments }) => return lua::lua(&file, &arguments),
     };

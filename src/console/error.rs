@@ -5,7 +5,9 @@ use std::fmt;
 use super::foreign_names;
 use super::log::shown;
 use crate::cart::Cart;
+use crate::cart::events::Event;
 use crate::lua::{Failure, Place};
+use crate::stage::compile;
 
 const MESSAGE_BYTES: usize = 2000;
 const LINE_BYTES: usize = 200;
@@ -35,10 +37,20 @@ impl RunError {
         let message = cause.filter(|cause| place_named_in(cart, cause).is_some()).unwrap_or(&failure.message);
         let place = place_named_in(cart, message).or(failure.place);
         let equivalent = failure.missing_global.as_deref().and_then(foreign_names::equivalent);
+        let error = match in_sheet(cart, message) {
+            Some((message, place, event)) => {
+                let source =
+                    event.to_string().lines().map(|line| (place.line, shown(line.as_bytes(), LINE_BYTES))).collect();
+                RunError { source, ..RunError::at(cart, &message, Some(place)) }
+            }
+            None => RunError::at(cart, message, place),
+        };
+        let call =
+            |call: &String| shown(in_sheet(cart, call).as_ref().map_or(call, |found| &found.0).as_bytes(), LINE_BYTES);
         RunError {
             hint: equivalent.or(failure.hint).map(|hint| shown(hint.as_bytes(), MESSAGE_BYTES)),
-            traceback: failure.traceback.iter().map(|call| shown(call.as_bytes(), LINE_BYTES)).collect(),
-            ..RunError::at(cart, message, place)
+            traceback: failure.traceback.iter().map(call).collect(),
+            ..error
         }
     }
 
@@ -47,6 +59,20 @@ impl RunError {
         let place = place.map(|place| Place { chunk: shown(place.chunk.as_bytes(), LINE_BYTES), ..place });
         RunError { message: shown(message.as_bytes(), MESSAGE_BYTES), place, source, hint: None, traceback: Vec::new() }
     }
+}
+
+/// If a text starts with a line of a compiled sheet, gives it with the event's number instead. That is the place's line too.
+fn in_sheet<'a>(cart: &'a Cart, text: &str) -> Option<(String, Place, &'a Event)> {
+    compile::sheets(cart).find_map(|(scene, sheet)| {
+        let chunk = compile::chunk_name(scene);
+        let (line, rest) = text.strip_prefix(&chunk)?.strip_prefix(':')?.split_once(':')?;
+        let number = compile::for_running(cart, scene).event_at(line.parse().ok()?);
+        Some((
+            format!("{chunk}: event {number}:{rest}"),
+            Place { chunk, line: number as u32 },
+            sheet.events().nth(number - 1)?,
+        ))
+    })
 }
 
 fn place_named_in(cart: &Cart, message: &str) -> Option<Place> {

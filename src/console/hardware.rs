@@ -2,20 +2,23 @@
 
 use std::sync::Arc;
 
+use super::api::stage::Bridge;
 use super::input::{Controls, Keys};
 use super::log::Log;
 use super::machine::Meters;
 use super::saved_data::SavedData;
 use super::video::Video;
-use crate::cart::{Bank, Cart, Scene};
+use crate::cart::{Bank, Cart};
 use crate::limits::BANKS;
+use crate::stage::Stage;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Hardware {
-    /// Never changes. `banks` and `scene` begin by sharing its data, and copy a part when the cart first writes to it.
+    /// Never changes. `banks` and the stage's scene begin by sharing its data, and copy a part when the cart first writes to it.
     pub(super) cart: Arc<Cart>,
     pub(super) banks: [Arc<Bank>; BANKS],
-    pub(super) scene: Arc<Scene>,
+    pub(super) stage: Stage,
+    pub(super) bridge: Bridge,
     /// The bank that sprites come from.
     pub(super) bank: usize,
     pub(super) video: Video,
@@ -38,13 +41,16 @@ pub(super) struct Kept {
     pub saved_data: SavedData,
     pub won: bool,
     pub log: Log,
+    /// How often each event has run: the cart's sheet first, then each scene's.
+    pub fired: Vec<Vec<u32>>,
 }
 
 impl Hardware {
     pub(super) fn new(cart: Arc<Cart>, kept: Kept) -> Hardware {
         Hardware {
             banks: cart.banks.clone(),
-            scene: cart.first_scene(),
+            stage: Stage::new(cart.clone()),
+            bridge: Bridge::default(),
             bank: 0,
             video: Video::new(&cart),
             controls: Controls::default(),

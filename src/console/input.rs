@@ -157,8 +157,11 @@ impl Held {
     const REPEAT_DELAY: u32 = 30;
     const REPEAT_INTERVAL: u32 = 8;
 
+    /// It counts as up until it has been let go.
+    const USED_UP: Held = Held(u32::MAX);
+
     pub fn is_down(self) -> bool {
-        self.0 > 0
+        self.0 > 0 && self != Held::USED_UP
     }
 
     /// True on the first frame only.
@@ -169,7 +172,7 @@ impl Held {
     /// True on the first frame, and again and again after half a second.
     pub fn repeats(self) -> bool {
         let repeating = self.0.checked_sub(1 + Held::REPEAT_DELAY);
-        self.is_new() || repeating.is_some_and(|frames| frames % Held::REPEAT_INTERVAL == 0)
+        self.is_new() || self.is_down() && repeating.is_some_and(|frames| frames % Held::REPEAT_INTERVAL == 0)
     }
 
     fn advance(&mut self, down: bool) {
@@ -212,7 +215,13 @@ impl Controls {
 
     /// Counts a frame that the cart sat out, so that held buttons repeat as soon as they otherwise would.
     pub fn sit_out(&mut self) {
-        self.buttons.as_flattened_mut().iter_mut().chain(&mut self.keys).for_each(|held| held.advance(held.is_down()));
+        self.buttons.as_flattened_mut().iter_mut().chain(&mut self.keys).for_each(|held| held.advance(held.0 > 0));
+    }
+
+    /// Whatever went down in this frame counts as up until it is pressed again.
+    pub fn use_up_presses(&mut self) {
+        let all = self.buttons.as_flattened_mut().iter_mut().chain(&mut self.keys).chain(&mut self.mouse_buttons);
+        all.filter(|held| held.is_new()).for_each(|held| *held = Held::USED_UP);
     }
 
     pub fn input(&self) -> &Input {

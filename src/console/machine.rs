@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::api;
+use super::api::stage::{Part, has_stage};
 use super::error::RunError;
 use super::hardware::{Hardware, Kept};
 use super::input::{Input, Key, Keys};
@@ -42,22 +43,30 @@ pub struct Meters {
     pub memory: usize,
 }
 
-/// The parts of a frame, in order. Only a cart's first frame has those before `Update`.
+/// The parts of a frame, in order. Only a cart's first frame has those before `Play`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Phase {
     TopLevel,
     Init,
+    /// Movements and events.
+    Play,
     Update,
+    /// Removing the destroyed, and drawing the scene.
+    Show,
     Draw,
+    Dialogue,
 }
 
 impl Phase {
     fn next(self) -> Option<Phase> {
         match self {
             Phase::TopLevel => Some(Phase::Init),
-            Phase::Init => Some(Phase::Update),
-            Phase::Update => Some(Phase::Draw),
-            Phase::Draw => None,
+            Phase::Init => Some(Phase::Play),
+            Phase::Play => Some(Phase::Update),
+            Phase::Update => Some(Phase::Show),
+            Phase::Show => Some(Phase::Draw),
+            Phase::Draw => Some(Phase::Dialogue),
+            Phase::Dialogue => None,
         }
     }
 }
@@ -188,6 +197,25 @@ impl Machine {
         self.claimed_keys.contains(key)
     }
 
+    /// Starts in another scene than the first, with the player `at` some point if given. Call it before the first step.
+    pub fn start_in(&mut self, scene: &str, at: Option<(i32, i32)>) {
+        let at = at.map(|(x, y)| crate::stage::space::pair(x, y));
+        if let Err(cause) = self.hardware.stage.start_in(scene, at, &self.hardware.banks) {
+            self.fail(RunError::new(&self.hardware.cart, &cause));
+        }
+    }
+
+    /// Tells the cart that this snapshot has been gone back to.
+    pub fn mark_rewound(&mut self) {
+        self.hardware.bridge.was_rewound = true;
+    }
+
+    /// How often each event of a scene's sheet, or of the cart's, has run. Events past the end of the list never have.
+    pub fn fired(&self, scene: Option<&str>) -> Vec<u32> {
+        let place = |name| self.hardware.cart.scenes.iter().position(|scene| scene.name == name).map(|index| index + 1);
+        scene.map_or(Some(0), place).and_then(|sheet| self.hardware.kept.fired.get(sheet)).cloned().unwrap_or_default()
+    }
+
     /// What has been logged since the last call.
     pub fn take_log(&mut self) -> Vec<LogLine> {
         self.hardware.kept.log.take()
@@ -216,7 +244,7 @@ impl Machine {
             Some(missed) => hardware.controls.advance(&missed.then(input)),
             None => hardware.controls.advance(input),
         }
-        let first = if hardware.frame == 0 { Phase::TopLevel } else { Phase::Update };
+        let first = if hardware.frame == 0 { Phase::TopLevel } else { Phase::Play };
         self.start(Some(first))
     }
 
@@ -243,11 +271,16 @@ impl Machine {
     /// Does what a phase does outside Lua, and gives the function that it calls.
     fn enter(&mut self, phase: Phase) -> Result<Option<Value>, RunError> {
         match phase {
+            Phase::TopLevel if self.hardware.cart.code.is_empty() && has_stage(&self.hardware.cart) => Ok(None),
             Phase::TopLevel => self.compile().map(Some),
             Phase::Init => {
                 self.notice_foreign_callbacks();
                 self.callback("_init")
             }
+            Phase::Play => Ok(self.hardware.stage_part(&self.lua, Part::Play)),
+            Phase::Show => Ok(self.hardware.stage_part(&self.lua, Part::Show)),
+            Phase::Dialogue => Ok(self.hardware.stage_part(&self.lua, Part::Dialogue)),
+            Phase::Update if self.hardware.is_held() => Ok(None),
             Phase::Update => {
                 self.callback("_update60")?.map_or_else(|| self.callback("_update"), |found| Ok(Some(found)))
             }
@@ -289,7 +322,7 @@ impl Machine {
             let status = self.lua.run(&mut self.hardware, budget);
             let spent = self.lua.cycles_used() - before;
             budget = budget.saturating_sub(spent);
-            *if current < Phase::Update { &mut self.meters.start_cycles } else { &mut self.meters.cycles } += spent;
+            *if current < Phase::Play { &mut self.meters.start_cycles } else { &mut self.meters.cycles } += spent;
             match status {
                 Status::Finished => phase = self.start(current.next())?,
                 Status::Failed(failure) => return Err(RunError::from_failure(&self.hardware.cart, failure)),
@@ -306,7 +339,12 @@ impl Machine {
 
     fn end_frame(&mut self) {
         let hardware = &mut self.hardware;
-        hardware.meters = Meters { sprites: hardware.video.sprites, memory: self.lua.memory_used(), ..self.meters };
+        hardware.meters = Meters {
+            objects: hardware.stage.live_objects(),
+            sprites: hardware.video.sprites,
+            memory: self.lua.memory_used(),
+            ..self.meters
+        };
         hardware.frame += 1;
         self.shown = hardware.video.frame();
         self.claimed_keys = hardware.keys_read;

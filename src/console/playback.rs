@@ -49,6 +49,7 @@ impl Playback {
                 if *visits == 0 { self.snapshots.remove(&target) } else { self.snapshots.get(&target).cloned() };
             if let Some(snapshot) = snapshot {
                 *machine = snapshot;
+                machine.mark_rewound();
             }
         }
         if self.visits.contains_key(&self.frame) {

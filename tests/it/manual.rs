@@ -27,7 +27,11 @@ fn code_blocks(page: &str, language: &str) -> Vec<String> {
 
 #[test]
 fn the_pages_made_from_tables_are_current() {
-    for (page, text) in [("api.md", manual::api_page()), ("limits.md", manual::limits_page())] {
+    for (page, text) in [
+        ("api.md", manual::api_page()),
+        ("limits.md", manual::limits_page()),
+        ("stage-reference.md", railcart::stage::manual::reference_page()),
+    ] {
         if blessing() {
             fs::write(path(page), &text).unwrap();
         }
@@ -56,7 +60,8 @@ fn the_table_lists_exactly_what_the_console_adds_to_lua() {
     let mut defined = traces("for name, value in pairs(_G) do if type(value) == 'function' then trace(name) end end");
     defined.retain(|name| !LUA.split(' ').any(|standard| standard == name));
     defined.sort();
-    let mut listed: Vec<&str> = api::functions().map(api::Function::name).collect();
+    let mut listed: Vec<&str> =
+        api::functions().filter(|function| !function.is_method()).map(api::Function::name).collect();
     listed.sort_unstable();
     assert_eq!(defined, listed);
     for function in api::functions() {

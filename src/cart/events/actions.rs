@@ -1,6 +1,6 @@
 //! Every action. Add new ones at the end.
 
-use super::vocabulary::Code::{Call, Do, Spread, Talk, Wait};
+use super::vocabulary::Code::{Between, Call, Do, Spread, Talk, Wait};
 use super::vocabulary::{Phrase, phrase};
 
 #[rustfmt::skip]
@@ -18,7 +18,7 @@ pub static ACTIONS: &[Phrase] = &[
     phrase("Position", "put {object} at {x} {y}", Do("$1:place($2, $3)"), "Puts it there at once, whatever is between."),
     phrase("Position", "put {object} at {other}", Do("$1:place($2)"), "Puts it where the nearest is."),
     phrase("Position", "move {object} by {dx} {dy}", Do("$1:move($2, $3)"), "Walls stop it."),
-    phrase("Position", "swap {object} with {other}", Do("$1:swap($2)"), "They change places."),
+    phrase("Position", "swap {object} with {other}", Between("$1:swap($2)"), "They change places."),
     phrase("Position", "{object} faces {direction}", Do("$1.direction = $2"), "Turns it at once."),
     phrase("Position", "{object} turns by {steps}", Do("$1.direction += $2"), "Anticlockwise, with 32 steps to a full turn."),
     phrase("Position", "{object} looks at {other}", Do("$1:look_at($2)"), "Each faces its own nearest."),
@@ -28,7 +28,7 @@ pub static ACTIONS: &[Phrase] = &[
     phrase("Movement", "start {object}", Do("$1:start()"), "It goes on as before it was stopped."),
     phrase("Movement", "reverse {object}", Do("$1:reverse()"), "It goes back the way it came."),
     phrase("Movement", "bounce {object} off {other}", Do("$1:bounce($2)"), "It rebounds from the side that it hit."),
-    phrase("Movement", "{object} shoves {other}", Do("$1:shove($2)"), "They trade momentum, as two balls do."),
+    phrase("Movement", "{object} shoves {other}", Between("$1:shove($2)"), "They trade momentum, as two balls do."),
     phrase("Movement", "push {object} {direction} at speed {speed}", Do("$1:push($2, $3)"), "Adds to its motion. A grid walker takes one step."),
     phrase("Movement", "{object} jumps at speed {speed}", Do("$1:jump($2)"), "Sends it upwards, even in mid-air."),
     phrase("Movement", "lock {object}", Do("$1.locked = true"), "It ignores input, but still falls and can be pushed."),
@@ -92,7 +92,7 @@ pub static ACTIONS: &[Phrase] = &[
     phrase("Game", "erase the save", Do("erase_game()"), "Forgets the saved game."),
     phrase("Game", "store {variable} as {text}", Do("save_data($2, $1)"), "Keeps one value, such as a best score, for the next time the cart is played."),
     phrase("Game", "restore {variable} from {text}", Do("$1 = load_data($2, $1)"), "Leaves it as it is if nothing was stored."),
-    phrase("Game", "restart the game", Do("reset()"), "Starts again from the first scene."),
+    phrase("Game", "restart the game", Do("restart_game()"), "Starts again from the first scene."),
     phrase("Game", "win", Do("win()"), "Marks the cart as completed on the shelf."),
     phrase("Game", "switch group {group} {switch}", Do("switch_group($1, $2)"), "Until the scene is left."),
 

@@ -43,6 +43,8 @@ pub enum Code {
     Flag(bool),
     /// A statement, run for each object in its `object` slot or its variable. With a `new` slot, it gives the new object.
     Do(&'static str),
+    /// The same, but done to both of its objects alike, so that a kind paired with itself needs it only once.
+    Between(&'static str),
     /// A statement that holds play. Later actions of other sorts wait until play goes on.
     Talk(&'static str),
     /// Later actions wait for so many frames.
@@ -50,6 +52,27 @@ pub enum Code {
     Spread,
     /// Calls a Lua function with the event's objects. As a condition, with none.
     Call,
+}
+
+impl Code {
+    /// Empty if the compiler writes all of it.
+    pub fn template(self) -> &'static str {
+        match self {
+            Code::Test(lua)
+            | Code::Latch(lua)
+            | Code::Do(lua)
+            | Code::Between(lua)
+            | Code::Talk(lua)
+            | Code::Wait(lua) => lua,
+            Code::Pick(..)
+            | Code::Pair(..)
+            | Code::Exists
+            | Code::Compare
+            | Code::Flag(_)
+            | Code::Spread
+            | Code::Call => "",
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -88,7 +111,9 @@ pub enum Named {
     Kind,
     /// A kind to make an object of.
     New,
+    /// Of the kind named just before it, as is an animation.
     Field,
+    Global,
     Animation,
     Scene,
     Item,

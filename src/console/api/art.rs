@@ -7,6 +7,7 @@ use super::{Function, Group, native};
 use crate::cart::Cart;
 use crate::cart::text::quoted;
 use crate::console::hardware::Hardware;
+use crate::console::log::Log;
 use crate::gfx::{self, Canvas, ColourMap, Flip, Image, Rect, Rotation};
 use crate::limits::{BANK_CHARACTERS, BANK_SIDE, BANKS, CHARACTER_SIDE, SPRITE_SIDE, SPRITES_PER_FRAME, described};
 use crate::lua::{NativeResult, Reply};
@@ -69,6 +70,11 @@ pub(super) const GROUP: Group = Group {
 
 const SIDE: i32 = SPRITE_SIDE as i32;
 
+pub(super) fn notice_sprites_left_out(log: &mut Log, frame: u64) {
+    let limit = described::SPRITES_PER_FRAME;
+    log.notice(limit.name, || format!("frame {frame}: some sprites were not drawn: {limit}"));
+}
+
 /// Draws a sprite if the frame has room for one. `draw` says whether it was visible.
 #[inline]
 fn counted(hardware: &mut Hardware, draw: impl FnOnce(&mut Canvas, &Image) -> bool) -> NativeResult {
@@ -80,7 +86,7 @@ fn counted(hardware: &mut Hardware, draw: impl FnOnce(&mut Canvas, &Image) -> bo
         // Drawing in invisible ink finds out whether the player is missing anything.
         let colours = std::mem::replace(&mut video.canvas.colours, ColourMap::invisible());
         if draw(&mut video.canvas, sheet) {
-            log.notice(limit.name, || format!("frame {}: some sprites were not drawn: {limit}", hardware.frame));
+            notice_sprites_left_out(log, hardware.frame);
         }
         video.canvas.colours = colours;
     }

@@ -9,6 +9,7 @@ mod draw;
 mod helpers;
 mod input;
 mod paths;
+pub(super) mod stage;
 mod system;
 mod tiles;
 
@@ -17,8 +18,20 @@ use crate::gfx;
 use crate::lua::{Lua, LuaError, NativeResult, Status, Value, Vm};
 use call::Call;
 
-pub const GROUPS: &[Group] =
-    &[draw::GROUP, colour::GROUP, art::GROUP, tiles::GROUP, input::GROUP, system::GROUP, helpers::GROUP];
+pub const GROUPS: &[Group] = &[
+    draw::GROUP,
+    colour::GROUP,
+    art::GROUP,
+    tiles::GROUP,
+    input::GROUP,
+    stage::OBJECTS,
+    stage::METHODS,
+    stage::SCENES,
+    stage::EVENTS,
+    stage::GAME,
+    system::GROUP,
+    helpers::GROUP,
+];
 
 pub struct Group {
     pub name: &'static str,
@@ -49,11 +62,24 @@ enum Code {
 
 impl Function {
     pub fn name(&self) -> &'static str {
+        self.full_name().trim_start_matches("object:")
+    }
+
+    /// With `object:` in front of a method's.
+    pub fn full_name(&self) -> &'static str {
         self.signature.split_once('(').map_or(self.signature, |(name, _)| name)
     }
 
+    /// It is called on an object, and is not a global.
+    pub fn is_method(&self) -> bool {
+        self.name() != self.full_name()
+    }
+
     pub fn parameters(&self) -> impl Iterator<Item = &'static str> {
-        self.signature[self.name().len()..].split(['(', ')', '[', ']', ',', ' ']).filter(|word| !word.is_empty())
+        let own = self.signature[self.full_name().len()..]
+            .split(['(', ')', '[', ']', ',', ' '])
+            .filter(|word| !word.is_empty());
+        self.is_method().then_some("object").into_iter().chain(own)
     }
 
     /// What a call costs, in words.
@@ -90,7 +116,7 @@ macro_rules! native {
         $crate::console::api::Code::Native {
             call: |hardware, vm| {
                 vm.charge($cycles);
-                let result = $function(hardware, &mut $crate::console::api::Call::new(vm, stringify!($function)));
+                let result = $function(hardware, &mut $crate::console::api::Call::new(vm, const { $crate::console::api::unescaped(stringify!($function)) }));
                 if $draws {
                     $crate::console::api::charge_for_drawing(hardware, vm);
                 }
@@ -103,6 +129,11 @@ macro_rules! native {
 }
 use native;
 
+/// A name that is a keyword of Rust's is written `r#name`.
+const fn unescaped(name: &'static str) -> &'static str {
+    if let [b'r', b'#', ..] = name.as_bytes() { name.split_at(2).1 } else { name }
+}
+
 #[inline]
 fn charge_for_drawing(hardware: &mut Hardware, vm: &mut Vm) {
     let work = hardware.video.canvas.take_work();
@@ -112,7 +143,7 @@ fn charge_for_drawing(hardware: &mut Hardware, vm: &mut Vm) {
 /// Gives a fresh Lua state the whole API.
 pub(super) fn install(lua: &mut Lua<Hardware>, hardware: &mut Hardware) -> Result<(), LuaError> {
     let math = lua.global("math").as_table().ok_or_else(|| LuaError::new("the math library is missing"))?;
-    for function in functions() {
+    for function in functions().filter(|function| !function.is_method()) {
         match function.code {
             Code::Native { call, .. } => lua.register(function.name(), call)?,
             Code::Math(name) => {
@@ -132,7 +163,17 @@ pub(super) fn install(lua: &mut Lua<Hardware>, hardware: &mut Hardware) -> Resul
         lua.set_field(bios, name, function)?;
     }
     let helpers = lua.load_builtin(include_bytes!("../../../bios/helpers.lua"), "helpers")?;
-    lua.start(helpers, &[bios.into()]);
+    run_bios(lua, hardware, helpers, &[bios.into()])?;
+    stage::install(lua, hardware)
+}
+
+fn run_bios(
+    lua: &mut Lua<Hardware>,
+    hardware: &mut Hardware,
+    chunk: Value,
+    arguments: &[Value],
+) -> Result<(), LuaError> {
+    lua.start(chunk, arguments);
     match lua.run(hardware, crate::limits::CYCLES_PER_FRAME as u64) {
         Status::Failed(failure) => Err(LuaError::new(failure.message)),
         Status::Finished | Status::OutOfCycles => Ok(()),

@@ -42,7 +42,7 @@ impl<'a> Ground<'a> {
             let (size, grid) = size.zip(grid.as_table()).ok_or_else(|| call.error("grid must come from paths.grid"))?;
             return Ok(Ground { size, tile_size: (1, 1), cells: Cells::Grid(grid), options });
         }
-        let all = hardware.scene.layers.iter().enumerate();
+        let all = hardware.stage.room.scene.layers.iter().enumerate();
         let is_chosen = |(number, tiles): &(usize, &std::sync::Arc<TileLayer>)| match layer.is_nil() {
             true => tiles.plane.is_ground(),
             false => layer.as_number() == Some(*number as f64),

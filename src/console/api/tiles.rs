@@ -6,9 +6,10 @@ use super::call::{Call, Result};
 use super::{Function, Group, native};
 use crate::cart::{Bank, Tile, TileLayer};
 use crate::console::hardware::Hardware;
-use crate::gfx::{self, Flip, Rect, Texture, TileMap};
+use crate::gfx::{self, Rect, Texture, TileMap};
 use crate::limits::{BANK_SIDE, TILE_FLAGS};
 use crate::lua::{NativeResult, Reply};
+use crate::stage::tile_map;
 
 pub(super) const GROUP: Group = Group {
     name: "Map",
@@ -60,8 +61,8 @@ pub(super) const GROUP: Group = Group {
 };
 
 #[inline]
-fn layer_number(hardware: &Hardware, call: &mut Call, index: usize) -> Result<usize> {
-    match hardware.scene.layers.len() {
+pub(super) fn layer_number(hardware: &Hardware, call: &mut Call, index: usize) -> Result<usize> {
+    match hardware.stage.room.scene.layers.len() {
         0 => Err(call.error("the scene has no tile layer")),
         count if call.has(index) => call.one_of(index, count, "layer", "the scene"),
         _ => Ok(0),
@@ -74,22 +75,13 @@ fn view<'a>(
     bank: &'a Bank,
     flags: u8,
 ) -> TileMap<'a, impl Fn(usize, usize) -> Option<gfx::Tile>> {
-    let tile_at = move |column: usize, row: usize| {
-        let tile = layer.tiles[row * layer.columns + column];
-        (tile.number() != 0 && bank.flags[tile.number()] & flags == flags).then(|| gfx::Tile {
-            number: tile.number() as u16,
-            flip: Flip { x: tile.has(Tile::FLIP_X), y: tile.has(Tile::FLIP_Y) },
-            transposed: tile.has(Tile::FLIP_DIAGONAL),
-        })
-    };
-    let tile_size = (layer.tile_width as u8, layer.tile_height as u8);
-    TileMap { sheet: &bank.image, tile_size, size: (layer.columns, layer.rows), tile_at }
+    tile_map(layer, bank, move |number| (bank.flags[number] & flags == flags).then_some(number))
 }
 
 fn map(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
     let ((column, row), (x, y)) = (call.point_or_origin(0)?, call.point_or_origin(2)?);
     let cells = Rect::new(column, row, call.whole_or(4, i32::MAX)?, call.whole_or(5, i32::MAX)?);
-    let layer = &hardware.scene.layers[layer_number(hardware, call, 7)?];
+    let layer = &hardware.stage.room.scene.layers[layer_number(hardware, call, 7)?];
     let view = view(layer, &hardware.banks[layer.bank], call.whole_or(6, 0)? as u8);
     hardware.video.canvas.tile_map(&view, cells, x, y);
     Ok(Reply::NONE)
@@ -97,7 +89,7 @@ fn map(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
 
 fn tline(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
     let (ends, start) = ([call.point(0)?, call.point(2)?], (call.number(4)?, call.number(5)?));
-    let layer = &hardware.scene.layers[layer_number(hardware, call, 9)?];
+    let layer = &hardware.stage.room.scene.layers[layer_number(hardware, call, 9)?];
     let step = (call.number_or(6, 1.0 / layer.tile_width as f64)?, call.number_or(7, 0.0)?);
     let view = view(layer, &hardware.banks[layer.bank], call.whole_or(8, 0)? as u8);
     hardware.video.canvas.textured_line(&view, ends, Texture { start, step, wraps: call.flag(10) });
@@ -106,13 +98,13 @@ fn tline(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
 
 fn mget(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
     let (column, row) = call.point(0)?;
-    let layer = &hardware.scene.layers[layer_number(hardware, call, 2)?];
+    let layer = &hardware.stage.room.scene.layers[layer_number(hardware, call, 2)?];
     call.reply(layer.get(column.into(), row.into()).map_or(0, Tile::number) as i64)
 }
 
 fn mset(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
     let ((column, row), number) = (call.point(0)?, layer_number(hardware, call, 3)?);
-    let layer = Arc::make_mut(&mut Arc::make_mut(&mut hardware.scene).layers[number]);
+    let layer = Arc::make_mut(&mut Arc::make_mut(&mut hardware.stage.room.scene).layers[number]);
     let tiles = (BANK_SIDE / layer.tile_width) * (BANK_SIDE / layer.tile_height);
     layer.set(column.into(), row.into(), Tile(call.one_of(2, tiles, "tile", "the bank")? as u16));
     Ok(Reply::NONE)

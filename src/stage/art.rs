@@ -1,0 +1,228 @@
+//! A kind's pictures, made ready to play: masks cut, and every direction and gait given its fallback.
+
+use super::Banks;
+use super::space::{Axis, Bounds, Direction, Pixel, pair};
+use crate::cart::property::Property;
+use crate::cart::{Animation, AnimationFrame, Setting, Settings};
+use crate::gfx::Rect;
+use crate::limits::{BANK_SIDE, CHARACTER_SIDE, DIRECTIONS};
+
+/// What a movement is doing, which chooses an animation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Gait {
+    #[default]
+    Idle,
+    Walk,
+    Jump,
+    Fall,
+    Climb,
+    /// Still, on a ladder.
+    Cling,
+}
+
+impl Gait {
+    pub const ALL: [Gait; 6] = [Gait::Idle, Gait::Walk, Gait::Jump, Gait::Fall, Gait::Climb, Gait::Cling];
+
+    /// The animations that it takes, best first, and whether each is shown standing still.
+    fn choices(self) -> &'static [(&'static str, bool)] {
+        match self {
+            Gait::Idle => &[("idle", false), ("walk", true)],
+            Gait::Walk => &[("walk", false), ("idle", false)],
+            Gait::Jump => &[("jump", false), ("walk", true), ("idle", false)],
+            Gait::Fall => &[("fall", false), ("jump", false), ("walk", true), ("idle", false)],
+            Gait::Climb => &[("climb", false), ("walk", false), ("idle", false)],
+            Gait::Cling => &[("climb", true), ("idle", false), ("walk", true)],
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Picture {
+    /// The bank and the part of it, or `None` for a plain box.
+    pub source: Option<(usize, Rect)>,
+    pub size: Pixel,
+    pub hotspot: Pixel,
+    pub action_point: Pixel,
+    pub hold: u16,
+    /// A word for each row, with bit 0 at the left.
+    mask: Vec<u64>,
+}
+
+/// A picture as it is shown.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Look {
+    pub picture: u16,
+    pub mirrored: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Sequence {
+    pub first: u16,
+    pub length: u16,
+    pub once: bool,
+    pub mirrored: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Reel {
+    pub name: String,
+    /// By direction, then by whether the object last faced left.
+    sequences: [[Sequence; 2]; DIRECTIONS],
+}
+
+#[derive(Clone, Debug)]
+pub struct Art {
+    /// Never empty.
+    pub pictures: Vec<Picture>,
+    /// Never empty.
+    pub reels: Vec<Reel>,
+    /// For each gait, its reel and whether that stands still.
+    pub by_gait: [(u8, bool); Gait::ALL.len()],
+    /// From the hot spot. It is the same for every picture, so that none can snag on a wall.
+    pub body: Bounds,
+}
+
+impl Art {
+    pub fn new(settings: &Settings, animations: &[Animation], banks: &Banks) -> Art {
+        let sprite = number(&[settings], Property::Sprite).and_then(|sprite| u16::try_from(sprite).ok());
+        let mut shown: Vec<&Animation> = animations.iter().filter(|animation| !animation.frames.is_empty()).collect();
+        let is_plain = sprite.is_none() && shown.is_empty();
+        let frames = vec![AnimationFrame { sprite: sprite.unwrap_or(0), ..AnimationFrame::default() }];
+        let still = Animation { name: "idle".to_owned(), frames, ..Animation::default() };
+        if is_plain || sprite.is_some() {
+            shown.retain(|animation| !Gait::ALL.iter().any(|gait| gait.choices()[0].0 == animation.name));
+            shown.insert(0, &still);
+        }
+
+        let (mut pictures, mut drawn) = (Vec::new(), Vec::new());
+        for animation in &shown {
+            let (first, length) = (pictures.len() as u16, animation.frames.len() as u16);
+            drawn.push((*animation, Sequence { first, length, once: animation.once, mirrored: false }));
+            for frame in &animation.frames {
+                let levels = [&frame.settings, &animation.settings, settings];
+                pictures.push(Picture::new(Some(frame.sprite).filter(|_| !is_plain), &levels, banks));
+            }
+        }
+        let mut reels: Vec<Reel> = Vec::new();
+        for Animation { name, .. } in shown {
+            if !reels.iter().any(|reel| reel.name == *name) {
+                reels.push(Reel::new(name, &drawn, number(&[settings], Property::Mirror) != Some(0)));
+            }
+        }
+        let find =
+            |&(name, still): &(&str, bool)| Some((reels.iter().position(|reel| reel.name == name)? as u8, still));
+        let by_gait = Gait::ALL.map(|gait| gait.choices().iter().find_map(find).unwrap_or_default());
+
+        let first = &pictures[usize::from(reels[usize::from(by_gait[0].0)].sequence(Direction::RIGHT, false).first)];
+        let body = match numbers(&[settings], Property::Box) {
+            Some(&[x, y, width, height]) => Bounds::new(pair(x, y), pair(width.max(1), height.max(1))),
+            _ => first.opaque_part(),
+        };
+        Art { body: body.shifted(-first.hotspot), pictures, reels, by_gait }
+    }
+
+    pub fn reel(&self, name: &str) -> Option<u8> {
+        self.reels.iter().position(|reel| reel.name == name).map(|index| index as u8)
+    }
+
+    /// A look from before the art was changed gives the first picture.
+    #[inline]
+    pub fn picture(&self, look: Look) -> &Picture {
+        self.pictures.get(usize::from(look.picture)).unwrap_or(&self.pictures[0])
+    }
+
+    /// About how many cycles it took to make.
+    pub fn cost(&self) -> u64 {
+        let pixels: i32 = self.pictures.iter().map(|picture| 64 + picture.size.x * picture.size.y).sum();
+        pixels as u64 / 2 + 200 * self.reels.len() as u64
+    }
+}
+
+impl Reel {
+    /// Each direction takes the nearest that is drawn, or the mirror image of one. Ties keep to the side last faced.
+    fn new(name: &str, drawn: &[(&Animation, Sequence)], mirrors: bool) -> Reel {
+        let own = drawn.iter().filter(|(animation, _)| animation.name == name);
+        let mut choices: Vec<_> =
+            own.map(|(animation, sequence)| (Direction::new(animation.direction.into()), *sequence)).collect();
+        for index in 0..if mirrors { choices.len() } else { 0 } {
+            let (direction, sequence) = choices[index];
+            choices.push((direction.reflected(Axis::X), Sequence { mirrored: true, ..sequence }));
+        }
+        let nearest = |wanted: Direction, faces_left: bool| {
+            let fault = |(direction, _): &&(Direction, Sequence)| {
+                (wanted.steps_to(*direction).abs(), direction.is_leftward() != Some(faces_left))
+            };
+            choices.iter().min_by_key(fault).expect("a reel is made for a name that is drawn").1
+        };
+        let sequences =
+            std::array::from_fn(|number| [false, true].map(|left| nearest(Direction::new(number as i32), left)));
+        Reel { name: name.to_owned(), sequences }
+    }
+
+    #[inline]
+    pub fn sequence(&self, direction: Direction, faces_left: bool) -> Sequence {
+        self.sequences[direction.number() as usize % DIRECTIONS][usize::from(faces_left)]
+    }
+}
+
+impl Picture {
+    /// `levels` are the settings that apply, the most particular first.
+    fn new(sprite: Option<u16>, levels: &[&Settings], banks: &Banks) -> Picture {
+        const SIDE: i32 = CHARACTER_SIDE as i32;
+        const ACROSS: i32 = (BANK_SIDE / CHARACTER_SIDE) as i32;
+        let point = |property| numbers(levels, property).map(|numbers| pair(numbers[0], numbers[1]));
+        let size = point(Property::Size).unwrap_or(pair(SIDE, SIDE));
+        let hotspot = point(Property::Hotspot).unwrap_or(size.map(|side| side / 2));
+        let source = sprite.map(i32::from).map(|sprite| {
+            let corner =
+                pair(sprite % ACROSS * SIDE, sprite / ACROSS * SIDE) + point(Property::Offset).unwrap_or_default();
+            (number(levels, Property::Bank).unwrap_or(0) as usize, Rect::from(Bounds::new(corner, size)))
+        });
+        let is_opaque =
+            |x, y| source.is_none_or(|(bank, part)| banks[bank].image.get(part.x + x, part.y + y).unwrap_or(0) != 0);
+        let mask = (0..size.y).map(|y| (0..size.x).fold(0, |row, x| row | u64::from(is_opaque(x, y)) << x)).collect();
+        let hold = number(levels, Property::Hold).unwrap_or(Property::Hold.usual_default()) as u16;
+        Picture { source, size, hotspot, action_point: point(Property::ActionPoint).unwrap_or(hotspot), hold, mask }
+    }
+
+    /// All of it, if nothing is drawn there.
+    fn opaque_part(&self) -> Bounds {
+        let columns = self.mask.iter().fold(0, |all, row| all | row);
+        match (self.mask.iter().position(|row| *row != 0), self.mask.iter().rposition(|row| *row != 0)) {
+            (Some(top), Some(bottom)) => Bounds {
+                low: pair(columns.trailing_zeros() as i32, top as i32),
+                high: pair(64 - columns.leading_zeros() as i32, bottom as i32 + 1),
+            },
+            _ => Bounds::new(pair(0, 0), self.size),
+        }
+    }
+
+    /// Where it is drawn, from the hot spot.
+    #[inline]
+    pub fn bounds(&self, mirrored: bool) -> Bounds {
+        let left = if mirrored { self.size.x - self.hotspot.x } else { self.hotspot.x };
+        Bounds::new(-pair(left, self.hotspot.y), self.size)
+    }
+
+    /// A bit for each opaque pixel of a row, from `start` onwards.
+    #[inline]
+    pub fn mask_from(&self, start: Pixel, mirrored: bool) -> u64 {
+        let row = self.mask.get(start.y as usize).copied().unwrap_or(0);
+        let row = if mirrored { row.reverse_bits() >> (64 - self.size.x) } else { row };
+        row.checked_shr(start.x as u32).unwrap_or(0)
+    }
+}
+
+fn number(levels: &[&Settings], property: Property) -> Option<i32> {
+    levels.iter().find_map(|settings| match settings.get(&property)? {
+        Setting::Number(number) => Some(*number),
+        _ => None,
+    })
+}
+
+fn numbers<'a>(levels: &[&'a Settings], property: Property) -> Option<&'a [i32]> {
+    levels.iter().find_map(|settings| match settings.get(&property)? {
+        Setting::Numbers(numbers) => Some(&numbers[..]),
+        _ => None,
+    })
+}

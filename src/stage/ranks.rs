@@ -1,0 +1,124 @@
+//! Sets of live objects. There are at most 256, so a set is four words and going through one is oldest first.
+
+use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
+
+use crate::limits::LIVE_OBJECTS;
+
+/// A live object's place in order of age. It holds until objects are next removed, woken or put to sleep.
+pub type Rank = u8;
+const _: () = assert!(LIVE_OBJECTS == Rank::MAX as usize + 1);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Ranks([u64; 4]);
+
+impl Ranks {
+    pub const NONE: Ranks = Ranks([0; 4]);
+
+    #[inline(always)]
+    pub fn insert(&mut self, rank: Rank) {
+        self.0[usize::from(rank / 64)] |= 1 << (rank % 64);
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, rank: Rank, is_in: bool) {
+        let word = &mut self.0[usize::from(rank / 64)];
+        *word = *word & !(1 << (rank % 64)) | u64::from(is_in) << (rank % 64);
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, rank: Rank) -> bool {
+        self.0[usize::from(rank / 64)] >> (rank % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.0[0] | self.0[1] | self.0[2] | self.0[3] == 0
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    #[inline(always)]
+    pub fn iter(self) -> impl Iterator<Item = Rank> + Clone {
+        let (mut words, mut index) = (self.0, 0);
+        std::iter::from_fn(move || {
+            while *words.get(index)? == 0 {
+                index += 1;
+            }
+            let bit = words[index].trailing_zeros();
+            words[index] &= words[index] - 1;
+            Some((index as u32 * 64 + bit) as Rank)
+        })
+    }
+
+    #[inline(always)]
+    pub fn for_each(self, mut visit: impl FnMut(Rank)) {
+        self.filter(|rank| {
+            visit(rank);
+            false
+        });
+    }
+
+    #[inline(always)]
+    pub fn filter(self, mut keep: impl FnMut(Rank) -> bool) -> Ranks {
+        let mut kept = Ranks::NONE;
+        for (index, mut word) in self.0.into_iter().enumerate() {
+            while word != 0 {
+                let bit = word.trailing_zeros();
+                kept.0[index] |= u64::from(keep((index as u32 * 64 + bit) as Rank)) << bit;
+                word &= word - 1;
+            }
+        }
+        kept
+    }
+
+    #[inline(always)]
+    fn with(self, other: Ranks, combine: impl Fn(u64, u64) -> u64) -> Ranks {
+        let ([a, b, c, d], [e, f, g, h]) = (self.0, other.0);
+        Ranks([combine(a, e), combine(b, f), combine(c, g), combine(d, h)])
+    }
+}
+
+impl FromIterator<Rank> for Ranks {
+    fn from_iter<I: IntoIterator<Item = Rank>>(ranks: I) -> Ranks {
+        let mut set = Ranks::NONE;
+        ranks.into_iter().for_each(|rank| set.insert(rank));
+        set
+    }
+}
+
+impl BitAnd for Ranks {
+    type Output = Ranks;
+
+    #[inline(always)]
+    fn bitand(self, other: Ranks) -> Ranks {
+        self.with(other, |a, b| a & b)
+    }
+}
+
+impl BitOr for Ranks {
+    type Output = Ranks;
+
+    #[inline(always)]
+    fn bitor(self, other: Ranks) -> Ranks {
+        self.with(other, |a, b| a | b)
+    }
+}
+
+impl BitOrAssign for Ranks {
+    #[inline(always)]
+    fn bitor_assign(&mut self, other: Ranks) {
+        *self = *self | other;
+    }
+}
+
+impl Sub for Ranks {
+    type Output = Ranks;
+
+    #[inline(always)]
+    fn sub(self, other: Ranks) -> Ranks {
+        self.with(other, |a, b| a & !b)
+    }
+}
