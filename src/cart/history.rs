@@ -5,7 +5,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{Cart, CartError, Result};
+use super::{Cart, CartError, CartId, Result};
 use crate::limits::{UNDO_BYTES, UNDO_STEPS};
 
 /// How an edit stands to the step before it, if that is still open and has the same name.
@@ -73,7 +73,30 @@ impl<View: Clone> History<View> {
             return Ok(false);
         }
         cart.check_edit_of(start).map_err(|error| CartError::new(error.cause))?;
-        let (before, view_before) = match joined.is_some().then(|| self.done.pop_back()).flatten() {
+        let is_joined = joined.is_some();
+        self.record(name, is_joined, view, cart);
+        Ok(true)
+    }
+
+    /// Makes a step that swaps the cart for one that was read from a file, and so needs no checking.
+    pub fn replace(&mut self, name: &str, view: &View, cart: &Cart) {
+        if !cart.is_same(&self.cart) {
+            self.record(name, false, view, cart.clone());
+        }
+        self.close_step();
+    }
+
+    /// Gives every revision an id, so that undo cannot bring back the id of the cart that this was copied from.
+    pub fn set_id(&mut self, id: Option<CartId>) {
+        let steps = self.done.iter_mut().chain(&mut self.undone).flat_map(|step| [&mut step.before, &mut step.after]);
+        for cart in steps.chain([&mut self.cart]).filter(|cart| cart.about.id != id) {
+            Arc::make_mut(&mut Arc::make_mut(cart).about).id = id;
+        }
+        self.mark_dirty();
+    }
+
+    fn record(&mut self, name: &str, is_joined: bool, view: &View, cart: Cart) {
+        let (before, view_before) = match self.done.pop_back_if(|_| is_joined) {
             Some(step) => (step.before, step.view_before),
             None => (self.cart.clone(), view.clone()),
         };
@@ -88,7 +111,6 @@ impl<View: Clone> History<View> {
         }
         self.undone.clear();
         self.move_to(after);
-        Ok(true)
     }
 
     /// Sets the view that redoing the last edit brings back.

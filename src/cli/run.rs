@@ -61,7 +61,7 @@ pub fn run(name: Option<&Path>, mode: Mode, flags: RunFlags) -> Result<(), Faile
     }
     let (outcome, left_on_error) = match opened {
         _ if flags.headless && mode == Mode::Edit => {
-            let mut session = session(opened, mode, script, &flags, HomeDesk::new())?;
+            let mut session = session(opened, mode, script, &flags, HomeDesk::headless(Home::find()?))?;
             while session.step(&Devices::default()) {}
             (session.finish(), false)
         }
@@ -117,7 +117,7 @@ fn in_window(start: impl FnOnce(HomeDesk) -> Result<Session, CartError>) -> Resu
     let desktop = Desktop::connect()?;
     // Made now so that people can find it. If that fails, the first save will say why.
     std::fs::create_dir_all(Home::find()?.carts_folder()).ok();
-    let mut session = start(HomeDesk { clipboard: desktop::clipboard })?;
+    let mut session = start(HomeDesk::in_window(Home::find()?, desktop::clipboard()))?;
     let shown = desktop.run(&mut session);
     let left_on_error = session.shell.is_showing_error();
     let outcome = session.finish();

@@ -10,8 +10,8 @@ use super::input::{Input, Key, Keys};
 use super::log::LogLine;
 use super::saved_data::SavedData;
 use super::video::Frame;
-use crate::cart::{Cart, MAIN_FILE};
-use crate::limits::{CYCLES_PER_FRAME, ENDLESS_FRAME_BUDGETS, LUA_MEMORY_BYTES};
+use crate::cart::{Cart, MAIN_FILE, Usage};
+use crate::limits::{CYCLES_PER_FRAME, ENDLESS_FRAME_BUDGETS, LUA_MEMORY_BYTES, described};
 use crate::lua::{Libraries, Lua, Options, Status, Value};
 
 /// What, with the cart and its input, decides everything that happens.
@@ -41,6 +41,18 @@ pub struct Meters {
     pub objects: usize,
     /// Bytes of Lua memory in use at its end.
     pub memory: usize,
+}
+
+impl Meters {
+    pub fn usage(self) -> [Usage; 4] {
+        let usage = |key, limit, used| Usage { key, limit, used };
+        [
+            usage("cycles", described::CYCLES_PER_FRAME, self.cycles as usize),
+            usage("sprites", described::SPRITES_PER_FRAME, self.sprites),
+            usage("objects", described::LIVE_OBJECTS, self.objects),
+            usage("memory", described::LUA_MEMORY_BYTES, self.memory),
+        ]
+    }
 }
 
 /// The parts of a frame, in order. Only a cart's first frame has those before `Play`.

@@ -21,13 +21,13 @@ impl Workbench {
     pub(super) fn show_tab_bar(&mut self) {
         let mut bar = TAB_BAR;
         self.ui.fill(bar, SHADOW);
-        self.show_file_menu(bar.cut_left(TAB_WIDTH));
+        let menu = bar.cut_left(TAB_WIDTH);
         bar.cut_left(GAP);
         self.show_tabs(&mut bar);
         if self.ui.tool(bar.cut_right(TAB_WIDTH), RUN, false) {
             self.exit = Some(Exit::Play(None));
         }
-        self.show_save_button(bar.cut_right(BUTTON));
+        self.show_file_menu(menu, bar.cut_right(BUTTON));
         let [undo, redo] = self.document.history.next_steps().map(|step| step.map(str::to_owned));
         if self.history_button(bar.cut_right(BUTTON), REDO, redo) {
             self.redo();
@@ -69,9 +69,10 @@ impl Workbench {
     }
 
     fn show_name(&mut self, mut area: Rect) {
-        let (name, editor, is_dirty) = (self.files.name(), self.tab_name(), self.is_dirty());
+        let (name, editor, is_dirty) = (self.name(), self.tab_name(), self.is_dirty());
         let unsaved = if is_dirty { ", with changes not saved" } else { "" };
-        self.ui.hint(area, &format!("{}{unsaved}", tail(&self.files.place(), 38)));
+        let place = self.files.path().map_or(name.clone(), |path| path.display().to_string());
+        self.ui.hint(area, &format!("{}{unsaved}", tail(&place, 38)));
         self.ui.paint(|canvas| {
             let end = canvas.label(area, editor, SOFT);
             area.cut_left(end - area.x + FONT.width());

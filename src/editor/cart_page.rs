@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::kit::*;
 use super::{Document, Editor};
-use crate::cart::{About, Cart, Colours, Image, Usage};
+use crate::cart::{About, Colours, Image, Usage};
 use crate::console::Frame;
 use crate::gfx::TED;
 use crate::limits::PLAYERS;
@@ -38,6 +38,8 @@ const CAPTURE: Command = command(
 #[derive(Default)]
 pub struct CartPage {
     meters: List,
+    /// With the revision of the cart and the number of the run that it was measured at.
+    usage: Option<((u64, u64), Vec<Usage>)>,
 }
 
 impl Editor for CartPage {
@@ -59,7 +61,7 @@ impl Editor for CartPage {
         show_about(ui, document, page.cut_top(5 * (ROW + GAP)));
         show_label(ui, document, page.cut_left(114));
         page.cut_left(6);
-        self.show_usage(ui, &document.cart(), page);
+        self.show_usage(ui, document, page);
     }
 }
 
@@ -138,9 +140,13 @@ fn label_of(frame: &Frame) -> Image {
 }
 
 impl CartPage {
-    fn show_usage(&mut self, ui: &mut Ui, cart: &Cart, mut area: Rect) {
+    fn show_usage(&mut self, ui: &mut Ui, document: &Document, mut area: Rect) {
         ui.heading(area.cut_top(ROW), "Limits");
-        let usage = cart.quick_usage();
+        let now = (document.revision(), document.run.number);
+        self.usage.take_if(|(measured, _)| *measured != now);
+        let running = document.run.machine.iter().flat_map(|machine| machine.meters().usage());
+        let (_, usage) =
+            self.usage.get_or_insert_with(|| (now, running.chain(document.cart().quick_usage()).collect()));
         ui.list(area, &mut self.meters, (usage.len(), LINE + 1), None, |ui, index, row| {
             let Usage { limit, used, .. } = usage[index];
             ui.label(row.inset(3, 0), limit.name);

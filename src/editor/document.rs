@@ -141,6 +141,10 @@ impl Document {
         self.apply(name, if self.is_in_gesture { Join::Replace } else { Join::Apart }, infallible(change))
     }
 
+    pub(super) fn replace(&mut self, name: &str, cart: &Cart) {
+        self.history.replace(name, &self.whereabouts, cart);
+    }
+
     pub fn end_run(&mut self) {
         self.history.close_step();
     }

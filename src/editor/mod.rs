@@ -19,7 +19,7 @@ use std::any::Any;
 use std::rc::Rc;
 
 pub use document::{Document, Focus, Run, Start, Target};
-pub use files::Desk;
+pub use files::{Desk, Disk, Entry, Job, Kept, name_of};
 pub use workbench::{Exit, Workbench};
 
 use self::kit::{Command, Ui};

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::document::{Document, Request, Run, Start, Target, Whereabouts};
-use super::files::{Desk, Files};
+use super::files::{Desk, Files, Kept, name_of};
 use super::kit::{self, BODY, PANEL, Pass, Ui};
 use super::{Tab, bars, help, tabs};
 use crate::cart::{Cart, Origin};
@@ -16,11 +16,14 @@ use crate::sound::Samples;
 const PAUSE_FRAMES: u64 = 3 * FRAMES_PER_SECOND as u64 / 2;
 
 /// Where the maker wants to go.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Exit {
     /// Back to the game as it was left, if the cart is still the same.
     Resume,
     Play(Option<Start>),
+    /// On to another cart.
+    Edit(Arc<Cart>, Option<Origin>),
+    Recover(Kept),
     Shelf,
     Quit,
 }
@@ -38,9 +41,9 @@ pub struct Workbench {
 }
 
 impl Workbench {
-    /// A cart with no origin has never been saved.
-    pub fn new(cart: Arc<Cart>, origin: Option<Origin>, desk: Rc<dyn Desk>) -> Workbench {
-        Workbench {
+    /// A cart with no origin has never been saved. `recovery` is unsaved work to put in its place at once.
+    pub fn new(cart: Arc<Cart>, origin: Option<Origin>, recovery: Option<Kept>, desk: Rc<dyn Desk>) -> Workbench {
+        let mut workbench = Workbench {
             ui: Ui::new(desk.clipboard()),
             document: Document::new(cart),
             tabs: tabs(),
@@ -49,11 +52,15 @@ impl Workbench {
             exit: None,
             last_edit_frame: 0,
             is_stale: true,
-        }
+        };
+        workbench.document.whereabouts = workbench.whereabouts();
+        workbench.start_safety(recovery);
+        workbench
     }
 
     /// One sixtieth of a second. With no input it does next to nothing.
     pub fn step(&mut self, input: &Input) -> Option<Exit> {
+        self.tend();
         if self.ui.advance(input) {
             self.is_stale = true;
             if self.ui.leave_field(false) {
@@ -73,6 +80,7 @@ impl Workbench {
             if drag.is_some_and(|drag| drag.ended) {
                 self.document.end_run();
             }
+            self.take_reports();
         }
         self.is_stale |= !self.document.chip.is_idle();
         self.document.chip.set_sounds(&self.document.history.cart().sounds);
@@ -86,6 +94,13 @@ impl Workbench {
     /// What the last step sounded like.
     pub fn samples(&self) -> &Samples {
         self.document.chip.samples()
+    }
+
+    /// Takes in what is still being typed in a field.
+    pub fn settle(&mut self) {
+        if self.ui.leave_field(true) {
+            self.pass(Pass::Quiet);
+        }
     }
 
     /// Brings the picture up to date, and says whether there was anything to do.
@@ -207,11 +222,16 @@ impl Workbench {
 
     /// The name of the cart's file.
     pub fn name(&self) -> String {
-        self.files.name()
+        name_of(self.origin())
     }
 
     pub fn is_dirty(&self) -> bool {
         self.document.history.is_dirty()
+    }
+
+    /// Whether nothing would be lost by closing, not even a step to undo or redo.
+    pub fn is_untouched(&self) -> bool {
+        !self.is_dirty() && self.document.history.next_steps() == [None; 2]
     }
 
     /// The name of the editor in front.

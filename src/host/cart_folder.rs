@@ -1,19 +1,29 @@
 //! Cart folders on a disk. No link is followed out of the folder, for reading or for writing.
+//!
+//! A save may change many files, and must happen whole or not at all. So the new files are written to [`STAGING`],
+//! which is then renamed to [`PENDING`]: from that moment the save has happened. Its files are then moved into
+//! place. If that is cut short, reading lays what is left over the folder, and the next save finishes the move.
 
+use std::collections::HashSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::files::{self, Existing, Staged, failed};
-use crate::cart::folder::{self, Files};
+use super::files::{self, Existing, failed};
+use crate::cart::folder::{self, Changes, Files};
 use crate::cart::{Cart, CartError, Header, Result};
 use crate::limits::{UNPACKED_CART_BYTES, described};
+
+const STAGING: &str = ".railcart-staging";
+const PENDING: &str = ".railcart-pending";
+/// In those folders, it lists the files that the save removes.
+const REMOVED: &str = ".removed";
 
 pub fn read(root: &Path, notes: &mut Vec<String>) -> Result<Cart> {
     // Looking at the top first saves searching the whole of some other folder for Lua files.
     let mut found = Vec::new();
-    let files = if is_cart(root) { gather(root, folder::MAX_DEPTH, folder::owns, &mut found)? } else { Files::new() };
+    let files = if is_cart(root) { gather_saved(root, &mut found)? } else { Files::new() };
     let cart = folder::read(&files, &mut found).map_err(|error| error.within(root.display()))?;
     notes.extend(found.iter().map(|note| root.join(note).display().to_string()));
     Ok(cart)
@@ -25,7 +35,7 @@ pub fn read_header(root: &Path) -> Result<Header> {
 }
 
 pub fn is_cart(root: &Path) -> bool {
-    has_file(root, folder::marks_a_cart)
+    has_file(root, folder::marks_a_cart) || pending(root).is_some()
 }
 
 /// Whether the top of a folder has a file whose name passes a test.
@@ -40,26 +50,106 @@ pub fn write(root: &Path, cart: &Cart, existing: Existing) -> Result<()> {
     if is_cart(root) && existing == Existing::Keep {
         return Err(CartError::new("it already holds a cart. Add --force to replace that").within(root.display()));
     }
-    let old =
-        if root.exists() { gather(root, folder::MAX_DEPTH, folder::owns, &mut Vec::new())? } else { Files::new() };
-    let changes = folder::changes(cart, &old).map_err(|error| error.within(root.display()))?;
-
-    // Every file is staged before any is renamed, so a full disk changes nothing.
-    let mut staged = Vec::new();
-    for (name, bytes) in &changes.write {
+    finish_pending(root)?;
+    let old = if root.exists() { gather_saved(root, &mut Vec::new())? } else { Files::new() };
+    let mut changes = folder::changes(cart, &old).map_err(|error| error.within(root.display()))?;
+    // Without a cart.toml this may be some other program's project, whose Lua files are not ours to remove.
+    if !old.keys().any(|name| folder::is_about(name)) {
+        changes.remove.clear();
+    }
+    for name in changes.write.keys() {
         if existing == Existing::Keep && old.contains_key(name) {
             return Err(files::already_exists(&root.join(name)));
         }
+        files::check_replaceable(&root.join(name))?;
         refuse_linked_folders(root, name)?;
-        staged.push(Staged::new(&root.join(name), bytes, existing)?);
     }
-    staged.into_iter().try_for_each(Staged::commit)?;
-    // Without a cart.toml this may be some other program's project, whose Lua files are not ours to remove.
-    let was_ours = old.keys().any(|name| folder::is_about(name));
-    for path in changes.remove.iter().filter(|_| was_ours).map(|name| root.join(name)) {
-        fs::remove_file(&path).map_err(failed(&path))?;
+    if changes != Changes::default() {
+        let staging = root.join(STAGING);
+        let staged = stage(root, &staging, &changes);
+        let renamed = staged.and_then(|()| fs::rename(&staging, root.join(PENDING)).map_err(failed(root)));
+        renamed.inspect_err(|_| _ = fs::remove_dir_all(&staging))?;
+        files::sync_folder(root);
     }
-    Ok(())
+    finish_pending(root)
+}
+
+/// Makes all that takes room on the disk, so that a full disk stops a save before it has changed anything.
+fn stage(root: &Path, staging: &Path, changes: &Changes) -> Result<()> {
+    fs::remove_dir_all(staging).ok();
+    fs::create_dir_all(root).and_then(|()| fs::create_dir(staging)).map_err(failed(root))?;
+    for (name, bytes) in &changes.write {
+        let place = root.join(name);
+        let staged = fs::create_dir_all(files::folder_of(&place))
+            .and_then(|()| files::create_like(&staging.join(name), bytes, &place));
+        staged.map_err(failed(&place))?;
+    }
+    let list = staging.join(REMOVED);
+    files::create_like(&list, changes.remove.join("\n").as_bytes(), &list).map_err(failed(root))
+}
+
+fn pending(root: &Path) -> Option<PathBuf> {
+    Some(root.join(PENDING)).filter(|pending| pending.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()))
+}
+
+/// The files of a pending save that have not been moved yet, and the names that it removes.
+fn gather_pending(pending: &Path) -> Result<(Files, Vec<String>)> {
+    let wanted = |name: &str| name == REMOVED || folder::owns(name);
+    let mut files = gather(pending, folder::MAX_DEPTH, wanted, &mut Vec::new())?;
+    let list = files.remove(REMOVED).unwrap_or_default();
+    Ok((files, String::from_utf8_lossy(&list).lines().map(str::to_owned).collect()))
+}
+
+/// The cart's files as of the last save, finished or not.
+fn gather_saved(root: &Path, notes: &mut Vec<String>) -> Result<Files> {
+    let mut files = gather(root, folder::MAX_DEPTH, folder::owns, notes)?;
+    if let Some(pending) = pending(root) {
+        let (waiting, removed) = gather_pending(&pending)?;
+        removed.iter().for_each(|name| _ = files.remove(name));
+        files.extend(waiting);
+    }
+    Ok(files)
+}
+
+fn finish_pending(root: &Path) -> Result<()> {
+    let Some(pending) = pending(root) else { return Ok(()) };
+    let (waiting, removed) = gather_pending(&pending)?;
+    for name in waiting.keys() {
+        let place = root.join(name);
+        refuse_linked_folders(root, name)?;
+        fs::create_dir_all(files::folder_of(&place))
+            .and_then(|()| fs::rename(pending.join(name), &place))
+            .map_err(failed(&place))?;
+        files::sync_folder(files::folder_of(&place));
+    }
+    // The list may have come with a stranger's folder, so it can pick only among the cart's own files.
+    let removed: HashSet<PathBuf> = removed.iter().map(|name| root.join(name)).collect();
+    for path in own_files(root).iter().filter(|path| removed.contains(*path)) {
+        fs::remove_file(path).map_err(failed(path))?;
+    }
+    fs::remove_dir_all(&pending).map_err(failed(&pending))
+}
+
+fn walk(root: &Path, depth: usize) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
+    let is_hidden =
+        |entry: &DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".") && entry.file_name() != REMOVED;
+    WalkDir::new(root)
+        .min_depth(1)
+        .max_depth(depth)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(move |entry| !is_hidden(entry))
+}
+
+/// A file's name in its cart.
+fn name_in(root: &Path, path: &Path) -> String {
+    path.strip_prefix(root).unwrap_or(path).iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
+/// Where the cart's files are, without reading them.
+pub fn own_files(root: &Path) -> Vec<PathBuf> {
+    let paths = walk(root, folder::MAX_DEPTH).flatten().map(DirEntry::into_path);
+    paths.filter(|path| folder::owns(&name_in(root, path))).collect()
 }
 
 fn refuse_linked_folders(root: &Path, name: &str) -> Result<()> {
@@ -74,17 +164,15 @@ fn refuse_linked_folders(root: &Path, name: &str) -> Result<()> {
 /// Reads the files that `wanted` picks. `notes` hears of those that a maker might expect to count but do not.
 fn gather(root: &Path, depth: usize, wanted: fn(&str) -> bool, notes: &mut Vec<String>) -> Result<Files> {
     let real_root = root.canonicalize().map_err(failed(root))?;
-    let hidden = |entry: &DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".");
-    let walk = WalkDir::new(root).min_depth(1).max_depth(depth).sort_by_file_name();
     let (mut found, mut room) = (Files::new(), UNPACKED_CART_BYTES);
-    for entry in walk.into_iter().filter_entry(|entry| !hidden(entry)) {
+    for entry in walk(root, depth) {
         let entry = entry.map_err(|error| {
             let path = error.path().unwrap_or(root).to_owned();
             failed(&path)(error.into_io_error().unwrap_or(std::io::ErrorKind::Other.into()))
         })?;
         let path = entry.path();
         let inside = path.strip_prefix(root).unwrap_or(path);
-        let name = inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+        let name = name_in(root, path);
         let refuse = |cause: &str| Err(CartError::new(cause).within(path.display()));
         if path.is_dir() {
             notes.extend(entry.path_is_symlink().then(|| format!("{name}: not used: it is a link to a folder")));

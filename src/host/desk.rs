@@ -1,40 +1,148 @@
 //! The files and the clipboard that the editors work with.
 
-use std::path::Path;
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::mpsc::{Sender, channel};
+use std::thread;
 
 use super::carts::{self, Form};
-use super::files::{self, Existing};
-use crate::cart::{Cart, Result};
-use crate::editor::Desk;
+use super::copies::Copies;
+use super::files::{self, Existing, failed};
+use super::home::Home;
+use super::{bundled, cart_folder};
+use crate::cart::{Cart, CartError, CartId, Origin, Result, text};
 use crate::editor::kit::{Clipboard, MemoryClipboard};
+use crate::editor::{Desk, Disk, Entry, Job, Kept};
 
 pub struct HomeDesk {
-    pub clipboard: fn() -> Box<dyn Clipboard>,
+    disk: Arc<HomeDisk>,
+    clipboard: Rc<dyn Clipboard>,
+    worker: Option<Sender<Job>>,
+}
+
+struct HomeDisk {
+    home: Home,
+    copies: Copies,
 }
 
 impl HomeDesk {
-    /// With a clipboard of its own.
-    pub fn new() -> HomeDesk {
-        HomeDesk { clipboard: || Box::<MemoryClipboard>::default() }
+    /// For runs with no window: it has a clipboard of its own, and does each job at once.
+    pub fn headless(home: Home) -> HomeDesk {
+        let disk = Arc::new(HomeDisk { copies: Copies::new(&home.0), home });
+        HomeDesk { disk, clipboard: Rc::<MemoryClipboard>::default(), worker: None }
     }
-}
 
-impl Default for HomeDesk {
-    fn default() -> HomeDesk {
-        HomeDesk::new()
+    /// It does its jobs on a thread.
+    pub fn in_window(home: Home, clipboard: Rc<dyn Clipboard>) -> HomeDesk {
+        let (worker, jobs) = channel::<Job>();
+        thread::spawn(move || jobs.into_iter().for_each(|job| job()));
+        HomeDesk { clipboard, worker: Some(worker), ..HomeDesk::headless(home) }
     }
 }
 
 impl Desk for HomeDesk {
-    fn clipboard(&self) -> Box<dyn Clipboard> {
-        (self.clipboard)()
+    fn clipboard(&self) -> Rc<dyn Clipboard> {
+        self.clipboard.clone()
     }
 
-    fn write(&self, path: &Path, cart: &Cart) -> Result<()> {
-        match Form::found(path) {
+    fn disk(&self) -> Arc<dyn Disk> {
+        self.disk.clone()
+    }
+
+    fn run(&self, job: Job) {
+        match &self.worker {
+            Some(worker) => worker.send(job).unwrap_or_else(|unsent| unsent.0()),
+            None => job(),
+        }
+    }
+}
+
+impl Disk for HomeDisk {
+    fn open(&self, path: &Path) -> Result<(Cart, Origin)> {
+        carts::open(path).map(|opened| (opened.cart, opened.origin))
+    }
+
+    fn write(&self, path: &Path, cart: &Cart) -> Result<PathBuf> {
+        match if path.exists() { Form::found(path) } else { Form::named(path) } {
             Form::File => carts::write_file(path, cart, Existing::Replace),
             Form::Folder => carts::write_folder(path, cart, Existing::Replace),
             Form::Lua => files::write(path, cart.main_file().unwrap_or_default().1.as_bytes(), Existing::Replace),
+        }?;
+        path.canonicalize().map_err(failed(path))
+    }
+
+    fn stamp(&self, path: &Path) -> Option<u64> {
+        let mut hasher = DefaultHasher::new();
+        let files = if path.metadata().ok()?.is_dir() { cart_folder::own_files(path) } else { vec![path.to_owned()] };
+        for file in files {
+            file.metadata().map(|metadata| (metadata.len(), metadata.modified().ok())).ok().hash(&mut hasher);
+            file.hash(&mut hasher);
         }
+        Some(hasher.finish())
+    }
+
+    fn is_sketch(&self, path: &Path) -> bool {
+        Form::found(path) == Form::Lua
+    }
+
+    fn is_plain_folder(&self, path: &Path) -> bool {
+        path.is_dir() && !carts::is_cart(path)
+    }
+
+    fn list(&self, folder: &Path) -> Result<Vec<Entry>> {
+        if folder == self.carts_folder() {
+            fs::create_dir_all(folder).map_err(failed(folder))?;
+        }
+        let entries = fs::read_dir(folder).map_err(failed(folder))?.flatten().filter_map(|entry| {
+            let (name, is_cart) = (entry.file_name().into_string().ok()?, carts::is_cart(&entry.path()));
+            (!name.starts_with('.') && (is_cart || entry.path().is_dir())).then_some(Entry { name, is_cart })
+        });
+        let mut entries: Vec<Entry> = entries.collect();
+        entries.sort_by_cached_key(|entry| (entry.is_cart, text::fold(&entry.name)));
+        Ok(entries)
+    }
+
+    fn carts_folder(&self) -> PathBuf {
+        std::path::absolute(self.home.carts_folder()).unwrap_or_else(|_| self.home.carts_folder())
+    }
+
+    fn templates(&self) -> Vec<(String, Cart)> {
+        let read = |name: &str| Ok::<_, CartError>((name.to_owned(), bundled::TEMPLATES.read(name, &mut Vec::new())?));
+        bundled::TEMPLATES.names().flat_map(read).collect()
+    }
+
+    fn new_id(&self) -> Result<CartId> {
+        carts::new_id()
+    }
+
+    fn keep_save(&self, path: &Path, cart: &Cart) -> Result<()> {
+        self.copies.keep_save(path, cart)
+    }
+
+    fn earlier_saves(&self, path: &Path) -> Vec<Kept> {
+        self.copies.earlier_saves(path)
+    }
+
+    fn reserve_room(&self) {
+        self.copies.reserve_room();
+    }
+
+    fn keep_recovery(&self, origin: Option<&Origin>, cart: &Cart) -> Result<()> {
+        self.copies.keep_recovery(origin, cart)
+    }
+
+    fn drop_recovery(&self) {
+        self.copies.drop_recovery();
+    }
+
+    fn recoveries(&self) -> Vec<Kept> {
+        self.copies.recoveries()
+    }
+
+    fn forget(&self, recovery: &Kept) {
+        self.copies.forget(recovery);
     }
 }

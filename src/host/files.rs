@@ -2,11 +2,11 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use tempfile::NamedTempFile;
 
-use crate::cart::{CartError, Result, refuse};
+use crate::cart::{CartError, Result};
 use crate::limits::Limit;
 
 /// What to do when the file is already there.
@@ -39,57 +39,56 @@ pub fn read(path: &Path, room: usize, limit: Limit) -> Result<Vec<u8>> {
 }
 
 pub fn write(path: &Path, bytes: &[u8], existing: Existing) -> Result<()> {
-    Staged::new(path, bytes, existing)?.commit()
+    check_replaceable(path)?;
+    let stage = || {
+        fs::create_dir_all(folder_of(path))?;
+        let temporary = temporary_in(folder_of(path))?;
+        fill(temporary.as_file(), bytes, path)?;
+        Ok(temporary.into_temp_path())
+    };
+    let temporary = stage().map_err(failed(path))?;
+    let renamed = match existing {
+        Existing::Keep => temporary.persist_noclobber(path),
+        Existing::Replace => temporary.persist(path),
+    };
+    renamed.map_err(|failure| match failure.error.kind() {
+        ErrorKind::AlreadyExists => already_exists(path),
+        _ => failed(path)(failure.error),
+    })?;
+    sync_folder(folder_of(path));
+    Ok(())
 }
 
-/// A file's new contents, safely on the disk beside it. Dropping this leaves no trace but the folders made for it.
-pub struct Staged {
-    temporary: tempfile::TempPath,
-    path: PathBuf,
-    existing: Existing,
+/// Makes a new file, safely on the disk, that is to take the place of `old`.
+pub fn create_like(path: &Path, bytes: &[u8], old: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder_of(path))?;
+    fill(&File::create_new(path)?, bytes, old)?;
+    sync_folder(folder_of(path));
+    Ok(())
 }
 
-impl Staged {
-    pub fn new(path: &Path, bytes: &[u8], existing: Existing) -> Result<Staged> {
-        let old = fs::metadata(path).ok();
-        check_replaceable(old.as_ref()).map_err(|error| error.within(path.display()))?;
-        let stage = || {
-            fs::create_dir_all(folder_of(path))?;
-            let mut temporary = temporary_in(folder_of(path))?;
-            temporary.as_file_mut().write_all(bytes)?;
-            if let Some(old) = old {
-                temporary.as_file().set_permissions(old.permissions())?;
-            }
-            temporary.as_file().sync_all()?;
-            Ok(temporary.into_temp_path())
-        };
-        Ok(Staged { temporary: stage().map_err(failed(path))?, path: path.to_owned(), existing })
+fn fill(mut file: &File, bytes: &[u8], old: &Path) -> io::Result<()> {
+    file.write_all(bytes)?;
+    if let Ok(old) = fs::metadata(old) {
+        file.set_permissions(old.permissions())?;
     }
+    file.sync_all()
+}
 
-    pub fn commit(self) -> Result<()> {
-        let Staged { temporary, path, existing } = self;
-        let renamed = match existing {
-            Existing::Keep => temporary.persist_noclobber(&path),
-            Existing::Replace => temporary.persist(&path),
-        };
-        renamed.map_err(|failure| match failure.error.kind() {
-            ErrorKind::AlreadyExists => already_exists(&path),
-            _ => failed(&path)(failure.error),
-        })?;
-        // The rename is durable once the folder is synced. Windows and some network disks cannot do that, and the
-        // file is whole either way.
-        File::open(folder_of(&path)).and_then(|folder| folder.sync_all()).ok();
-        Ok(())
-    }
+/// A rename is durable once its folder is synced. Windows and some network disks cannot do that, and the file is
+/// whole either way.
+pub fn sync_folder(folder: &Path) {
+    File::open(folder).and_then(|folder| folder.sync_all()).ok();
 }
 
 /// Renaming over a device or a pipe would replace it with a plain file.
-fn check_replaceable(old: Option<&fs::Metadata>) -> Result<()> {
-    match old {
-        Some(old) if old.is_dir() => refuse!("this is a folder, so a file cannot be written here"),
-        Some(old) if !old.is_file() => refuse!("this is not an ordinary file"),
-        _ => Ok(()),
-    }
+pub fn check_replaceable(path: &Path) -> Result<()> {
+    let cause = match fs::metadata(path) {
+        Ok(old) if old.is_dir() => "this is a folder, so a file cannot be written here",
+        Ok(old) if !old.is_file() => "this is not an ordinary file",
+        _ => return Ok(()),
+    };
+    Err(CartError::new(cause).within(path.display()))
 }
 
 pub fn folder_of(path: &Path) -> &Path {

@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! carts/                   shown on the shelf
+//! earlier/, recovery/      copies that the editors keep
 //! saves/ID/ORIGIN.save     ORIGIN is a hash of where the cart came from
 //! settings.toml
 //! ```
@@ -117,6 +118,6 @@ fn read_saved(path: &Path) -> Result<Option<Saved>> {
 }
 
 /// A folder that is not there has nothing in it.
-fn children(folder: &Path) -> Vec<PathBuf> {
+pub(super) fn children(folder: &Path) -> Vec<PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }

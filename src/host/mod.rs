@@ -3,6 +3,7 @@
 pub mod bundled;
 mod cart_folder;
 pub mod carts;
+mod copies;
 pub mod desk;
 #[cfg(feature = "desktop")]
 pub mod desktop;

@@ -72,12 +72,19 @@ impl Session {
         self.error.is_none()
     }
 
-    /// Writes what is still unsaved.
-    pub fn finish(mut self) -> Outcome {
+    /// Writes what is still unsaved. Changes in the editors are left to be recovered, unless a script made them.
+    pub fn close(&mut self) {
         self.shell.save();
+        if let Some(workbench) = self.shell.workbench().filter(|_| self.shell.is_editing()) {
+            self.last_frame = workbench.picture();
+        }
+        self.shell.close_editors(self.editing.as_ref().is_some_and(|editing| editing.playback.is_some()));
+    }
+
+    pub fn finish(mut self) -> Outcome {
+        self.close();
         self.print_log();
-        let editors = self.shell.workbench().filter(|_| self.shell.is_editing()).map(|workbench| workbench.picture());
-        Outcome { frame: editors.unwrap_or(self.last_frame), stats: self.stats, error: self.error }
+        Outcome { frame: self.last_frame, stats: self.stats, error: self.error }
     }
 
     fn print_log(&mut self) {

@@ -1,6 +1,6 @@
 //! The keyboard, mouse and gamepads as the host reports them, and what they mean in a menu.
 
-use crate::console::{Button, Controls, Input, Key, MouseButton, named};
+use crate::console::{Button, Controls, Input, Key, Keys, MouseButton, named};
 use crate::gfx::Rect;
 use crate::limits::PLAYERS;
 
@@ -30,6 +30,8 @@ impl Gamepad {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Devices {
     pub input: Input,
+    /// The keys that are down, going by what the layout prints on them and not by their places. Shortcuts use these.
+    pub labelled: Option<Keys>,
     /// One for each player.
     pub gamepads: [Gamepad; PLAYERS],
 }
@@ -62,6 +64,8 @@ const FIXED_DIRECTIONS: [(Command, Button, Key, Pad); 4] = [
 #[derive(Default)]
 pub struct Ui {
     controls: Controls,
+    /// The same, with each key going by what is printed on it.
+    labelled: Controls,
     /// The direction pads as player 0's buttons, to give them a key's repeat.
     directions: Controls,
     /// Every gamepad as one.
@@ -73,11 +77,12 @@ pub struct Ui {
 }
 
 impl Ui {
-    pub fn advance(&mut self, input: &Input, gamepads: [Gamepad; PLAYERS]) {
+    pub fn advance(&mut self, input: &Input, devices: &Devices) {
+        self.labelled.advance(&Input { keys: devices.labelled.unwrap_or(input.keys), ..input.clone() });
         let before = self.controls.input().mouse;
         self.mouse_moved = (before.x, before.y) != (input.mouse.x, input.mouse.y);
         self.controls.advance(input);
-        let together = Gamepad(gamepads.iter().fold(0, |all, gamepad| all | gamepad.0));
+        let together = Gamepad(devices.gamepads.iter().fold(0, |all, gamepad| all | gamepad.0));
         self.gamepad_before = std::mem::replace(&mut self.gamepad, together);
         let mut directions = Input::default();
         for (_, button, _, pad) in FIXED_DIRECTIONS {
@@ -89,6 +94,10 @@ impl Ui {
 
     pub fn input(&self) -> &Input {
         self.controls.input()
+    }
+
+    pub fn labelled_input(&self) -> &Input {
+        self.labelled.input()
     }
 
     pub fn command(&self) -> Option<Command> {
@@ -115,11 +124,11 @@ impl Ui {
 
     /// A key has just gone down, and is not part of a shortcut.
     pub fn plain(&self, key: Key) -> bool {
-        self.controls.key(key).is_new() && !self.chord(Key::Alt, key) && !self.chord(Key::Ctrl, key)
+        self.labelled.key(key).is_new() && !self.chord(Key::Alt, key) && !self.chord(Key::Ctrl, key)
     }
 
     pub fn chord(&self, modifier: Key, key: Key) -> bool {
-        self.controls.key(modifier).is_down() && self.controls.key(key).is_new()
+        self.labelled.key(modifier).is_down() && self.labelled.key(key).is_new()
     }
 
     pub fn pad(&self, pad: Pad) -> bool {

@@ -1,19 +1,84 @@
 //! Moving between the editors and the game.
 
+use std::path::Path;
 use std::sync::Arc;
 
+use super::menu::Menu;
 use super::play::Play;
 use super::{Happened, Screen, Shell};
+use crate::cart::text::printable;
 use crate::cart::{Cart, Origin};
-use crate::console::{Input, RunError};
-use crate::editor::{Exit, Start, Workbench};
+use crate::console::{Input, LogLine, RunError};
+use crate::editor::{Exit, Kept, Start, Workbench, name_of};
 
 impl Shell {
     /// Opens the editors. A cart with no origin has never been saved.
     pub fn edit(&mut self, cart: Arc<Cart>, origin: Option<Origin>) {
-        self.workbench = Some(Box::new(Workbench::new(cart, origin, self.desk.clone())));
+        self.open_editors(cart, origin, None, None);
+    }
+
+    fn open_editors(
+        &mut self,
+        cart: Arc<Cart>,
+        origin: Option<Origin>,
+        recovery: Option<Kept>,
+        error: Option<RunError>,
+    ) {
+        self.close_editors(true);
+        self.workbench = Some(Box::new(Workbench::new(cart, origin, recovery, self.desk.clone())));
         self.go_to(Screen::Editors(None));
-        self.show_editors(None);
+        self.show_editors(error);
+    }
+
+    /// Changes that are not saved are dropped, or else left to be recovered. A host calls this before it exits.
+    pub fn close_editors(&mut self, drops_changes: bool) {
+        if let Some(mut workbench) = self.workbench.take() {
+            workbench.close(drops_changes);
+        }
+    }
+
+    /// Says whether the program may end at once. If there are changes to save, the maker is asked first.
+    pub fn may_quit(&mut self) -> bool {
+        self.workbench.iter_mut().for_each(|workbench| workbench.settle());
+        let is_dirty = self.workbench().is_some_and(Workbench::is_dirty);
+        if is_dirty {
+            self.leave_editors(Exit::Quit);
+        }
+        !is_dirty
+    }
+
+    /// Gives the editors a file that was dropped on the window. False if they are not open.
+    pub fn drop_on_editors(&mut self, path: &Path) -> bool {
+        if self.workbench.is_some() {
+            self.show_editors(None);
+        }
+        let Some(workbench) = &mut self.workbench else { return false };
+        workbench.settle();
+        workbench.open(path);
+        true
+    }
+
+    /// Goes to the shelf, by way of a question if work was left unsaved.
+    pub(super) fn finish_booting(&mut self) {
+        let Some(kept) = self.desk.disk().recoveries().into_iter().next() else { return self.show_shelf() };
+        let (name, when) = (name_of(kept.origin.as_ref()), kept.when());
+        let text = format!("Railcart stopped before the changes to {name} were saved. A copy was kept {when}.");
+        let question = Menu::new("Recover your work?", vec![("Recover", true), ("Later", false)]).with_text(&text);
+        self.go_to(Screen::Recovery(question, kept));
+    }
+
+    /// If the cart that the work belongs to cannot be read, the work becomes a new cart.
+    pub(super) fn recover(&mut self, kept: Kept) {
+        let read = |origin: Origin| Some((self.storage.read_cart(&origin, &mut Vec::new()).ok()?, Some(origin)));
+        let (cart, origin) = kept.origin.clone().and_then(read).unwrap_or_default();
+        self.open_editors(Arc::new(cart), origin, Some(kept), None);
+    }
+
+    /// A cart that has been saved from the editors goes on the shelf, wherever it is.
+    fn shelve(&mut self) {
+        if let Some(Origin::Local(path)) = self.origin().cloned() {
+            self.change_settings(|settings| settings.add_recent(&path));
+        }
     }
 
     /// The editors that are open, in front or behind a test run.
@@ -28,8 +93,7 @@ impl Shell {
     /// Reads a cart and opens the editors on it, at its error if it has had one.
     pub(super) fn edit_origin(&mut self, origin: Origin, error: Option<RunError>) {
         if let Some(cart) = self.read(&origin) {
-            self.workbench = Some(Box::new(Workbench::new(cart, Some(origin), self.desk.clone())));
-            self.show_editors(error);
+            self.open_editors(cart, Some(origin), None, error);
         }
     }
 
@@ -42,12 +106,12 @@ impl Shell {
         };
         if let (None, Some(play)) = (&self.workbench, &play) {
             let (cart, origin) = (play.machine.cart().clone(), Some(play.origin.clone()));
-            self.workbench = Some(Box::new(Workbench::new(cart, origin, self.desk.clone())));
+            self.workbench = Some(Box::new(Workbench::new(cart, origin, None, self.desk.clone())));
         }
         let (machine, has_stopped) = (play.as_ref().map(|play| play.machine.clone()), error.is_some());
         self.go_to(Screen::Editors(play.filter(|_| !has_stopped)));
         if let Some(workbench) = &mut self.workbench {
-            workbench.return_from(machine, error, self.ui.input());
+            workbench.return_from(machine, error, self.ui.labelled_input());
             workbench.paint();
         }
     }
@@ -55,7 +119,9 @@ impl Shell {
     /// The editors ask first if there are changes to lose.
     pub(super) fn leave_editors(&mut self, exit: Exit) {
         self.show_editors(None);
-        self.workbench.iter_mut().for_each(|workbench| workbench.leave(exit));
+        if let Some(workbench) = &mut self.workbench {
+            workbench.leave(exit);
+        }
     }
 
     pub(super) fn step_editors(&mut self, input: &Input) -> Happened {
@@ -63,10 +129,16 @@ impl Shell {
             return Happened::Nothing;
         };
         let exit = workbench.step(input);
+        let troubles = workbench.take_troubles();
+        self.log.extend(troubles.iter().map(|trouble| LogLine::Notice(printable(trouble).into_owned())));
         self.is_still = !workbench.paint() && exit.is_none();
         match exit {
             Some(Exit::Resume) => match left.take().filter(|play| Arc::ptr_eq(&play.source, workbench.cart())) {
                 Some(mut play) => {
+                    // A player who only looked in goes on as a player, with saved data after a restart too.
+                    if play.is_live() && workbench.is_untouched() {
+                        self.close_editors(true);
+                    }
                     play.ignore_held(self.ui.input());
                     self.go_to(Screen::Play(play));
                 }
@@ -74,10 +146,20 @@ impl Shell {
             },
             Some(Exit::Play(start)) => self.test_run(start),
             Some(Exit::Shelf) => {
+                self.shelve();
                 self.show_shelf();
-                self.workbench = None;
+                self.close_editors(true);
             }
-            Some(Exit::Quit) => return Happened::Quit,
+            Some(Exit::Edit(cart, origin)) => {
+                self.shelve();
+                self.edit(cart, origin);
+            }
+            Some(Exit::Recover(kept)) => self.recover(kept),
+            Some(Exit::Quit) => {
+                self.shelve();
+                self.close_editors(true);
+                return Happened::Quit;
+            }
             None => {}
         }
         Happened::Nothing

@@ -128,7 +128,7 @@ impl Shell {
             Screen::Adoption(adoption) => Some(&adoption.origin),
             Screen::Error(error) => error.origin.as_ref(),
             Screen::Editors(_) => self.workbench.as_ref()?.origin(),
-            Screen::Boot(_) | Screen::Shelf(_) => None,
+            Screen::Boot(_) | Screen::Shelf(_) | Screen::Recovery(..) => None,
         }
     }
 }

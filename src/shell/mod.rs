@@ -30,12 +30,13 @@ use self::boot::Boot;
 use self::devices::{Command, Ui};
 use self::error_screen::ErrorScreen;
 use self::launch::Adoption;
+use self::menu::Menu;
 use self::pause::{Action, Pause};
 use self::play::Play;
 use self::shelf::Shelf;
 use crate::cart::{About, Origin, text};
 use crate::console::{Input, Key, LogLine, Machine, RunError};
-use crate::editor::{Desk, Exit, Workbench};
+use crate::editor::{Desk, Exit, Kept, Workbench};
 use crate::gfx::{Canvas, Palette, Rgb};
 use crate::limits::FRAMES_PER_SECOND;
 
@@ -45,6 +46,7 @@ enum Screen {
     Boot(Boot),
     Shelf(Shelf),
     Adoption(Box<Adoption>),
+    Recovery(Menu<bool>, Kept),
     Play(Box<Play>),
     Error(ErrorScreen),
     /// With the game that Esc goes back to.
@@ -110,7 +112,7 @@ impl Shell {
     /// One sixtieth of a second.
     pub fn step(&mut self, devices: &Devices) -> Happened {
         let input = self.settings.bindings.apply(devices);
-        self.ui.advance(&input, devices.gamepads);
+        self.ui.advance(&input, devices);
         let had_notice = self.notice.1 > 0;
         self.is_still = false;
         self.notice.1 = self.notice.1.saturating_sub(1);
@@ -119,10 +121,11 @@ impl Shell {
             self.keep_from_cart(&input);
         }
         if self.is_editing() {
-            let happened = self.step_editors(&input);
+            let happened = self.step_editors(&self.ui.labelled_input().clone());
             self.is_still &= !had_notice;
             return happened;
         }
+        self.workbench.iter_mut().for_each(|workbench| workbench.tend());
         if let Some(origin) = self.origin().filter(|_| self.ui.chord(Key::Ctrl, Key::R)) {
             self.launch(origin.clone());
             return Happened::Nothing;
@@ -134,7 +137,7 @@ impl Shell {
         match &mut self.screen {
             Screen::Boot(boot) => {
                 if !boot.step() || self.ui.anything_pressed() {
-                    self.show_shelf();
+                    self.finish_booting();
                 }
             }
             Screen::Shelf(shelf) => match shelf.step(&self.ui) {
@@ -148,6 +151,11 @@ impl Shell {
                 Some(adopt) => self.answer_adoption(adopt),
                 None if self.ui.command() == Some(Command::Back) => self.show_shelf(),
                 None => {}
+            },
+            Screen::Recovery(question, kept) => match (question.step(&self.ui), kept.clone()) {
+                (Some(true), kept) => self.recover(kept),
+                (None, _) if self.ui.command() != Some(Command::Back) => {}
+                _ => self.show_shelf(),
             },
             Screen::Error(error) => match (error.step(&self.ui), error.origin.clone()) {
                 (Some(error_screen::Choice::RunAgain), Some(origin)) => self.launch(origin),
@@ -298,6 +306,10 @@ impl Shell {
             Screen::Boot(boot) => boot.draw(&mut scene),
             Screen::Shelf(shelf) => shelf.draw(&mut scene, &self.ui),
             Screen::Error(error) => error.draw(&mut scene),
+            Screen::Recovery(question, _) => {
+                scene.clear(style::NIGHT);
+                question.draw(&mut scene, |_| false);
+            }
             Screen::Adoption(adoption) => {
                 scene.clear(style::NIGHT);
                 adoption.question.draw(&mut scene, |_| false);
@@ -305,6 +317,7 @@ impl Shell {
             Screen::Play(play) if play.is_stuck() && self.pause.is_none() => {
                 style::banner(&mut layer, "This frame is taking a very long time. Esc stops the cart.");
             }
+            Screen::Play(play) if self.workbench.is_some() => style::meters(&mut layer, &play.machine.meters().usage()),
             Screen::Play(_) | Screen::Editors(_) => {}
         }
         let editors = self.workbench().filter(|_| self.is_editing()).map(Workbench::picture);

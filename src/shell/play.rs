@@ -90,6 +90,10 @@ impl Play {
         (gathered.mouse.x, gathered.mouse.y) = (input.mouse.x, input.mouse.y);
     }
 
+    pub fn is_live(&self) -> bool {
+        self.on_disk.is_some()
+    }
+
     pub fn is_stuck(&self) -> bool {
         self.machine.unfinished_steps() >= STEPS_UNTIL_STUCK
     }

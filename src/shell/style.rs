@@ -1,5 +1,6 @@
 //! The shell's look: its colours, panels, and text that fits its place.
 
+use crate::cart::Usage;
 pub use crate::editor::kit::{columns, shortened, tail, wrapped};
 use crate::gfx::{Canvas, FillPattern, Font, Rect, colour};
 use crate::limits::{SCREEN_HEIGHT, SCREEN_WIDTH};
@@ -113,6 +114,19 @@ pub fn banner(canvas: &mut Canvas, text: &str) {
     canvas.fill_rect(Rect::new(0, 0, WIDTH, height), PANEL);
     canvas.fill_rect(Rect::new(0, height, WIDTH, 1), ACCENT);
     paragraph(canvas, &lines, 6, 3, TEXT);
+}
+
+/// A bar along the foot of the screen for each limit that is nearly reached.
+pub fn meters(canvas: &mut Canvas, usage: &[Usage]) {
+    let near = usage.iter().filter(|usage| usage.used >= usage.limit.max / 10 * 9);
+    for (y, &Usage { limit, used, .. }) in (1..).map(|row| HEIGHT - row * (LINE + 2)).zip(near) {
+        let text = format!("{}: {} of {}", limit.name, limit.amount(used), limit.amount(limit.max));
+        canvas.fill_rect(Rect::new(0, y, Font::Narrow.measure(&text).0 + 38, LINE + 2), SHADOW);
+        canvas.fill_rect(Rect::new(3, y + 3, 30, 5), EDGE);
+        let ink = if used >= limit.max { BAD } else { ACCENT };
+        canvas.fill_rect(Rect::new(3, y + 3, (30 * used.min(limit.max) / limit.max) as i32, 5), ink);
+        canvas.text(Font::Narrow, text, 36, y + 1, ink);
+    }
 }
 
 /// Draws lines in the narrow font, and gives the `y` below them.

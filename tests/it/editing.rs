@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use railcart::cart::{Cart, file};
 use railcart::console::{Input, Key, MouseButton};
-use railcart::editor::Workbench;
-use railcart::editor::kit::{BODY, Layout};
+use railcart::editor::kit::{BODY, Clipboard, Layout};
+use railcart::editor::{Desk, Disk, Job, Workbench};
 use railcart::host::desk::HomeDesk;
+use railcart::host::home::Home;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
@@ -174,8 +175,9 @@ fn tap(workbench: &mut Workbench, shortcut: &str) {
 /// must be a cart that can be saved and opened, and undoing everything must give `cart` back.
 pub fn survives_random_input(cart: &Cart, tab: &str) {
     let (workspace, mut edited) = (Workspace::new(), 0);
+    let desk = Rc::new(IdleDesk(desk_in(&workspace)));
     for seed in 0..40 {
-        let mut workbench = Workbench::new(Arc::new(cart.clone()), None, desk_in(&workspace));
+        let mut workbench = Workbench::new(Arc::new(cart.clone()), None, None, desk.clone());
         let mut monkey = Monkey { random: Xoshiro256PlusPlus::seed_from_u64(seed), input: Input::default() };
         tap(&mut workbench, tab);
         let name = workbench.tab_name();
@@ -207,6 +209,21 @@ pub fn survives_random_input(cart: &Cart, tab: &str) {
     assert!(edited >= 20, "only {edited} sittings of 40 changed the cart");
 }
 
-pub fn desk_in(_: &Workspace) -> Rc<HomeDesk> {
-    Rc::new(HomeDesk::new())
+pub fn desk_in(workspace: &Workspace) -> Rc<HomeDesk> {
+    Rc::new(HomeDesk::headless(Home(workspace.path("home"))))
+}
+
+/// It runs no jobs, so that random input does not wait for thousands of recovery copies.
+struct IdleDesk(Rc<HomeDesk>);
+
+impl Desk for IdleDesk {
+    fn clipboard(&self) -> Rc<dyn Clipboard> {
+        self.0.clipboard()
+    }
+
+    fn disk(&self) -> Arc<dyn Disk> {
+        self.0.disk()
+    }
+
+    fn run(&self, _: Job) {}
 }

@@ -145,7 +145,7 @@ fn completion_and_signatures_know_the_api_and_the_cart() {
 #[test]
 fn it_goes_to_lines_functions_and_mistakes() {
     let mut editing = Editing::new(&game(), "ctrl+1");
-    editing.keys("ctrl+p").looks_like("code-functions").text("cat\n").text("=").looks_like("code-mistake");
+    editing.keys("ctrl+p").looks_like("code-functions").text("cat\n").text("=").wait(30).looks_like("code-mistake");
     assert!(editing.cart().code["stars.lua"].contains("function =stars.catch"));
     editing.keys("ctrl+tab f8 ctrl+right ctrl+right backspace ctrl+tab ctrl+g").text("8\n");
     assert!(marked(&mut editing).contains("  |score += stars"));

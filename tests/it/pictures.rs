@@ -20,7 +20,7 @@ pub fn read_png(bytes: &[u8]) -> (usize, usize, Vec<u8>) {
     (info.width as usize, info.height as usize, rgb)
 }
 
-fn write_png(path: &Path, width: usize, rgb: &[u8]) {
+pub fn write_png(path: &Path, width: usize, rgb: &[u8]) {
     let mut encoder = png::Encoder::new(fs::File::create(path).unwrap(), width as u32, (rgb.len() / 3 / width) as u32);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_compression(png::Compression::High);

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::changes::Change;
+use super::checking::blamed_line;
 use super::page::{BUILT_IN, Page};
 use super::source::Source;
 use super::{CodeEditor, names};
@@ -97,7 +98,7 @@ impl CodeEditor {
     pub(super) fn explain(&mut self, ui: &mut Ui, page: &Page) {
         let (source, caret) = (self.source(), self.view.selection.caret);
         let call = names::call_around(&source, caret).map(|(path, index)| (path, index, names::built_in(path)));
-        let mistake = self.files[&self.view.file].checker.mistake.as_ref();
+        let mistake = self.mistake_in(&self.view.file);
         let signature = call.and_then(|(path, index, built_in)| {
             let own =
                 || names::definition_of(path, &self.sources().1).map(|(_, own)| [own.name, own.parameters].concat());
@@ -171,7 +172,7 @@ impl CodeEditor {
         }
 
         if ui.command(NEXT_MISTAKE) {
-            let line = |file: &String| Some(self.files[file].checker.mistake.as_ref()?.line as usize);
+            let line = |file: &String| self.files[file].checker.mistake.as_ref().map(blamed_line);
             match self.sources().0.into_iter().find_map(|file| Some((line(&file)?, file))) {
                 Some((line, file)) => _ = self.go_to_line(&file, line),
                 None => ui.notify("There are no syntax errors"),

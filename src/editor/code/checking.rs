@@ -37,3 +37,9 @@ impl Checker {
         }
     }
 }
+
+/// The line to mark: where a bracket or a block was left open, if that is the trouble.
+pub fn blamed_line(mistake: &SyntaxError) -> usize {
+    let opened = mistake.message.split_once(" at line ").and_then(|(_, rest)| rest.split_once(')')?.0.parse().ok());
+    opened.unwrap_or(mistake.line as usize)
+}

@@ -81,7 +81,7 @@ impl CodeEditor {
             }
             let tab = strip.cut_left(widths[index]).cut_bottom(BUTTON - 1);
             let is_lit = ui.hint(tab, command("", &tail(name, 50), "", "Right-click to rename or delete the file."));
-            let ink = match (&self.files[name].checker.mistake, index == current || is_lit) {
+            let ink = match (self.mistake_in(name), index == current || is_lit) {
                 (Some(_), _) => BAD,
                 (None, is_bright) => [FAINT, TEXT][usize::from(is_bright)],
             };

@@ -25,6 +25,7 @@ impl CodeEditor {
         let before = (self.view.selection, document.revision());
         let typed = ui.typed_lines();
         if !typed.is_empty() {
+            self.typed_at = Some(ui.frame());
             self.apply(document, "typing", changes::typed(&self.source(), self.view.selection, &typed));
         }
         if ui.motion_key("enter") {

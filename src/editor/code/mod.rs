@@ -23,6 +23,10 @@ use super::kit::*;
 use super::{Document, Editor, Target};
 use crate::cart::{Cart, MAIN_FILE};
 use crate::limits::described;
+use crate::lua::SyntaxError;
+
+/// In frames.
+const TYPING_PAUSE: u64 = 30;
 
 /// Where the maker is in a file.
 #[derive(Clone, Default)]
@@ -63,6 +67,8 @@ pub struct CodeEditor {
     is_wide: bool,
     /// While the maker types, the mouse is hidden and what it rests on is not explained.
     is_typing: bool,
+    /// The frame of the last character typed, until there is a pause.
+    typed_at: Option<u64>,
     /// What was copied without a selection, which is pasted as whole lines.
     copied_lines: String,
     /// What the mouse selected when it was pressed, which a drag extends.
@@ -197,8 +203,16 @@ impl CodeEditor {
         document.end_run();
     }
 
+    /// What is half typed is not called a mistake.
+    fn mistake_in(&self, file: &str) -> Option<&SyntaxError> {
+        let is_half_typed = file == self.view.file && (self.typed_at.is_some() || self.completion.is_some());
+        self.files[file].checker.mistake.as_ref().filter(|_| !is_half_typed)
+    }
+
     /// Checks the file in front, and one other that needs it.
     fn check_syntax(&mut self, ui: &mut Ui) {
+        self.typed_at.take_if(|frame| ui.frame() >= *frame + TYPING_PAUSE);
+        self.typed_at.inspect(|frame| ui.wake_in(frame + TYPING_PAUSE - ui.frame()));
         let mut is_waiting = false;
         for (name, known) in &mut self.files {
             if *name == self.view.file || (!is_waiting && ui.is_new_frame()) {

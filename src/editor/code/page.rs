@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
+use super::checking::blamed_line;
 use super::source::{KEYWORDS, Source, Token, advance};
 use super::{CodeEditor, Follow, View, assist, keys, names};
+use crate::cart::MAIN_FILE;
 use crate::editor::Document;
 use crate::editor::kit::*;
 use crate::gfx::colour;
@@ -140,8 +142,8 @@ impl CodeEditor {
         ui.scroll_bar(page.bar, &mut top, page.rows as i32, lines as i32);
         self.view.top_line = top as usize;
 
-        let mistake = self.files[&self.view.file].checker.mistake.as_ref();
-        let mistake = mistake.map(|mistake| (mistake.line as usize).clamp(1, source.line_count()) - 1);
+        let mistake =
+            self.mistake_in(&self.view.file).map(|mistake| blamed_line(mistake).clamp(1, source.line_count()) - 1);
         let stopped = document.run.error.as_ref().and_then(|error| error.place.as_ref()).filter(|place| {
             let ran = document.run.machine.as_ref().map(|machine| machine.cart().code.get(&place.chunk));
             place.chunk == self.view.file && ran.is_none_or(|text| text.is_some_and(|text| *text == source.text))
@@ -172,7 +174,10 @@ impl CodeEditor {
                 canvas.fill_rect(page.cell(view, &source, offset).cut_bottom(1).moved(-1, 0), ACCENT);
             }
             if source.text.is_empty() {
-                canvas.text(FONT, INVITATION, page.text.x + 12, page.text.y + 1 + 2 * LINE, EDGE);
+                let module = view.file.trim_end_matches(".lua");
+                let required = format!("Another file runs this one with\nrequire(\"{module}\")");
+                let text = if self.files.len() == 1 || view.file == MAIN_FILE { INVITATION } else { &required };
+                canvas.text(FONT, text, page.text.x + 12, page.text.y + 1 + 2 * LINE, EDGE);
             }
             if has_caret {
                 canvas.fill_rect(page.cell(view, &source, view.selection.caret).cut_left(1).moved(-1, 0), ACCENT);
@@ -194,12 +199,14 @@ impl CodeEditor {
             Rect { x: start.x - 1, width: cell(range.end).x - start.x + 1 + newline, ..start }
         };
         for found in self.matches_in(seen.clone()) {
-            canvas.fill_rect(span(found), EDGE);
+            canvas.fill_rect(span(found), RAISED);
         }
         let selected = view.selection.range();
         if !selected.is_empty() && selected.start <= whole.end && selected.end > whole.start {
             canvas.fill_rect(span(selected), SELECTED);
         }
+        // Each colour that the line names is shown after it.
+        let mut swatch = Rect { width: 7, height: 7, ..cell(seen.end) }.moved(-5, 1);
         for (range, token) in source.tokens(seen.clone()) {
             let text = &source.text[range.clone()];
             let (ink, mut column) = (
@@ -211,8 +218,10 @@ impl CodeEditor {
                 canvas.text(page.font, part, at.x, at.y + LINE - page.font.height(), ink);
                 column = advance(column + part.chars().count(), '\t');
             }
-            if let Some(colour) = names::colour_named(text) {
-                canvas.swatch(span(range).inset(1, 0).cut_bottom(1), colour);
+            if let Some(colour) = names::colour_named(text).filter(|_| seen.end == whole.end) {
+                swatch.x += swatch.width + 2;
+                canvas.rounded(swatch, EDGE);
+                canvas.swatch(swatch.inset(1, 1), colour);
             }
         }
         if is_wrong {

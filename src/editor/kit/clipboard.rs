@@ -1,5 +1,7 @@
 //! The clipboard. Everything on it is text, so that it passes between carts, windows and chat programs alike.
 
+use std::cell::RefCell;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::Serialize;
@@ -10,21 +12,21 @@ use crate::cart::{Cart, file};
 
 pub trait Clipboard {
     /// Empty if it holds no text.
-    fn get(&mut self) -> String;
-    fn set(&mut self, text: String);
+    fn get(&self) -> String;
+    fn set(&self, text: String);
 }
 
 /// For when there is no window.
 #[derive(Default)]
-pub struct MemoryClipboard(String);
+pub struct MemoryClipboard(RefCell<String>);
 
 impl Clipboard for MemoryClipboard {
-    fn get(&mut self) -> String {
-        self.0.clone()
+    fn get(&self) -> String {
+        self.0.borrow().clone()
     }
 
-    fn set(&mut self, text: String) {
-        self.0 = text;
+    fn set(&self, text: String) {
+        self.0.replace(text);
     }
 }
 

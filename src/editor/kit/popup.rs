@@ -71,7 +71,10 @@ impl Popups {
 impl Ui {
     /// Its answer comes from [`Ui::chosen`] or [`Ui::entered`], which must be asked in every pass.
     pub fn open(&mut self, id: impl Into<Id>, popup: impl Popup + 'static) {
-        self.popups.open.push((id.into(), Box::new(popup)));
+        let id = id.into();
+        self.popups.open.retain(|(other, _)| *other != id);
+        self.popups.open.push((id, Box::new(popup)));
+        self.wake_in(0);
     }
 
     /// Takes the number that a pop-up was answered with: the index of an item or a button, a colour, a sprite.
@@ -95,6 +98,11 @@ impl Ui {
     /// Whether anything is open over the editor.
     pub fn has_overlay(&self) -> bool {
         self.popups.top > 0 || !self.popups.open.is_empty()
+    }
+
+    /// Whether the maker is in the middle of something.
+    pub(in crate::editor) fn is_busy(&self) -> bool {
+        self.has_overlay() || self.pointer.drag.is_some() || self.focus.is_elsewhere()
     }
 
     /// Runs the pop-ups, and says whether one has closed.

@@ -1,6 +1,7 @@
 //! The state that widgets share, and the passes that an editor's screen is run in.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::clipboard::Clipboard;
 use super::command::{Command, key_cap, misspelt};
@@ -76,7 +77,7 @@ pub struct Ui {
     pub(super) pass: Pass,
     pub(super) pointer: Pointer,
     pub(super) keyboard: Keyboard,
-    pub(super) clipboard: Box<dyn Clipboard>,
+    pub(super) clipboard: Rc<dyn Clipboard>,
     pub(super) focus: Focus,
     pub(super) popups: Popups,
     /// Widgets neither draw nor feel the mouse outside this.
@@ -89,7 +90,7 @@ pub struct Ui {
 }
 
 impl Ui {
-    pub(in crate::editor) fn new(clipboard: Box<dyn Clipboard>) -> Ui {
+    pub(in crate::editor) fn new(clipboard: Rc<dyn Clipboard>) -> Ui {
         let (shown, pointer, keyboard, focus, popups) = Default::default();
         Ui {
             canvas: Canvas::screen(),

@@ -12,8 +12,13 @@ use crate::shell::{Devices, Pad};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Switch {
     Key(Key),
+    /// A key by what the layout prints on it. It follows the `Key` for its place.
+    Labelled(Key),
     Mouse(MouseButton),
-    Pad { player: usize, pad: Pad },
+    Pad {
+        player: usize,
+        pad: Pad,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +37,8 @@ pub struct Events {
     down: Vec<Switch>,
     devices: Devices,
     wheel: f64,
+    /// Each update has one press at most, so that the editors take them in the order they were made.
+    pub keeps_order: bool,
 }
 
 impl Events {
@@ -54,14 +61,19 @@ impl Events {
 
     pub fn next_update(&mut self) -> &Devices {
         self.devices.input.typed.clear();
-        let mut changed = Vec::new();
-        while let Some(event) = self.waiting.pop_front_if(|event| !must_wait(event, &changed)) {
+        let (mut changed, mut has_pressed) = (Vec::new(), false);
+        let is_press = |event: &Event| matches!(event, Event::Switch(Switch::Key(_) | Switch::Mouse(_), true));
+        while let Some(event) =
+            self.waiting.pop_front_if(|event| !(must_wait(event, &changed) || has_pressed && is_press(event)))
+        {
+            has_pressed |= self.keeps_order && is_press(&event);
             let input = &mut self.devices.input;
             match event {
                 Event::Switch(switch, down) => {
                     changed.push(switch);
                     match switch {
                         Switch::Key(key) => input.keys.set(key, down),
+                        Switch::Labelled(key) => self.devices.labelled.get_or_insert_default().set(key, down),
                         Switch::Mouse(button) => input.mouse.set_button(button, down),
                         Switch::Pad { player, pad } => self.devices.gamepads[player].set(pad, down),
                     }
@@ -81,6 +93,7 @@ fn must_wait(event: &Event, changed: &[Switch]) -> bool {
     match event {
         // A shortcut's modifier stays down for the update that sees its key.
         Event::Switch(Switch::Key(Key::Ctrl | Key::Alt | Key::Shift), false) => !changed.is_empty(),
+        Event::Switch(Switch::Labelled(Key::Ctrl | Key::Alt | Key::Shift), false) => changed.len() > 1,
         Event::Switch(switch, _) => changed.contains(switch),
         Event::MouseAt(..) => changed.iter().any(|switch| matches!(switch, Switch::Mouse(_))),
         Event::Typed(_) | Event::Wheel(_) => false,
@@ -100,6 +113,16 @@ mod tests {
     fn taps_shorter_than_a_frame_are_each_seen() {
         let taps = [(Key::Z, true), (Key::Z, false), (Key::Z, true), (Key::Z, false)];
         assert_eq!(keys_seen(&mut Events::default(), &taps, 5), [vec![Key::Z], vec![], vec![Key::Z], vec![], vec![]]);
+    }
+
+    #[test]
+    fn the_editors_get_presses_one_at_a_time() {
+        let mut events = Events { keeps_order: true, ..Events::default() };
+        let presses = [(Key::Left, true), (Key::Ctrl, true), (Key::A, true)];
+        assert_eq!(
+            keys_seen(&mut events, &presses, 3),
+            [vec![Key::Left], vec![Key::Left, Key::Ctrl], vec![Key::A, Key::Left, Key::Ctrl]]
+        );
     }
 
     #[test]

@@ -2,38 +2,67 @@
 
 use winit::event::KeyEvent;
 use winit::keyboard::{self, KeyCode, NamedKey, PhysicalKey};
+use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
 use super::events::{Event, Events, Switch};
 use crate::console::Key;
 
 #[derive(Default)]
 pub struct Keyboard {
-    /// Two real keys may be one of ours, like the two Shifts, which is down while either is.
-    down: Vec<KeyCode>,
+    /// Each real key that is down, with what it stands for. Two may stand for the same, like the two Shifts.
+    down: Vec<(PhysicalKey, Vec<Switch>)>,
+    alt_gr: Option<PhysicalKey>,
 }
 
 impl Keyboard {
     pub fn handle(&mut self, event: &KeyEvent, events: &mut Events) {
-        let pressed = event.state.is_pressed();
-        // AltGr makes characters, never shortcuts.
-        let is_alt_gr = pressed && event.logical_key == keyboard::Key::Named(NamedKey::AltGraph);
-        if let PhysicalKey::Code(code) = event.physical_key
-            && let Some(key) = key_at(code).filter(|_| !is_alt_gr)
-        {
-            self.down.retain(|&other| other != code);
-            self.down.extend(pressed.then_some(code));
-            events.push(Event::Switch(Switch::Key(key), self.is_down(key)));
+        let real = event.physical_key;
+        if !event.state.is_pressed() {
+            self.alt_gr.take_if(|alt_gr| *alt_gr == real);
+            let released: Vec<_> =
+                self.down.extract_if(.., |(other, _)| *other == real).flat_map(|(_, all)| all).collect();
+            let released = released.into_iter().filter(|&switch| !self.is_down(switch));
+            return released.for_each(|switch| events.push(Event::Switch(switch, false)));
         }
-        // On macOS the Option key is how many characters are typed.
-        let in_shortcut = self.is_down(Key::Ctrl) || (self.is_down(Key::Alt) && !cfg!(target_os = "macos"));
-        if let Some(text) = event.text.as_ref().filter(|_| pressed && !in_shortcut) {
-            events.push(Event::Typed(text.chars().filter(|character| !character.is_control()).collect()));
+        if event.logical_key == keyboard::Key::Named(NamedKey::AltGraph) {
+            self.alt_gr = Some(real);
+            return;
+        }
+        let text: String =
+            event.text.iter().flat_map(|text| text.chars()).filter(|character| !character.is_control()).collect();
+        let [ctrl, alt] = [Key::Ctrl, Key::Alt].map(|key| self.is_down(Switch::Labelled(key)));
+        // AltGr and dead keys make characters, never shortcuts. Option does on macOS, and Ctrl with Alt on Windows.
+        let is_like_alt_gr = alt && if cfg!(target_os = "macos") { !ctrl } else { cfg!(windows) && ctrl };
+        let makes_character = matches!(event.logical_key, keyboard::Key::Dead(_))
+            || (!text.is_empty() && (self.alt_gr.is_some() || is_like_alt_gr));
+        if !self.down.iter().any(|(other, _)| *other == real) {
+            let place = if let PhysicalKey::Code(code) = real { key_at(code) } else { None };
+            let label = label(place, &event.key_without_modifiers(), &event.logical_key).filter(|_| !makes_character);
+            let switches: Vec<Switch> = place.map(Switch::Key).into_iter().chain(label.map(Switch::Labelled)).collect();
+            switches.iter().for_each(|&switch| events.push(Event::Switch(switch, true)));
+            self.down.push((real, switches));
+        }
+        if !text.is_empty() && (makes_character || !(ctrl || alt)) {
+            events.push(Event::Typed(text));
         }
     }
 
-    fn is_down(&self, key: Key) -> bool {
-        self.down.iter().any(|&code| key_at(code) == Some(key))
+    fn is_down(&self, switch: Switch) -> bool {
+        self.down.iter().any(|(_, switches)| switches.contains(&switch))
     }
+}
+
+/// What a key is called on the user's layout, given what it makes by itself and what it makes now. Digits go by
+/// place, since a French keyboard needs Shift for them, and so does a key whose letter is not one of ours.
+fn label(place: Option<Key>, alone: &keyboard::Key, now: &keyboard::Key) -> Option<Key> {
+    let is_digit = place.is_some_and(|key| key.name().starts_with(|first: char| first.is_ascii_digit()));
+    let named = match (now, alone) {
+        (keyboard::Key::Named(NamedKey::Control), _) => Some(Key::Ctrl),
+        (keyboard::Key::Named(name), _) => Key::from_name(format!("{name:?}").trim_start_matches("Arrow")),
+        (_, keyboard::Key::Character(text)) if !is_digit => Key::find(text).ok(),
+        _ => None,
+    };
+    named.or(place)
 }
 
 fn key_at(code: KeyCode) -> Option<Key> {
@@ -67,6 +96,15 @@ fn key_at(code: KeyCode) -> Option<Key> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn shortcuts_go_by_what_is_printed() {
+        let printed =
+            |place, text: &str| label(Some(place), &keyboard::Key::Character(text.into()), &keyboard::Key::Dead(None));
+        assert_eq!(printed(Key::Y, "z"), Some(Key::Z));
+        assert_eq!(printed(Key::Digit6, "-"), Some(Key::Digit6));
+        assert_eq!(printed(Key::Z, "я"), Some(Key::Z));
+    }
 
     #[test]
     fn keys_go_by_place() {

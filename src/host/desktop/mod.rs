@@ -107,6 +107,7 @@ impl ApplicationHandler for App<'_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(screen) = &mut self.screen else { return };
         match event {
+            WindowEvent::CloseRequested if !self.session.shell.may_quit() => {}
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => {
                 if let Err(error) = screen.present() {
@@ -144,6 +145,7 @@ impl ApplicationHandler for App<'_> {
                 MouseScrollDelta::LineDelta(_, notches) => notches.into(),
                 MouseScrollDelta::PixelDelta(distance) => distance.y / PIXELS_A_NOTCH,
             })),
+            WindowEvent::DroppedFile(path) if self.session.shell.drop_on_editors(&path) => {}
             WindowEvent::DroppedFile(path) => match carts::open(&path) {
                 Ok(opened) => {
                     terminal::warn(&opened.notes);
@@ -164,6 +166,7 @@ impl ApplicationHandler for App<'_> {
             if let Some(gamepads) = &mut self.gamepads {
                 gamepads.poll(&mut self.events, self.focused);
             }
+            self.events.keeps_order = self.session.shell.is_editing();
             if !self.session.step(self.events.next_update()) {
                 return event_loop.exit();
             }
@@ -183,7 +186,7 @@ impl ApplicationHandler for App<'_> {
 
     /// On macOS, Cmd+Q ends the program from here without `run` ever returning.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        self.session.shell.save();
+        self.session.close();
         self.screen = None;
     }
 }

@@ -1,0 +1,113 @@
+//! The slowest frame of each action in the editors, on a cart at its limits. A frame lasts 16.7 ms.
+//! `cargo bench --bench editors -- find` picks by name.
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use railcart::cart::{Cart, Origin, Scene, Tile, TileLayer};
+use railcart::console::{Playback, Script};
+use railcart::editor::Workbench;
+use railcart::editor::kit::MemoryClipboard;
+use railcart::host::carts;
+use railcart::host::desk::HomeDesk;
+use railcart::host::files::Existing;
+use railcart::host::home::Home;
+use railcart::limits::{CODE_BYTES, TILE_LAYERS};
+
+/// The best of these is shown, since other programs can only add to a time.
+const TRIES: usize = 5;
+
+/// A name, and the lines of an input script without their frame numbers.
+const CASES: &[(&str, &str)] = &[
+    ("idle", "wait"),
+    ("code: move and scroll", "key ctrl+end; key pageup; key up; mouse 100 100; wheel 5; key ctrl+home"),
+    ("code: select by mouse", "mouse 40 40; down; mouse 200 150; mouse 200 199; up"),
+    ("code: type", "key pagedown; type 1; key enter; type end; key backspace"),
+    ("code: open a long comment", "type --[=["),
+    ("code: completion", "type e; type n; type e; key tab; key ctrl+space"),
+    ("code: signature", "type enemy_2999(; type 1,"),
+    ("code: cut and paste all", "key ctrl+a; key ctrl+x; key ctrl+v"),
+    ("code: indent all", "key ctrl+a; key tab; key shift+tab"),
+    ("code: comment all", "key ctrl+a; key ctrl+b; key ctrl+b"),
+    ("code: undo and redo", "type x; key ctrl+z; key ctrl+y"),
+    ("code: find", "key ctrl+f; type e; key enter; type none; key shift+enter"),
+    ("code: replace all", "key ctrl+h; type e; key tab; type E; key enter; key ctrl+enter"),
+    ("code: go to a function", "key ctrl+p; type e; type n; type 2999; key enter"),
+    ("code: go to a line", "key ctrl+g; type 9000; key enter"),
+    ("code: help", "key f1; key escape"),
+    ("sprite: draw and fill", "key ctrl+2; mouse 60 40; down; mouse 150 120; up; key g; click; key ctrl+z"),
+    ("map: paint and fill", "key ctrl+3; mouse 60 60; down; mouse 150 120; up; key g; click; key ctrl+z"),
+    ("map: cut and paste all", "key ctrl+3; mouse 60 60; key m; key ctrl+a; key ctrl+x; key ctrl+v"),
+    ("every editor", "key ctrl+2; key ctrl+3; key ctrl+4; key ctrl+5; key ctrl+6; key ctrl+0"),
+    ("save", "type x; key ctrl+s"),
+];
+
+fn full_cart() -> Cart {
+    let function = |number| {
+        format!(
+            "-- Enemy {number}, caf\u{e9}.\nfunction enemy_{number}(self, speed)\n  if self.x > {number} then\n    \
+             self.name = \"enemy\" .. flr(speed * 2.5)\n  end\n  spr(self.sprite, self.x, self.y)\nend\n\n"
+        )
+    };
+    let mut code = String::new();
+    for next in (0..).map(function) {
+        if code.len() + next.len() > CODE_BYTES {
+            break;
+        }
+        code += &next;
+    }
+    let mut cart = Cart::from_code("main.lua", &code);
+    let layer = TileLayer {
+        tiles: (0..1 << 16).map(|cell| Tile((cell / 9000 + 2) as u16)).collect(),
+        ..TileLayer::new(256, 256)
+    };
+    let layers = (0..TILE_LAYERS).map(|_| Arc::new(layer.clone())).collect();
+    cart.scenes.push(Arc::new(Scene { layers, ..Scene::blank("main") }));
+    Arc::make_mut(&mut cart.banks[0])
+        .image
+        .pixels
+        .iter_mut()
+        .zip(0_usize..)
+        .for_each(|(pixel, at)| *pixel = (at / 700) as u8);
+    cart
+}
+
+fn slowest_frame(cart: &Arc<Cart>, actions: &str) -> Duration {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().canonicalize().unwrap().join("full.cart");
+    carts::write_file(&path, cart, Existing::Keep).unwrap();
+    let desk = HomeDesk::in_window(Home(folder.path().to_owned()), Rc::<MemoryClipboard>::default());
+    let mut workbench = Workbench::new(cart.clone(), Some(Origin::Local(path)), None, Rc::new(desk));
+    // Opening, and the first check of the code and of the file, are left to finish.
+    for _ in 0..30 {
+        workbench.step(&Default::default());
+        workbench.paint();
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    let lines = actions
+        .split("; ")
+        .enumerate()
+        .map(|(index, action)| format!("{} {action}\n{} wait\n", 2 * index, 2 * index + 1));
+    let script = Script::parse(&lines.collect::<String>()).unwrap();
+    let (frames, mut playback) = (script.frames(), Playback::new(script));
+    let frame = |_| {
+        let (input, started) = (playback.next_input(), Instant::now());
+        workbench.step(&input);
+        workbench.paint();
+        let spent = started.elapsed();
+        std::thread::sleep(Duration::from_millis(16).saturating_sub(spent));
+        spent
+    };
+    let slowest = (0..frames).map(frame).max().unwrap_or_default();
+    workbench.close(true);
+    slowest
+}
+
+fn main() {
+    let (cart, wanted) = (Arc::new(full_cart()), std::env::args().skip(1).find(|word| !word.starts_with('-')));
+    for (name, actions) in CASES.iter().filter(|(name, _)| name.contains(wanted.as_deref().unwrap_or_default())) {
+        let best = (0..TRIES).map(|_| slowest_frame(&cart, actions)).min().unwrap_or_default();
+        println!("{name:28} {:7.3} ms", best.as_secs_f64() * 1000.0);
+    }
+}

@@ -1,0 +1,110 @@
+//! What the editors need from a host.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::cart::{Cart, CartId, Origin, Result};
+use crate::editor::kit::Clipboard;
+
+pub type Job = Box<dyn FnOnce() + Send>;
+
+pub trait Desk {
+    fn clipboard(&self) -> Rc<dyn Clipboard>;
+
+    fn disk(&self) -> Arc<dyn Disk>;
+
+    /// Runs jobs one at a time, in order. With a window that is in the background, so that no frame waits for a disk.
+    fn run(&self, job: Job);
+}
+
+pub trait Disk: Send + Sync {
+    fn open(&self, path: &Path) -> Result<(Cart, Origin)>;
+
+    fn read(&self, path: &Path) -> Result<Cart> {
+        self.open(path).map(|(cart, _)| cart)
+    }
+
+    /// A failure leaves what was there whole. Gives the path with no links in it.
+    fn write(&self, path: &Path, cart: &Cart) -> Result<PathBuf>;
+
+    /// Changes whenever the cart at a path may have. `None` if nothing is there.
+    fn stamp(&self, path: &Path) -> Option<u64>;
+
+    /// Whether a path is for a lone Lua file, which holds nothing else.
+    fn is_sketch(&self, path: &Path) -> bool;
+
+    /// Whether a path is a folder that is not a cart.
+    fn is_plain_folder(&self, path: &Path) -> bool;
+
+    /// The folders and carts in a folder, in order.
+    fn list(&self, folder: &Path) -> Result<Vec<Entry>>;
+
+    /// The folder that the shelf shows.
+    fn carts_folder(&self) -> PathBuf;
+
+    fn templates(&self) -> Vec<(String, Cart)>;
+
+    fn new_id(&self) -> Result<CartId>;
+
+    /// Adds to the saves that are kept of the cart at a path, unless it is the same as the last.
+    fn keep_save(&self, path: &Path, cart: &Cart) -> Result<()>;
+
+    /// Newest first.
+    fn earlier_saves(&self, path: &Path) -> Vec<Kept>;
+
+    /// Sets room aside for recovery copies, in case the disk fills.
+    fn reserve_room(&self);
+
+    /// Replaces this program's one recovery copy.
+    fn keep_recovery(&self, origin: Option<&Origin>, cart: &Cart) -> Result<()>;
+
+    fn drop_recovery(&self);
+
+    /// The recovery copies left by programs that are no longer running, newest first.
+    fn recoveries(&self) -> Vec<Kept>;
+
+    fn forget(&self, recovery: &Kept);
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub name: String,
+    /// If not, it is a folder to look in.
+    pub is_cart: bool,
+}
+
+/// A copy of a cart that the host keeps.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Kept {
+    pub file: PathBuf,
+    /// What it is a copy of, unless that was never saved.
+    pub origin: Option<Origin>,
+    pub age: Duration,
+}
+
+impl Kept {
+    /// Such as "5 minutes ago".
+    pub fn when(&self) -> String {
+        let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
+        match units
+            .into_iter()
+            .map(|(seconds, unit)| (self.age.as_secs() / seconds, unit))
+            .find(|(count, _)| *count > 0)
+        {
+            Some((1, unit)) => format!("1 {unit} ago"),
+            Some((count, unit)) => format!("{count} {unit}s ago"),
+            None => "just now".to_owned(),
+        }
+    }
+}
+
+/// What a cart goes by: the name of its file.
+pub fn name_of(origin: Option<&Origin>) -> String {
+    match origin {
+        Some(Origin::Local(path)) => path.file_name().unwrap_or_default().display().to_string(),
+        Some(Origin::Bundled(name)) => name.clone(),
+        None => "new cart".to_owned(),
+    }
+}
