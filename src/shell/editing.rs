@@ -62,7 +62,7 @@ impl Shell {
     pub(super) fn finish_booting(&mut self) {
         let Some(kept) = self.desk.disk().recoveries().into_iter().next() else { return self.show_shelf() };
         let (name, when) = (name_of(kept.origin.as_ref()), kept.when());
-        let text = format!("Railcart stopped before the changes to {name} were saved. A copy was kept {when}.");
+        let text = format!("Railcart stopped before the changes to \"{name}\" were saved. A copy was kept {when}.");
         let question = Menu::new("Recover your work?", vec![("Recover", true), ("Later", false)]).with_text(&text);
         self.go_to(Screen::Recovery(question, kept));
     }

@@ -128,7 +128,7 @@ impl Workbench {
             self.files.leaving = Some(exit);
         } else if self.is_dirty() {
             self.files.leaving = Some(exit);
-            let text = format!("{} has changes that are not saved.", self.name());
+            let text = format!("\"{}\" has changes that are not saved.", self.name());
             self.ui.ask("leave", "Save the changes?", &text, &["Save", "Drop them", "Cancel"]);
         } else {
             self.exit = Some(exit);

@@ -51,7 +51,7 @@ impl Workbench {
                 continue;
             }
             let text = format!(
-                "Railcart stopped before the changes to {} were saved. A copy was kept {}.",
+                "Railcart stopped before the changes to \"{}\" were saved. A copy was kept {}.",
                 self.name(),
                 kept.when()
             );
@@ -145,7 +145,7 @@ impl Workbench {
                 }
                 Report::Conflict => {
                     let text = format!(
-                        "{} has been changed by another program. Saving would replace those changes.",
+                        "\"{}\" has been changed by another program. Saving would replace those changes.",
                         self.name()
                     );
                     self.ui.ask("conflict", "Changed outside", &text, &["Save as", "Replace", "Cancel"]);
@@ -186,7 +186,7 @@ impl Workbench {
             Some(Ok(theirs)) => {
                 self.files.safety.theirs = Some(theirs);
                 let text = format!(
-                    "{name} has been changed by another program, and you have changes too. If you load theirs, undo \
+                    "\"{name}\" has been changed by another program, and you have changes too. If you load theirs, undo \
                      brings yours back. If you keep yours and save, theirs goes to the earlier saves."
                 );
                 self.ui.ask("theirs", "Changed outside", &text, &["Keep mine", "Load theirs"]);
