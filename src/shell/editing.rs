@@ -133,7 +133,7 @@ impl Shell {
         self.log.extend(troubles.iter().map(|trouble| LogLine::Notice(printable(trouble).into_owned())));
         self.is_still = !workbench.paint() && exit.is_none();
         match exit {
-            Some(Exit::Resume) => match left.take().filter(|play| Arc::ptr_eq(&play.source, workbench.cart())) {
+            Some(Exit::Resume) => match left.take().filter(|play| Arc::ptr_eq(play.machine.cart(), workbench.cart())) {
                 Some(mut play) => {
                     // A player who only looked in goes on as a player, with saved data after a restart too.
                     if play.is_live() && workbench.is_untouched() {

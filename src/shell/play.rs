@@ -17,8 +17,7 @@ const STEPS_UNTIL_STUCK: u32 = FRAMES_PER_SECOND as u32 / 2;
 pub struct Play {
     pub machine: Machine,
     pub origin: Origin,
-    /// The revision that was asked for, and where a test run of it began.
-    pub source: Arc<Cart>,
+    /// Where a test run began.
     pub start: Option<Start>,
     /// Plays in place of the player.
     playback: Option<Playback>,
@@ -35,7 +34,6 @@ impl Play {
     pub fn new(cart: Arc<Cart>, origin: Origin, seed: u64, on_disk: Option<Saved>, script: Option<Script>) -> Play {
         let saved_data = on_disk.as_ref().map(|saved| saved.data.clone()).unwrap_or_default();
         Play {
-            source: cart.clone(),
             start: None,
             machine: Machine::new(cart, Boot { seed, saved_data }),
             origin,
@@ -48,12 +46,12 @@ impl Play {
     }
 
     /// A run from the editors, which has no saved data.
-    pub fn test(source: Arc<Cart>, origin: Origin, seed: u64, start: Option<Start>) -> Play {
-        let mut cart = Cart::clone(&source);
-        if let Some(Start { scene, .. }) = start.filter(|start| start.scene < cart.scenes.len()) {
-            cart.scenes.rotate_left(scene);
+    pub fn test(cart: Arc<Cart>, origin: Origin, seed: u64, start: Option<Start>) -> Play {
+        let mut play = Play { start, ..Play::new(cart.clone(), origin, seed, None, None) };
+        if let Some((scene, at)) = start.and_then(|start| Some((cart.scenes.get(start.scene)?, start.at))) {
+            play.machine.start_in(&scene.name, at);
         }
-        Play { source, start, ..Play::new(Arc::new(cart), origin, seed, None, None) }
+        play
     }
 
     /// Keeps the press that worked a menu out of the game.
