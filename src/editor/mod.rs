@@ -12,6 +12,7 @@ mod files;
 pub mod grid;
 mod help;
 pub mod kit;
+mod map;
 mod sprite;
 mod workbench;
 
@@ -49,7 +50,8 @@ fn tabs() -> Vec<Box<dyn Tab>> {
     vec![
         Box::<code::CodeEditor>::default(),
         Box::<sprite::SpriteEditor>::default(),
-        // Ctrl+3 and Ctrl+4
+        Box::<map::MapEditor>::default(),
+        Box::<map::WorldEditor>::default(),
         // Ctrl+5 and Ctrl+6
         // Ctrl+0
         Box::<cart_page::CartPage>::default(),

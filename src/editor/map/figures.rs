@@ -1,0 +1,309 @@
+//! Placed objects as the map shows them: where each is, what it looks like at rest, and the route it takes.
+
+use std::collections::HashMap;
+use std::f64::consts::TAU;
+
+use super::lens::{Point, between, middle, minus, plus, rect};
+use super::scenes::{extent, viewport};
+use crate::cart::property::{Align, FARTHEST, Movement, ObjectType, Property, Style, Typeface};
+use crate::cart::{AnimationFrame, Cart, Kind, Placed, Scene, Setting, Settings};
+use crate::editor::kit::{Font, Layout, Rect, sprite_part};
+use crate::limits::DIRECTIONS;
+
+const ROUND: i32 = DIRECTIONS as i32;
+const BAR_LENGTH: i32 = 48;
+/// The numbers of a path's node: x, y, speed and pause.
+pub const NODE: usize = 4;
+/// No more crossings than this are looked for.
+pub const MOST_CROSSINGS: usize = 99;
+
+pub enum Look {
+    Art {
+        bank: usize,
+        part: Rect,
+        is_mirrored: bool,
+    },
+    Box,
+    Text(String, Font, i32),
+    /// Its kind does not exist.
+    Missing,
+}
+
+pub struct Figure<'a> {
+    pub placed: &'a Placed,
+    pub kind: Option<&'a Kind>,
+    pub movement: Movement,
+    /// Its hot spot, in the scene.
+    pub at: Point,
+    pub bounds: Rect,
+    pub look: Look,
+}
+
+impl<'a> Figure<'a> {
+    /// In the order of the scene's objects.
+    pub fn all(cart: &'a Cart, scene: &'a Scene) -> Vec<Figure<'a>> {
+        let kinds: HashMap<&str, &Kind> = cart.kinds.iter().map(|kind| (&*kind.name, &**kind)).collect();
+        let screen = screen_corner(cart, scene);
+        scene.objects.iter().map(|placed| Figure::new(placed, kinds.get(&*placed.kind).copied(), screen)).collect()
+    }
+
+    /// `screen` is where in the scene the corner of the screen is, which fixed objects count from.
+    pub fn new(placed: &'a Placed, kind: Option<&'a Kind>, screen: Point) -> Figure<'a> {
+        let (at, bounds) = ((placed.x, placed.y), Rect::new(-4, -4, 8, 8));
+        let mut figure = Figure { placed, kind, movement: Movement::Static, at, bounds, look: Look::Missing };
+        figure.movement = Movement::ALL[figure.number(Property::Movement) as usize];
+        if figure.is_fixed() {
+            figure.at = plus(at, screen);
+        }
+        if let Some(kind) = kind {
+            (figure.look, figure.bounds) = figure.resting_look(kind);
+        }
+        figure.bounds = figure.bounds.moved(figure.at.0, figure.at.1);
+        figure
+    }
+
+    pub fn setting(&self, property: Property) -> Option<&'a Setting> {
+        self.placed.settings.get(&property).or_else(|| self.kind?.settings.get(&property))
+    }
+
+    pub fn number(&self, property: Property) -> i32 {
+        if let Some(Setting::Number(number)) = self.setting(property) {
+            *number
+        } else {
+            property.default(self.movement)
+        }
+    }
+
+    pub fn is_fixed(&self) -> bool {
+        self.number(Property::Fixed) != 0
+    }
+
+    pub fn sort(&self) -> ObjectType {
+        ObjectType::ALL[self.number(Property::Type) as usize]
+    }
+
+    pub fn is_steered(&self) -> bool {
+        matches!(self.movement, Movement::Eight | Movement::Car | Movement::Platform)
+            || (self.movement == Movement::Grid && self.number(Property::Automatic) == 0)
+    }
+
+    /// With its bounds, from the hot spot.
+    fn resting_look(&self, kind: &'a Kind) -> (Look, Rect) {
+        let sprite = usize::try_from(self.number(Property::Sprite)).ok();
+        let direction = self.number(Property::Direction);
+        let animated = resting_frame(kind, direction).filter(|_| sprite.is_none());
+        let own = animated.into_iter().flat_map(|(frame, animation, _)| [&frame.settings, animation]);
+        let levels = own.chain([&self.placed.settings, &kind.settings]);
+        let sprite = sprite.or(animated.map(|(frame, ..)| frame.sprite.into()));
+        let source = source(sprite.unwrap_or(0), levels.clone());
+        let (size, sort) = ((source.1.width, source.1.height), self.sort());
+        let art = |is_mirrored| sprite.map_or(Look::Box, |_| Look::Art { bank: source.0, part: source.1, is_mirrored });
+        match sort {
+            ObjectType::Active => {
+                let is_mirrored = self.number(Property::Mirror) != 0
+                    && animated.map_or(is_nearer_mirrored(0, direction), |(.., is_mirrored)| is_mirrored);
+                let (x, y) = pair(levels, Property::Hotspot).unwrap_or((size.0 / 2, size.1 / 2));
+                (art(is_mirrored), rect((if is_mirrored { x - size.0 } else { -x }, -y), size))
+            }
+            ObjectType::Lives if sprite.is_some() => (art(false), rect((0, 0), size)),
+            ObjectType::Counter if self.number(Property::Style) != Style::Digits as i32 => {
+                let length = Some(self.number(Property::Width)).filter(|width| *width > 0).unwrap_or(BAR_LENGTH);
+                let is_bar = self.number(Property::Style) == Style::Bar as i32;
+                (Look::Box, rect((0, 0), if is_bar { (length, size.1) } else { (size.0, length) }))
+            }
+            _ => self.text_look(kind),
+        }
+    }
+
+    fn text_look(&self, kind: &Kind) -> (Look, Rect) {
+        let given = if let Some(Setting::Text(text)) = self.setting(Property::Text) { Some(&**text) } else { None };
+        let paragraph = kind.paragraphs.get(self.number(Property::Paragraph) as usize - 1);
+        let font = if self.number(Property::Font) == Typeface::Narrow as i32 { Font::Narrow } else { Font::Wide };
+        let (scale, width) = (self.number(Property::Scale), self.number(Property::Width));
+        let text = match (self.sort(), given.or(paragraph.map(|text| &**text)).filter(|text| !text.is_empty())) {
+            (ObjectType::Text, Some(text)) if width == 0 => text.to_owned(),
+            (ObjectType::Text, Some(text)) => textwrap::fill(text, (width / font.width() / scale).max(1) as usize),
+            (ObjectType::Text | ObjectType::Items | ObjectType::Map, _) => format!("[{}]", kind.name),
+            _ => format!("{}{}", given.unwrap_or_default(), "0".repeat(self.number(Property::Digits) as usize)),
+        };
+        let (width, height) = font.measure(&text);
+        let (width, height) = (width * scale, height * scale);
+        let left = match Align::ALL[self.number(Property::Align) as usize] {
+            Align::Left => 0,
+            Align::Centre => -width / 2,
+            Align::Right => -width,
+        };
+        (Look::Text(text, font, scale), Rect::new(left, 0, width, height))
+    }
+
+    /// Its path's nodes, whether or not it moves by them.
+    pub fn nodes(&self) -> &'a [[i32; NODE]] {
+        if let Some(Setting::Numbers(numbers)) = self.setting(Property::Path) { numbers.as_chunks().0 } else { &[] }
+    }
+
+    /// The places that it goes to after its own, on a path or a patrol.
+    pub fn route(&self) -> Vec<Point> {
+        match self.movement {
+            Movement::Path => self.nodes().iter().map(|node| plus(self.at, (node[0], node[1]))).collect(),
+            _ => self.patrol_end().into_iter().collect(),
+        }
+    }
+
+    /// A patrol with no length turns wherever it meets a wall, so it has no end to show.
+    pub fn patrol_end(&self) -> Option<Point> {
+        let length =
+            Some(self.movement).filter(|own| *own == Movement::Patrol).map(|_| self.number(Property::Length))?;
+        (length > 0).then(|| plus(self.at, heading(self.number(Property::Direction), length)))
+    }
+
+    /// Where to put its hot spot so that it sits in the grid near a place: in the middle of a cell if it fits in one,
+    /// and otherwise standing on a line.
+    pub fn snapped(&self, near: Point, cell: Point) -> Point {
+        let start = |near: i32, side: i32, cell: i32, from_end: i32| match side <= cell {
+            true => near.div_euclid(cell) * cell + (cell - side) / 2,
+            false => (near - side / 2 + from_end + cell / 2).div_euclid(cell) * cell - from_end,
+        };
+        let Rect { x, y, width, height } = self.bounds;
+        plus((start(near.0, width, cell.0, 0), start(near.1, height, cell.1, height)), minus(self.at, (x, y)))
+    }
+}
+
+pub fn screen_corner(cart: &Cart, scene: &Scene) -> Point {
+    let (view, whole) = (viewport(cart, scene), extent(cart, scene));
+    let shown = view.middle(whole.width.min(view.width), whole.height.min(view.height));
+    let is_panel = cart.scenes.iter().any(|other| other.setup.panel.as_ref() == Some(&scene.name));
+    if is_panel { (0, 0) } else { (-shown.x, -shown.y) }
+}
+
+fn pair<'a>(mut levels: impl Iterator<Item = &'a Settings>, property: Property) -> Option<Point> {
+    match levels.find_map(|settings| settings.get(&property))? {
+        Setting::Numbers(numbers) => Some((numbers[0], numbers[1])),
+        _ => None,
+    }
+}
+
+/// The bank and the part of it that a sprite is, under settings that go from the most particular to the least.
+pub fn source<'a>(sprite: usize, levels: impl Iterator<Item = &'a Settings> + Clone) -> (usize, Rect) {
+    let bank = match levels.clone().find_map(|settings| settings.get(&Property::Bank)) {
+        Some(Setting::Number(bank)) => *bank as usize,
+        _ => 0,
+    };
+    let (x, y) = pair(levels.clone(), Property::Offset).unwrap_or_default();
+    (bank, sprite_part(sprite, pair(levels, Property::Size).unwrap_or((8, 8))).moved(x, y))
+}
+
+/// Every part of a bank that a kind shows.
+pub fn sources(kind: &Kind) -> impl Iterator<Item = (usize, Rect)> {
+    let still = match kind.settings.get(&Property::Sprite) {
+        Some(&Setting::Number(sprite @ 0..)) => Some(source(sprite as usize, [&kind.settings].into_iter())),
+        _ => None,
+    };
+    still.into_iter().chain(kind.animations.iter().flat_map(|animation| {
+        let levels = |frame| [frame, &animation.settings, &kind.settings].into_iter();
+        animation.frames.iter().map(move |frame| source(frame.sprite.into(), levels(&frame.settings)))
+    }))
+}
+
+fn steps_between(a: i32, b: i32) -> i32 {
+    ((a - b + ROUND / 2).rem_euclid(ROUND) - ROUND / 2).abs()
+}
+
+fn is_nearer_mirrored(drawn: i32, wanted: i32) -> bool {
+    steps_between(ROUND / 2 - drawn, wanted) < steps_between(drawn, wanted)
+}
+
+/// The picture that a kind starts with, its animation's settings, and whether it is mirrored.
+fn resting_frame(kind: &Kind, direction: i32) -> Option<(&AnimationFrame, &Settings, bool)> {
+    let drawn = || kind.animations.iter().filter(|animation| !animation.frames.is_empty());
+    let named = |name: &str| drawn().find(|animation| animation.name == name);
+    let name = &named("idle").or_else(|| named("walk")).or_else(|| drawn().next())?.name;
+    let distance = |own: i32| steps_between(own, direction).min(steps_between(ROUND / 2 - own, direction));
+    let best = drawn().filter(|other| other.name == *name).min_by_key(|other| {
+        (distance(other.direction.into()), is_nearer_mirrored(other.direction.into(), direction))
+    })?;
+    Some((&best.frames[0], &best.settings, is_nearer_mirrored(best.direction.into(), direction)))
+}
+
+pub fn heading(direction: i32, length: i32) -> Point {
+    let (sine, cosine) = libm::sincos(f64::from(direction) * TAU / f64::from(ROUND));
+    ((cosine * f64::from(length)).round() as i32, -(sine * f64::from(length)).round() as i32)
+}
+
+/// The nearest of every `step`th direction.
+pub fn direction_of((x, y): Point, step: i32) -> i32 {
+    let steps = libm::atan2(-f64::from(y), f64::from(x)) / TAU * f64::from(ROUND / step);
+    (steps.round() as i32 * step).rem_euclid(ROUND)
+}
+
+pub fn within_reach((x, y): Point) -> Point {
+    (x.clamp(-FARTHEST, FARTHEST), y.clamp(-FARTHEST, FARTHEST))
+}
+
+/// From back to front.
+pub fn by_depth(figures: &[Figure]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..figures.len()).collect();
+    order.sort_by_cached_key(|index| (figures[*index].is_fixed(), figures[*index].number(Property::Depth)));
+    order
+}
+
+/// The frontmost that is at a place, or within `slack` pixels of it.
+pub fn figure_at(figures: &[Figure], (x, y): Point, slack: i32) -> Option<usize> {
+    let hits = (0..figures.len()).filter(|index| figures[*index].bounds.inset(-slack, -slack).contains(x, y));
+    hits.max_by_key(|index| (figures[*index].is_fixed(), figures[*index].number(Property::Depth)))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Crossing {
+    pub objects: [usize; 2],
+    pub at: Point,
+}
+
+/// A patrol's picture, swept from its start to its end.
+struct Beat {
+    object: usize,
+    body: Rect,
+    leg: Point,
+    swept: Rect,
+}
+
+/// Where two patrols can run into each other.
+pub fn crossings(figures: &[Figure]) -> Vec<Crossing> {
+    let beat = |(object, figure): (usize, &Figure)| {
+        let (leg, body) = (minus(figure.patrol_end()?, figure.at), figure.bounds);
+        let way = between((0, 0), leg).moved(body.x, body.y);
+        let swept = Rect { width: way.width + body.width - 1, height: way.height + body.height - 1, ..way };
+        Some(Beat { object, body, leg, swept })
+    };
+    let mut beats: Vec<Beat> = figures.iter().enumerate().filter_map(beat).collect();
+    beats.sort_by_key(|beat| beat.swept.x);
+    let found = beats.iter().enumerate().flat_map(|(index, beat)| {
+        let near = beats[index + 1..].iter().take_while(|other| other.swept.x < beat.swept.right());
+        near.filter(|other| other.swept.y < beat.swept.bottom() && beat.swept.y < other.swept.bottom())
+            .filter_map(|other| Some(Crossing { objects: [beat.object, other.object], at: beat.meets(other)? }))
+    });
+    found.take(MOST_CROSSINGS).collect()
+}
+
+impl Beat {
+    /// For two whose swept boxes overlap. They are apart only if a gap shows across one of the legs.
+    fn meets(&self, other: &Beat) -> Option<Point> {
+        let cross = |a: Point, b: Point| i64::from(a.0) * i64::from(b.1) - i64::from(a.1) * i64::from(b.0);
+        let span = |beat: &Beat, leg: Point| {
+            let Rect { x, y, width, height } = beat.body;
+            let corners = [(x, y), (x + width, y), (x, y + height), (x + width, y + height)].map(|at| cross(leg, at));
+            let (low, high) =
+                (corners.into_iter().fold(i64::MAX, i64::min), corners.into_iter().fold(i64::MIN, i64::max));
+            (low + cross(leg, beat.leg).min(0), high + cross(leg, beat.leg).max(0))
+        };
+        let is_gap = |leg: Point| span(self, leg).0 >= span(other, leg).1 || span(other, leg).0 >= span(self, leg).1;
+        if is_gap(self.leg) || is_gap(other.leg) {
+            return None;
+        }
+        let (start, turn) = (middle(self.body), cross(self.leg, other.leg));
+        if turn == 0 {
+            return Some(middle(self.swept.intersection(other.swept)));
+        }
+        let along = (cross(minus(middle(other.body), start), other.leg) as f64 / turn as f64).clamp(0.0, 1.0);
+        Some(plus(start, ((f64::from(self.leg.0) * along) as i32, (f64::from(self.leg.1) * along) as i32)))
+    }
+}

@@ -1,0 +1,332 @@
+//! The strip beside the map: the tiles that are drawn, or the kinds of object, ready to be picked up.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::brush::Mode;
+use super::figures::{Figure, Look, sources};
+use super::lens::{Lens, Point, between, cells, size};
+use super::marks::describe;
+use super::tiles::{Cells, is_unused};
+use super::{Here, MapEditor, Stamp, Tool, render, starter};
+use crate::cart::property::{Movement, Property};
+use crate::cart::{Bank, Cart, Kind, Placed, Setting, Settings, Tile, TileLayer};
+use crate::editor::kit::*;
+use crate::editor::{Document, Target};
+use crate::gfx::colour;
+use crate::limits::{BANK_SIDE, CHARACTER_SIDE};
+
+pub const WIDTH: i32 = 20;
+const CELL: i32 = 18;
+const REMEMBERED_STAMPS: usize = 8;
+
+pub const FLAG_COLOURS: [u8; 4] = [colour::LIGHT_BLUE, colour::LIGHT_GREEN, colour::YELLOW, colour::LIGHT_RED];
+const FLAGS: [Command; 4] = [
+    command(
+        "map_solid",
+        "Solid: this tile is a wall or a floor",
+        "shift+1",
+        "A flag belongs to the tile, wherever it is.",
+    ),
+    command("map_ledge", "One-way: this tile is jumped up through", "shift+2", ""),
+    command("map_ladder", "Ladder: this tile is climbed", "shift+3", ""),
+    command("map_hazard", "Hazard: events can tell it is touched", "shift+4", ""),
+];
+pub const SHEET: Command =
+    command("grid", "The whole tile sheet", "tab", "Drag over several tiles there to make a stamp or a terrain.");
+const NEW_KIND: Command = command("plus", "New kind of object", "shift+o", "From a sprite that you have drawn.");
+const STARTER: Command =
+    command("map_terrain", "Use starter tiles", "", "Adds ground, bricks, a ladder, a hero, a gem and an enemy.");
+const PREVIOUS: Command = command("", "Previous on the shelf", "[", "");
+const NEXT: Command = command("", "Next on the shelf", "]", "");
+
+/// What a new kind is for, what it is called, and how it moves.
+const ROLES: [(&str, &str, Movement); 4] = [
+    ("Hero who runs and jumps", "hero", Movement::Platform),
+    ("Hero seen from above", "hero", Movement::Eight),
+    ("Enemy that patrols", "enemy", Movement::Patrol),
+    ("Thing that stays still", "thing", Movement::Static),
+];
+
+#[derive(Default)]
+pub struct Shelf {
+    /// The kind that is placed, as of this pass.
+    pub kind: usize,
+    /// Stamps of several tiles, the latest first.
+    stamps: Vec<Stamp>,
+    drawn: Option<Drawn>,
+    /// For the tiles and for the kinds: the first that is shown, and the chosen one that was last scrolled to.
+    scrolls: [(i32, Option<usize>); 2],
+    role: usize,
+}
+
+/// The tiles of a bank that are worth offering, and what that was worked out from.
+struct Drawn {
+    bank: Arc<Bank>,
+    kinds: Vec<Arc<Kind>>,
+    tile_size: Point,
+    numbers: Rc<[u16]>,
+}
+
+impl Shelf {
+    /// Those that are drawn or have flags, without the objects' own art and the later pictures of animated tiles.
+    pub fn tiles(&mut self, cart: &Cart, layer: &TileLayer) -> Rc<[u16]> {
+        let (bank, tile_size) = (&cart.banks[layer.bank], layer.tile_size());
+        self.drawn.take_if(|old| {
+            let same_kinds = old.kinds.iter().map(Arc::as_ptr).eq(cart.kinds.iter().map(Arc::as_ptr));
+            !(Arc::ptr_eq(&old.bank, bank) && old.tile_size == tile_size && same_kinds)
+        });
+        let find = || {
+            let ((across, down), mut is_taken) = (layer.sheet_size(), vec![false; Bank::TILES]);
+            for (_, part) in cart.kinds.iter().flat_map(|kind| sources(kind)).filter(|(own, _)| *own == layer.bank) {
+                let covered =
+                    between(layer.cell_at((part.x, part.y)), layer.cell_at((part.right() - 1, part.bottom() - 1)));
+                cells(covered.intersection(Rect::new(0, 0, across, down)))
+                    .for_each(|(x, y)| is_taken[(y * across + x) as usize] = true);
+            }
+            for (shown, _) in
+                bank.animations.values().flatten().filter(|(shown, _)| !bank.animations.contains_key(shown))
+            {
+                is_taken[usize::from(*shown)] = true;
+            }
+            let is_offered =
+                |number: &usize| bank.flags[*number] != 0 || !(is_taken[*number] || is_unused(bank, layer, *number));
+            let numbers = (1..(across * down) as usize).filter(is_offered).map(|number| number as u16).collect();
+            Drawn { bank: bank.clone(), kinds: cart.kinds.clone(), tile_size, numbers }
+        };
+        self.drawn.get_or_insert_with(find).numbers.clone()
+    }
+
+    pub fn remember(&mut self, stamp: &Stamp) {
+        if stamp.tiles.tiles.len() > 1 {
+            self.stamps.retain(|old| old.tiles != stamp.tiles);
+            self.stamps.insert(0, stamp.clone());
+            self.stamps.truncate(REMEMBERED_STAMPS);
+        }
+    }
+
+    /// The terrain that a stamp of one tile is a piece of.
+    pub fn terrain_with(&self, stamp: &Stamp) -> Option<Stamp> {
+        let [tile] = stamp.tiles.tiles[..] else { return None };
+        let mut terrains = self.stamps.iter().filter(|own| own.mode == Mode::Terrain && own.suits(&stamp.tiles));
+        terrains.find(|own| own.numbers().any(|number| number == tile.number())).cloned()
+    }
+
+    pub fn ask_for_kind(&self, ui: &mut Ui, anchor: Rect) {
+        let roles = ROLES.map(|(role, _, movement)| Item::new(role).help(movement.help()));
+        ui.open(
+            "role",
+            Menu::new(anchor, roles.into_iter().chain([Item::new("Starter hero, gem and enemy").help(STARTER.help)])),
+        );
+    }
+
+    /// A column of cells, with a button at each end when there are more than fit. Gives the one to choose.
+    fn column(
+        &mut self,
+        ui: &mut Ui,
+        (mut area, which): (Rect, usize),
+        (count, chosen): (usize, Option<usize>),
+        mut show: impl FnMut(&mut Ui, usize, Rect),
+    ) -> Option<usize> {
+        let (first, revealed) = &mut self.scrolls[which];
+        ui.fill(area, WELL);
+        *first -= ui.wheel(area);
+        if count as i32 * CELL > area.height {
+            let (ends, page) = ([area.cut_top(6), area.cut_bottom(6)], area.height / CELL);
+            let buttons = [("map_go_up", -page, *first > 0), ("map_go_down", page, *first + page < count as i32)];
+            for (end, (icon, step, is_enabled)) in ends.into_iter().zip(buttons) {
+                let more = command(icon, "More. The wheel scrolls too", "", "");
+                *first += step * i32::from(ui.enabled(is_enabled, |ui| ui.tool(end, more, false)));
+            }
+        }
+        let page = area.height / CELL;
+        if let Some(index) = chosen.filter(|_| *revealed != chosen) {
+            *first = (*first).clamp(index as i32 + 1 - page, index as i32);
+        }
+        (*first, *revealed) = ((*first).min(count as i32 - page).max(0), chosen);
+        let step = i32::from(ui.command(NEXT)) - i32::from(ui.command(PREVIOUS));
+        let mut pressed =
+            (step != 0 && count > 0).then(|| (chosen.unwrap_or(0) as i32 + step).rem_euclid(count as i32) as usize);
+        for index in (*first as usize..count).take(page as usize) {
+            let cell = area.cut_top(CELL).middle(CELL, CELL);
+            show(ui, index, cell.inset(1, 1));
+            if chosen == Some(index) || ui.hover(cell) {
+                ui.paint(|canvas| canvas.rect(cell, if chosen == Some(index) { ACCENT } else { SOFT }));
+            }
+            ui.cursor(cell, Cursor::Hand);
+            pressed = pressed.or(ui.clicked(cell).then_some(index));
+        }
+        pressed
+    }
+}
+
+pub fn draw_tile(document: &mut Document, layer: &TileLayer, number: usize) {
+    let (art, side) = (layer.art_of(number), CHARACTER_SIDE as i32);
+    let sprite = (art.y / side * (BANK_SIDE as i32 / side) + art.x / side) as usize;
+    document.reveal(Target::Sprite { bank: layer.bank, sprite: sprite.min(crate::limits::BANK_CHARACTERS - 1) });
+}
+
+/// A stamp as large as fits in an area.
+pub fn paint_stamp(canvas: &mut Canvas, area: Rect, cart: &Cart, tiles: &TileLayer) {
+    let (width, height) = tiles.pixel_size();
+    let lens = match area.width.min(area.height) / width.max(height) {
+        0 => Lens::fitting((width, height), area),
+        times => Lens { scale: (times, 1), ..Lens::PLAIN }.centred(Rect::new(0, 0, width, height), area),
+    };
+    let outer = canvas.clip();
+    canvas.set_clip(area.intersection(outer));
+    canvas.art(|canvas| render::layer(canvas, lens, (0, 0), tiles, &cart.banks[tiles.bank], 0));
+    canvas.set_clip(outer);
+}
+
+impl MapEditor {
+    pub(super) fn show_shelf(&mut self, ui: &mut Ui, document: &mut Document, here: &Here, area: Rect) {
+        match &here.layer {
+            Some(layer) if !self.tool.is_for_objects() => self.show_tiles(ui, document, here, layer, area),
+            _ => self.show_kinds(ui, document, here, area),
+        }
+    }
+
+    fn show_tiles(&mut self, ui: &mut Ui, document: &mut Document, here: &Here, layer: &TileLayer, mut area: Rect) {
+        self.sheet.is_open ^= ui.tool(area.cut_top(BUTTON).inset(1, 0), SHEET, self.sheet.is_open);
+        self.show_flags(ui, document, here, area.cut_bottom(WIDTH));
+        let stamps: Vec<Stamp> = self.shelf.stamps.iter().filter(|stamp| stamp.suits(layer)).cloned().collect();
+        let numbers = self.shelf.tiles(&here.cart, layer);
+        let stamp_at = |index: usize| match index.checked_sub(stamps.len()) {
+            Some(index) => Stamp::of_tile(layer, Tile(numbers[index])),
+            None => stamps[index].clone(),
+        };
+        let chosen = self.stamp.as_ref().and_then(|stamp| match stamp.tiles.tiles[..] {
+            [tile] => numbers.binary_search(&(tile.number() as u16)).ok().map(|index| stamps.len() + index),
+            _ => stamps.iter().position(|own| own == stamp),
+        });
+        let show = |ui: &mut Ui, index: usize, cell: Rect| {
+            let stamp = stamp_at(index);
+            let (number, (columns, rows)) = (stamp.tiles.tiles[0].number(), size(stamp.tiles.bounds()));
+            let hint = match stamp.mode {
+                _ if columns * rows == 1 => {
+                    format!("{}. Double click to draw it", describe(&here.cart.banks[layer.bank], number))
+                }
+                Mode::Terrain => format!("Terrain of {columns}x{rows} tiles"),
+                Mode::Scatter => format!("Any of {columns}x{rows} tiles, at random"),
+                Mode::Pattern => format!("Stamp of {columns}x{rows} tiles"),
+            };
+            ui.hint(cell.inset(-1, -1), &hint);
+            ui.paint(|canvas| match stamp.mode {
+                Mode::Terrain => {
+                    paint_stamp(canvas, cell, &here.cart, &stamp.sample());
+                    canvas.outlined_icon(cell.right() - 9, cell.bottom() - 9, "map_terrain", TEXT);
+                }
+                _ => paint_stamp(canvas, cell, &here.cart, &stamp.tiles),
+            });
+            if ui.double_clicked(cell) && columns * rows == 1 {
+                draw_tile(document, layer, number);
+            }
+        };
+        if let Some(index) = self.shelf.column(ui, (area.inset(0, 1), 0), (stamps.len() + numbers.len(), chosen), show)
+        {
+            self.choose_stamp(stamp_at(index));
+        }
+    }
+
+    /// The flags that objects heed, for all the tiles of the stamp.
+    fn show_flags(&mut self, ui: &mut Ui, document: &mut Document, here: &Here, area: Rect) {
+        let stamp = self.stamp.as_ref().filter(|stamp| stamp.numbers().next().is_some());
+        for (flag, command) in (0..).zip(FLAGS) {
+            let (button, bit) = (Rect::new(area.x + flag % 2 * 10, area.y + flag / 2 * 10, 10, 10), 1 << flag);
+            let has = |stamp: &Stamp| {
+                stamp.numbers().all(|number| here.cart.banks[stamp.tiles.bank].flags[number] & bit != 0)
+            };
+            let is_on = stamp.is_some_and(has);
+            if let (true, Some(stamp)) = (ui.enabled(stamp.is_some(), |ui| ui.tool(button, command, is_on)), stamp) {
+                document.edit("change tile flags", |cart| {
+                    let flags = &mut Arc::make_mut(&mut cart.banks[stamp.tiles.bank]).flags;
+                    stamp
+                        .numbers()
+                        .for_each(|number| flags[number] = flags[number] & !bit | if is_on { 0 } else { bit });
+                });
+            }
+        }
+    }
+
+    fn show_kinds(&mut self, ui: &mut Ui, document: &mut Document, here: &Here, mut area: Rect) {
+        let (kinds, button) = (&here.cart.kinds, area.cut_top(BUTTON).inset(1, 0));
+        if ui.tool(button, NEW_KIND, false) {
+            self.shelf.ask_for_kind(ui, button);
+        }
+        let chosen = (kinds.len(), Some(document.focus.kind).filter(|kind| *kind < kinds.len()));
+        let show = |ui: &mut Ui, index: usize, cell: Rect| {
+            ui.hint(cell.inset(-1, -1), &format!("{}. Double click to edit it", shortened(&kinds[index].name, 20)));
+            ui.paint(|canvas| paint_kind(canvas, cell, &here.cart, &kinds[index]));
+            if ui.double_clicked(cell) {
+                document.reveal(Target::Kind(index));
+            }
+        };
+        if let Some(index) = self.shelf.column(ui, (area.inset(0, 1), 1), chosen, show) {
+            document.focus.kind = index;
+            self.choose_tool(Tool::Object);
+        }
+    }
+
+    /// A new kind takes two answers: what it is for, and its sprite.
+    pub(super) fn answer_new_kind(&mut self, ui: &mut Ui, document: &mut Document, here: &Here) {
+        let (bank, side) = (here.layer.as_ref().map_or(0, |layer| layer.bank), here.grid());
+        match ui.chosen("role") {
+            Some(role) if role < ROLES.len() => {
+                self.shelf.role = role;
+                ui.pick_sprite("sprite", bank, side, 0);
+            }
+            Some(_) => self.add_starter(ui, document, here),
+            None => {}
+        }
+        if let Some(sprite) = ui.chosen("sprite") {
+            let (_, stem, movement) = ROLES[self.shelf.role];
+            let mut names = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}{number}")));
+            let name = names.find(|name| here.cart.kinds.iter().all(|kind| kind.name != *name)).unwrap_or_default();
+            let numbers = [(Property::Movement, movement as usize), (Property::Bank, bank)];
+            let mut settings: Settings = (numbers.into_iter().filter(|(_, number)| *number != 0))
+                .chain([(Property::Sprite, sprite)])
+                .map(|(property, number)| (property, Setting::Number(number as i32)))
+                .collect();
+            settings.insert(Property::Size, Setting::Numbers(vec![side.0, side.1]));
+            if document.edit("add a kind", |cart| cart.kinds.push(Arc::new(Kind { name, settings, ..Kind::default() })))
+            {
+                document.focus.kind = here.cart.kinds.len();
+                self.choose_tool(Tool::Object);
+            }
+        }
+        document.focus.kind = document.focus.kind.min(document.cart().kinds.len().saturating_sub(1));
+        self.shelf.kind = document.focus.kind;
+    }
+
+    pub(super) fn show_starter_button(&mut self, ui: &mut Ui, document: &mut Document, here: &Here, area: Rect) {
+        if ui.enabled(here.grid() == starter::TILE_SIZE, |ui| ui.button(area, STARTER)) {
+            self.add_starter(ui, document, here);
+        }
+    }
+
+    fn add_starter(&mut self, ui: &mut Ui, document: &mut Document, here: &Here) {
+        let (bank, mut terrain) = (here.layer.as_ref().map_or(0, |layer| layer.bank), None);
+        let add = |cart: &mut Cart| starter::add(cart, bank).map(|stamp| terrain = Some(stamp));
+        if let (true, Some(terrain)) = (document.try_edit("add the starter tiles", add), terrain) {
+            let stamp = self.stamp.insert(Stamp { tiles: Rc::new(terrain), mode: Mode::Terrain });
+            self.shelf.remember(stamp);
+            document.focus.kind = document.cart().kinds.iter().position(|kind| kind.name == "hero").unwrap_or(0);
+            ui.notify(if self.tool.paints() {
+                "Drag to paint ground. Then O places the hero"
+            } else {
+                "Click to place the hero"
+            });
+        }
+    }
+}
+
+fn paint_kind(canvas: &mut Canvas, area: Rect, cart: &Cart, kind: &Kind) {
+    let placed = Placed::default();
+    let figure = Figure::new(&placed, Some(kind), (0, 0));
+    match figure.look {
+        Look::Art { bank, part, .. } => canvas.thumbnail(area, &cart.banks[bank].image, part),
+        Look::Box => canvas.swatch(area.inset(3, 3), figure.number(Property::Colour) as u8),
+        _ => canvas.centred_label(area, &kind.name.chars().take(3).collect::<String>(), SOFT),
+    }
+}

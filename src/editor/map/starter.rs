@@ -1,0 +1,28 @@
+//! Ready-made tiles and objects, for a maker who wants to build before drawing anything.
+
+use super::carry::{bring_kind, bring_tiles};
+use super::tiles::Cells;
+use crate::cart::{Cart, Result, TileLayer, folder};
+use crate::editor::kit::Rect;
+
+macro_rules! files {
+    ($($path:literal),*) => { [$(($path, &include_bytes!(concat!("../../../bios/starter/", $path))[..])),*] };
+}
+
+/// In pixels.
+pub const TILE_SIZE: (i32, i32) = (16, 16);
+/// Where its bank has tiles, and the part of that which is a terrain.
+const TILES: Rect = Rect::new(0, 2, 10, 4);
+const TERRAIN: Rect = Rect::new(0, 0, 6, 4);
+
+/// Adds them wherever there is room in a bank, and gives the terrain as a stamp.
+pub fn add(cart: &mut Cart, bank: usize) -> Result<TileLayer> {
+    let files = files!("cart.toml", "kinds.txt", "banks/0.png", "banks/0.flags");
+    let starter = folder::read(&files.map(|(path, bytes)| (path.to_owned(), bytes.to_vec())).into(), &mut Vec::new())?;
+    let shape =
+        TileLayer { tile_width: TILE_SIZE.0 as usize, tile_height: TILE_SIZE.1 as usize, ..TileLayer::new(0, 0) };
+    let mut tiles = shape.stamp_of(&starter.banks[0], TILES);
+    bring_tiles(&mut tiles, &starter, cart, bank)?;
+    starter.kinds.iter().try_for_each(|kind| bring_kind(kind, &starter, cart))?;
+    Ok(tiles.part(TERRAIN))
+}
