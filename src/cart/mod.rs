@@ -22,7 +22,7 @@ mod scene;
 mod scene_text;
 mod sections;
 mod settings;
-mod sound_text;
+pub(crate) mod sound_text;
 pub mod text;
 mod usage;
 pub mod words;

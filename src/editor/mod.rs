@@ -13,6 +13,9 @@ pub mod grid;
 mod help;
 pub mod kit;
 mod map;
+mod music;
+mod piano;
+mod sfx;
 mod sprite;
 mod workbench;
 
@@ -53,7 +56,8 @@ fn tabs() -> Vec<Box<dyn Tab>> {
         Box::<map::MapEditor>::default(),
         Box::<map::WorldEditor>::default(),
         // Ctrl+5 and Ctrl+6
-        // Ctrl+0
+        Box::<sfx::SfxEditor>::default(),
+        Box::<music::MusicEditor>::default(),
         Box::<cart_page::CartPage>::default(),
     ]
 }

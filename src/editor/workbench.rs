@@ -8,7 +8,7 @@ use super::files::{Desk, Files, Kept, name_of};
 use super::kit::{self, BODY, PANEL, Pass, Ui};
 use super::{Tab, bars, help, tabs};
 use crate::cart::{Cart, Origin};
-use crate::console::{Frame, Input, Machine, RunError};
+use crate::console::{Frame, Input, Keys, Machine, RunError};
 use crate::limits::FRAMES_PER_SECOND;
 use crate::sound::Samples;
 
@@ -56,6 +56,11 @@ impl Workbench {
         workbench.document.whereabouts = workbench.whereabouts();
         workbench.start_safety(recovery);
         workbench
+    }
+
+    /// For the next step: the keys that are down, going by their places and not by what is printed on them.
+    pub fn set_keys_by_place(&mut self, keys: Keys) {
+        self.ui.set_keys_by_place(keys);
     }
 
     /// One sixtieth of a second. With no input it does next to nothing.

@@ -128,6 +128,7 @@ impl Shell {
         let (Some(workbench), Screen::Editors(left)) = (&mut self.workbench, &mut self.screen) else {
             return Happened::Nothing;
         };
+        workbench.set_keys_by_place(self.ui.input().keys);
         let exit = workbench.step(input);
         let troubles = workbench.take_troubles();
         self.log.extend(troubles.iter().map(|trouble| LogLine::Notice(printable(trouble).into_owned())));

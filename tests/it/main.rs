@@ -10,6 +10,7 @@ mod editing;
 mod editor_cart_page;
 mod editor_code;
 mod editor_files;
+mod editor_sound;
 mod fonts;
 mod hostile_carts;
 mod hostile_code;

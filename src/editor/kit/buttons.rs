@@ -113,16 +113,46 @@ impl Ui {
         value: i32,
         range: RangeInclusive<i32>,
     ) -> Option<i32> {
+        self.warped_slider(area, command.into(), value, range, [|value| value, |place| place])
+    }
+
+    /// A slider that gives most of its length to the values near zero.
+    pub fn curved_slider(
+        &mut self,
+        area: Rect,
+        command: Command,
+        value: i32,
+        range: RangeInclusive<i32>,
+    ) -> Option<i32> {
+        let place_of = |value: i64| value.signum() * (value.abs() << 16).isqrt();
+        self.warped_slider(
+            area,
+            command,
+            value,
+            range,
+            [place_of, |place| place.signum() * ((place * place + (1 << 15)) >> 16)],
+        )
+    }
+
+    fn warped_slider(
+        &mut self,
+        area: Rect,
+        command: Command,
+        value: i32,
+        range: RangeInclusive<i32>,
+        [place_of, value_at]: [fn(i64) -> i64; 2],
+    ) -> Option<i32> {
         if self.focus.is_on(area) || self.right_clicked(area) {
             return self.number_field(area, command, value, range);
         }
-        let (low, span) = (i64::from(*range.start()), (i64::from(*range.end()) - i64::from(*range.start())).max(1));
+        let low = place_of((*range.start()).into());
+        let span = (place_of((*range.end()).into()) - low).max(1);
         let travel = i64::from(area.width - 3).max(1);
         let is_lit = self.hint(area, command) || self.held(area).is_some();
         self.cursor(area, Cursor::ResizeAcross);
         let (knob, ink) = if !self.is_enabled { (EDGE, FAINT) } else { (if is_lit { ACCENT } else { SOFT }, TEXT) };
         self.paint(|canvas| {
-            let filled = ((i64::from(value) - low).clamp(0, span) * travel / span) as i32;
+            let filled = ((place_of(value.into()) - low).clamp(0, span) * travel / span) as i32;
             canvas.rounded(area, WELL);
             canvas.rounded(Rect { width: filled + 3, ..area }, SELECTED);
             canvas.rounded(Rect { x: area.x + filled, width: 3, ..area }, knob);
@@ -133,10 +163,10 @@ impl Ui {
             }
         });
         let wanted = match self.drag(area) {
-            Some(drag) => low + (i64::from(drag.at.0 - area.x - 1) * span + travel / 2) / travel,
+            Some(drag) => value_at(low + (i64::from(drag.at.0 - area.x - 1) * span + travel / 2) / travel),
             None => i64::from(value) + i64::from(Some(self.wheel(area)).filter(|notches| *notches != 0)?),
         };
-        Some(wanted.min((*range.end()).into()).max(low) as i32).filter(|wanted| *wanted != value)
+        Some(wanted.min((*range.end()).into()).max((*range.start()).into()) as i32).filter(|wanted| *wanted != value)
     }
 
     pub fn label(&mut self, area: Rect, text: &str) {

@@ -12,6 +12,8 @@ const MODIFIERS: [Key; 3] = [Key::Ctrl, Key::Shift, Key::Alt];
 #[derive(Default)]
 pub(super) struct Keyboard {
     down: Keys,
+    by_place: Keys,
+    next_by_place: Option<Keys>,
     /// The key that went down last, and for how many frames it has been held.
     latest: Option<(Key, u32)>,
     /// This frame's presses that nothing has taken, each with whether it is a repeat.
@@ -36,7 +38,8 @@ impl Keyboard {
             self.pressed.push((Chord(key, modifiers), true));
         }
         let buttons = std::mem::replace(&mut self.buttons, input.buttons);
-        before != input.keys || buttons != input.buttons || self.is_new()
+        let places = std::mem::replace(&mut self.by_place, self.next_by_place.take().unwrap_or(input.keys));
+        places != self.by_place || before != input.keys || buttons != input.buttons || self.is_new()
     }
 
     pub fn ignore_held(&mut self, input: &Input) {
@@ -90,6 +93,15 @@ impl Ui {
 
     pub fn is_down(&self, key: Key) -> bool {
         self.keyboard.down.contains(key) && (MODIFIERS.contains(&key) || self.has_keyboard())
+    }
+
+    pub(in crate::editor) fn set_keys_by_place(&mut self, keys: Keys) {
+        self.keyboard.next_by_place = Some(keys);
+    }
+
+    /// The keys that are down, named as on a US keyboard whatever the layout, for playing notes.
+    pub fn keys_by_place(&self) -> Keys {
+        self.keyboard.by_place
     }
 
     /// The game's buttons for each player, from the keys and gamepads that stand for them.

@@ -1,0 +1,190 @@
+//! The sound effect and music editors, driven as a maker drives them.
+
+use railcart::cart::Cart;
+use railcart::console::Key;
+use railcart::shell::Devices;
+use railcart::sound::{Command, Knob, Note, Wave};
+
+use crate::editing::{Editing, survives_random_input};
+
+const SOUND: &str = "ctrl+7";
+const MUSIC: &str = "ctrl+8";
+
+/// The middle of a place in a new pattern's piano roll. Lanes count down from 1 at the top.
+fn roll(row: i32, lane: i32) -> (i32, i32) {
+    (24 + row * 9 + 4, 53 + (lane - 1) * 8 + 4)
+}
+
+fn new_song() -> Editing {
+    let mut editing = Editing::new(&Cart::default(), MUSIC);
+    editing.keys("enter");
+    editing
+}
+
+fn put(editing: &mut Editing, row: i32, lane: i32) -> &mut Editing {
+    let (x, y) = roll(row, lane);
+    editing.click(x, y)
+}
+
+/// A track of a pattern, as `row:note` with `-` for an `Off`.
+fn track(editing: &Editing, pattern: usize, track: usize) -> String {
+    let spelt = |(row, cells): (usize, &railcart::sound::Row)| match cells[track].note? {
+        Note::On(note) => Some(format!("{row}:{}", railcart::sound::pitch::name(note))),
+        Note::Off => Some(format!("{row}:-")),
+    };
+    editing.cart().sounds.patterns[&pattern].rows.iter().enumerate().filter_map(spelt).collect::<Vec<_>>().join(" ")
+}
+
+/// Presses a key, and gives the samples of the frames that follow.
+fn hear(editing: &mut Editing, key: Key, frames: usize) -> Vec<[i16; 2]> {
+    let mut samples = Vec::new();
+    for frame in 0..frames {
+        let mut devices = Devices::default();
+        devices.input.keys.set(key, frame == 0);
+        editing.sitting.shell.step(&devices);
+        samples.extend(editing.workbench().samples());
+    }
+    samples
+}
+
+fn loudest(samples: &[[i16; 2]]) -> u16 {
+    samples.as_flattened().iter().map(|sample| sample.unsigned_abs()).max().unwrap()
+}
+
+#[test]
+fn one_click_makes_a_jump_and_another_replaces_it_until_it_has_been_tuned() {
+    let mut editing = Editing::new(&Cart::default(), SOUND);
+    editing.looks_like("sfx-empty").click(198, 21);
+    let first = editing.cart().sounds.effects[&0].clone();
+    assert_eq!(first.name, "jump");
+    assert!(loudest(editing.workbench().samples()) > 1000, "it plays by itself");
+    editing.wait(120).looks_like("sfx-jump").keys("shift+j");
+    assert_eq!(editing.cart().sounds.effects.len(), 1);
+    assert_ne!(editing.cart().sounds.effects[&0], first);
+
+    editing.drag(&[(100, 180), (120, 180)]).keys("shift+j shift+m");
+    let names: Vec<_> = editing.cart().sounds.effects.values().map(|effect| effect.name.clone()).collect();
+    assert_eq!(names, ["jump", "jump2"]);
+    editing.keys("delete ctrl+c ctrl+v");
+    assert_eq!(editing.cart().sounds.effects[&1].get(Knob::Slide), editing.cart().sounds.effects[&0].get(Knob::Slide));
+}
+
+#[test]
+fn pitch_volume_and_wave_are_drawn_with_the_mouse() {
+    let mut editing = Editing::new(&Cart::default(), SOUND);
+    editing.keys("shift+n enter f3").drag(&[(78, 120), (172, 44)]).wait(120).looks_like("sfx-pitch");
+    let pitches: Vec<i8> = editing.cart().sounds.effects[&0].steps.iter().map(|step| step.pitch).collect();
+    assert_eq!((pitches.len(), pitches[0], pitches[15]), (16, -22, 24));
+    assert!(pitches.is_sorted());
+
+    editing.keys("f4").click(78, 120).right_click(128, 80).keys("f5 shift+2").drag(&[(77, 44), (270, 120)]);
+    let effect = editing.cart().sounds.effects[&0].clone();
+    assert_eq!((effect.steps.len(), effect.steps[0].volume, effect.steps[1].volume), (8, 0, 15));
+    assert_eq!((effect.wave(), effect.drawn[0], effect.drawn[31]), (Wave::Drawn, 15, 0));
+    editing.wait(120).looks_like("sfx-shape").keys("ctrl+z");
+    assert_eq!(editing.cart().sounds.effects[&0].wave(), Wave::Pulse, "a stroke is one step");
+}
+
+#[test]
+fn notes_are_placed_stretched_moved_and_erased_in_the_piano_roll() {
+    let mut editing = new_song();
+    put(&mut editing, 0, 9).drag(&[roll(4, 7), roll(7, 7)]);
+    assert_eq!(track(&editing, 0, 0), "0:A4 2:- 4:C5 8:-");
+    editing.drag(&[roll(5, 7), roll(2, 6)]);
+    assert_eq!(track(&editing, 0, 0), "0:A4 1:D5 5:-", "it cuts short the note before");
+    let (x, y) = roll(2, 6);
+    editing.right_click(x, y);
+    assert_eq!(track(&editing, 0, 0), "0:A4 1:-");
+    editing.keys("ctrl+z ctrl+z ctrl+up");
+    assert_eq!(track(&editing, 0, 0), "0:B4 2:- 4:D5 8:-", "by a step of the scale");
+
+    put(&mut editing, 30, 9);
+    let last = editing.cart().sounds.patterns[&0].rows[30][0];
+    assert_eq!(last.command, Some((Command::Short, 32)), "it does not hang on into the next pattern");
+}
+
+#[test]
+fn the_tracker_takes_notes_by_place_and_the_rest_as_typed() {
+    let mut editing = new_song();
+    editing.keys("f3 z s q 1 home right right").text("a").keys("right").text("v64");
+    assert_eq!(track(&editing, 0, 0), "0:C4 2:C4 4:C5 6:-", "C sharp is not in the scale");
+    let cell = editing.cart().sounds.patterns[&0].rows[0][0];
+    assert_eq!((cell.volume, cell.command), (Some(10), Some((Command::Vibrato, 0x64))));
+
+    editing.keys("shift+down shift+down ctrl+c tab ctrl+v ctrl+a ctrl+shift+down");
+    assert_eq!(track(&editing, 0, 1), "2:C3 4:C3");
+    editing.keys("escape insert").wait(60).looks_like("music-tracker");
+    assert_eq!(track(&editing, 0, 1), "3:C3 5:C3");
+}
+
+#[test]
+fn a_waltz_gets_bars_of_three_and_mute_and_solo_silence_tracks() {
+    let mut editing = new_song();
+    editing.keys("shift+g").point(200, 74).wheel(-1).looks_like("music-settings").keys("enter");
+    assert_eq!(editing.cart().sounds.songs[&0].beats_per_bar, 3);
+    assert_eq!(editing.cart().sounds.patterns[&0].rows.len(), 24);
+
+    editing.keys("z").wait(120);
+    for (keys, is_heard) in [("", true), ("shift+m", false), ("shift+s", true), ("tab shift+s", false)] {
+        editing.keys(keys);
+        assert_eq!(loudest(&hear(&mut editing, Key::Space, 10)) > 1000, is_heard, "{keys}");
+        editing.keys("space").wait(60);
+    }
+}
+
+/// An effect, and a song of two patterns that uses it as an instrument.
+fn compose() -> Editing {
+    let mut editing = Editing::new(&Cart::default(), SOUND);
+    editing.keys("shift+b").keys(MUSIC).looks_like("music-empty").keys("enter");
+    for (row, lane) in [(0, 14), (2, 12), (4, 10), (8, 9), (10, 10), (12, 12), (16, 11), (20, 13), (24, 14)] {
+        put(&mut editing, row, lane);
+    }
+    editing.keys("shift+2 shift+i").text("blip\n").keys("home q e t").keys("shift+5");
+    for (x, y) in [(57, 58), (89, 76), (121, 58), (153, 76), (185, 58), (217, 76)] {
+        editing.click(x, y);
+    }
+    editing.wait(60).looks_like("music-drums").keys("shift+1 ctrl+d ctrl+up shift+l").wait(60);
+    editing
+}
+
+#[test]
+fn an_effect_and_a_song_sound_the_same_after_saving_and_reloading() {
+    let mut editing = compose();
+    editing.looks_like("music-roll");
+    let sounds = editing.cart().sounds.clone();
+    let order: Vec<_> = sounds.songs[&0].order.iter().map(|part| part.pattern).collect();
+    assert_eq!((order, sounds.songs[&0].loop_to), (vec![0, 1], Some(1)));
+    assert_eq!(sounds.patterns[&1].rows[0][1].instrument, Some(0));
+    assert_ne!(track(&editing, 0, 0), track(&editing, 1, 0));
+
+    let perform = |editing: &mut Editing| {
+        editing.keys(SOUND).wait(120);
+        let effect = hear(editing, Key::Space, 60);
+        editing.keys(MUSIC).keys("ctrl+left").wait(120);
+        (effect, hear(editing, Key::Space, 8 * 60))
+    };
+    let (effect, song) = perform(editing.keys("ctrl+s"));
+    assert!(loudest(&effect) > 1000 && song.chunks(48_000).all(|second| loudest(second) > 1000));
+    let mut reopened = Editing::open(editing.workspace, "game.cart");
+    assert_eq!(reopened.cart().sounds, sounds);
+    assert!(perform(&mut reopened) == (effect, song));
+}
+
+#[test]
+fn notes_pasted_into_another_cart_bring_their_instrument() {
+    let mut editing = compose();
+    editing.keys("shift+2 ctrl+c").keys(SOUND).keys("delete shift+h").keys(MUSIC).keys("shift+3 home ctrl+v");
+    let sounds = editing.cart().sounds.clone();
+    let instrument = sounds.patterns[&1].rows[0][2].instrument.unwrap();
+    assert_eq!((instrument, &*sounds.effects[&1].name), (1, "blip"));
+}
+
+#[test]
+fn the_sound_editor_survives_random_input() {
+    survives_random_input(&Cart::default(), SOUND);
+}
+
+#[test]
+fn the_music_editor_survives_random_input() {
+    survives_random_input(&compose().cart(), MUSIC);
+}
