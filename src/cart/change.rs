@@ -128,7 +128,9 @@ impl Cart {
         for sheet in fresh(old.sheets(), self.sheets()) {
             let is_carts = std::ptr::eq(sheet, &*self.events);
             let limit = if is_carts { described::CART_EVENTS } else { described::SCENE_EVENTS };
-            events::text::read(&events::text::write(sheet), limit)?;
+            let scene = self.scenes.iter().find(|scene| std::ptr::eq(sheet, &*scene.events)).filter(|_| !is_carts);
+            let old_scene = scene.and_then(|scene| old.scenes.iter().find(|other| other.name == scene.name));
+            check_sheet(sheet, old_scene.map_or(&old.events, |scene| &scene.events), limit)?;
         }
         sound_text::check_edit(&self.sounds, &old.sounds)?;
         fresh(&old.scenes, &self.scenes).try_for_each(check_scene)?;
@@ -165,6 +167,19 @@ fn within(limit: Limit, used: usize) -> Result<()> {
         refuse!("{limit}");
     }
     Ok(())
+}
+
+/// An event that `old` has in or next to the same place, counted from either end, is known to be good.
+fn check_sheet(sheet: &events::Sheet, old: &events::Sheet, limit: Limit) -> Result<()> {
+    let [new, old] = [sheet, old].map(|sheet| Vec::from_iter(sheet.events()));
+    within(limit, new.len())?;
+    let is_changed = |&(index, event): &(usize, &&events::Event)| {
+        let places = [Some(index), (index + old.len()).checked_sub(new.len()), Some(index + 1), index.checked_sub(1)];
+        !places.into_iter().flatten().any(|place| old.get(place) == Some(event))
+    };
+    let ungrouped = new.iter().enumerate().filter(is_changed).map(|(_, event)| (*event).clone()).collect();
+    let groups = sheet.groups.iter().map(|group| events::Group { name: group.name.clone(), ..Default::default() });
+    events::text::read(&events::text::write(&events::Sheet { ungrouped, groups: groups.collect() }), limit).map(drop)
 }
 
 fn check_scene(scene: &Scene) -> Result<()> {

@@ -16,6 +16,17 @@ pub fn built_in() -> impl Iterator<Item = (&'static str, f64)> {
     SCORES.into_iter().map(|name| (name, 0.0)).chain(LIVES.map(|name| (name, STARTING_LIVES)))
 }
 
+/// Every value with what it starts as: score and lives, the cart's own, then the other players'.
+pub fn values(globals: &Variables) -> impl Iterator<Item = (&str, f64)> {
+    let given = || globals.values.iter().map(|(name, value)| (&**name, *value));
+    let built_in_of = move |is_first: bool| {
+        let chosen = built_in().filter(move |(name, _)| [SCORES[0], LIVES[0]].contains(name) == is_first);
+        chosen.map(move |(name, usual)| given().find(|(other, _)| *other == name).unwrap_or((name, usual)))
+    };
+    let own = given().filter(|(name, _)| !built_in().any(|(other, _)| other == *name));
+    built_in_of(true).chain(own).chain(built_in_of(false))
+}
+
 /// How many values count towards the limit.
 pub fn own_values(globals: &Variables) -> usize {
     globals.values.iter().filter(|(name, _)| !built_in().any(|(other, _)| other == name)).count()

@@ -50,6 +50,12 @@ pub struct AnimationFrame {
 }
 
 impl Kind {
+    /// The first kind in a text of the form that `kinds.txt` has.
+    pub fn read(text: &str) -> Result<Kind> {
+        let Some(kind) = read(text)?.into_iter().next() else { refuse!("there is no \"kind NAME\" line") };
+        Ok(Arc::unwrap_or_clone(kind))
+    }
+
     /// Each once, in order.
     pub fn animation_names(&self) -> Vec<&str> {
         let mut names = Vec::new();

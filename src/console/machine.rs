@@ -195,6 +195,10 @@ impl Machine {
         &self.hardware.cart
     }
 
+    pub fn stage(&self) -> &crate::stage::Stage {
+        &self.hardware.stage
+    }
+
     pub fn won(&self) -> bool {
         self.hardware.kept.won
     }

@@ -8,12 +8,14 @@ mod code;
 mod colours;
 mod document;
 mod easel;
+mod event;
 mod files;
 pub mod grid;
 mod help;
 pub mod kit;
 mod map;
 mod music;
+pub mod object;
 mod piano;
 mod sfx;
 mod sprite;
@@ -55,7 +57,8 @@ fn tabs() -> Vec<Box<dyn Tab>> {
         Box::<sprite::SpriteEditor>::default(),
         Box::<map::MapEditor>::default(),
         Box::<map::WorldEditor>::default(),
-        // Ctrl+5 and Ctrl+6
+        Box::<object::ObjectEditor>::default(),
+        Box::<event::EventEditor>::default(),
         Box::<sfx::SfxEditor>::default(),
         Box::<music::MusicEditor>::default(),
         Box::<cart_page::CartPage>::default(),

@@ -12,7 +12,7 @@ use crate::workspace::{Workspace, fixture};
 
 const SCALE: usize = 2;
 
-fn check_picture(sitting: &Sitting, name: &str) {
+pub fn check_picture(sitting: &Sitting, name: &str) {
     let (path, picture) =
         (Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/images").join(name), sitting.shell.picture());
     let pixels = (0..200 * SCALE).flat_map(|y| (0..320 * SCALE).map(move |x| y / SCALE * 320 + x / SCALE));

@@ -3,7 +3,7 @@
 mod actions;
 mod conditions;
 mod expression;
-pub(super) mod text;
+pub mod text;
 mod vocabulary;
 
 pub use actions::ACTIONS;

@@ -8,8 +8,8 @@ mod find;
 mod keys;
 mod log_pane;
 mod names;
-mod page;
-mod source;
+pub(super) mod page;
+pub(super) mod source;
 
 use std::collections::BTreeMap;
 use std::ops::Range;

@@ -231,7 +231,7 @@ impl CodeEditor {
     }
 }
 
-fn ink(source: &Source, range: Range<usize>, token: Token) -> u8 {
+pub fn ink(source: &Source, range: Range<usize>, token: Token) -> u8 {
     let text = &source.text[range.clone()];
     match token {
         Token::Comment => FAINT,

@@ -1,0 +1,300 @@
+//! Where a cart uses the names of its things, and renaming them everywhere at once.
+
+use std::sync::Arc;
+
+use super::events::{Argument, Clause, Event, Expression, Formula, Named, Sheet, Takes};
+use super::property::Property;
+use super::{Cart, Kind, Setting, Settings, Variables, words};
+
+/// A name, with what it is the name of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mention<'a> {
+    Kind(&'a str),
+    Global(&'a str),
+    Field { kind: &'a str, name: &'a str },
+    Animation { kind: &'a str, name: &'a str },
+    Item(&'a str),
+    Scene(&'a str),
+    Group(&'a str),
+    Recording(&'a str),
+}
+
+impl<'a> Mention<'a> {
+    /// What a slot's name mentions. `kind` is the clause's own, whose fields and animations are meant.
+    pub fn of_slot(named: Named, kind: &'a str, name: &'a str) -> Option<Mention<'a>> {
+        Some(match named {
+            Named::Object | Named::Other | Named::Kind | Named::New => Mention::Kind(name),
+            Named::Field => Mention::Field { kind, name },
+            Named::Animation => Mention::Animation { kind, name },
+            Named::Global => Mention::Global(name),
+            Named::Scene => Mention::Scene(name),
+            Named::Item => Mention::Item(name),
+            Named::Recording => Mention::Recording(name),
+            Named::Group => Mention::Group(name),
+            Named::Function | Named::Key => return None,
+        })
+    }
+
+    pub fn name(self) -> &'a str {
+        use Mention::*;
+        match self {
+            Kind(name) | Global(name) | Item(name) | Scene(name) | Group(name) | Recording(name) => name,
+            Field { name, .. } | Animation { name, .. } => name,
+        }
+    }
+}
+
+/// Gives a mention's new name, or `None` to leave it.
+type Renamer<'r, 'a> = &'r mut dyn FnMut(Mention<'a>) -> Option<String>;
+
+/// A copy of a list with some items replaced, or `None` if none is.
+fn patched<'a, T: Clone>(items: &'a [T], mut replace: impl FnMut(&'a T) -> Option<T>) -> Option<Vec<T>> {
+    let mut copy = None;
+    for (index, item) in items.iter().enumerate() {
+        if let Some(new) = replace(item) {
+            copy.get_or_insert_with(|| items.to_vec())[index] = new;
+        }
+    }
+    copy
+}
+
+/// Two parts of which either may have been replaced, or `None` if neither has.
+fn either<T: Clone>(old: [&T; 2], new: [Option<T>; 2]) -> Option<[T; 2]> {
+    let [first, second] = new;
+    (first.is_some() || second.is_some())
+        .then(|| [first.unwrap_or_else(|| old[0].clone()), second.unwrap_or_else(|| old[1].clone())])
+}
+
+impl Expression {
+    pub fn mentions<'a>(&'a self, visit: &mut dyn FnMut(Mention<'a>)) {
+        self.renamed(&mut looking(visit));
+    }
+
+    fn renamed<'a>(&'a self, rename: Renamer<'_, 'a>) -> Option<Expression> {
+        Some(match self {
+            Expression::Number(_) | Expression::Text(_) | Expression::Switch(_) => return None,
+            Expression::Global(name) => Expression::Global(rename(Mention::Global(name))?),
+            Expression::Field { kind, field } => {
+                let new = [rename(Mention::Kind(kind)), rename(Mention::Field { kind, name: field })];
+                let [kind, field] = either([kind, field], new)?;
+                Expression::Field { kind, field }
+            }
+            Expression::Negative(inner) => Expression::Negative(inner.renamed(rename)?.into()),
+            Expression::Binary(left, operator, right) => {
+                let [left, right] = either([&**left, &**right], [left.renamed(rename), right.renamed(rename)])?;
+                Expression::Binary(left.into(), *operator, right.into())
+            }
+            Expression::Call(formula, arguments) => {
+                let mut parameters = formula.parameters.iter();
+                let arguments = patched(arguments, |argument| match (*parameters.next()?, argument) {
+                    ("item", Expression::Global(name)) => rename(Mention::Item(name)).map(Expression::Global),
+                    (parameter, Expression::Global(name)) if Formula::takes_name(parameter) => {
+                        rename(Mention::Kind(name)).map(Expression::Global)
+                    }
+                    _ => argument.renamed(rename),
+                });
+                Expression::Call(formula, arguments?)
+            }
+        })
+    }
+}
+
+fn looking<'a>(visit: &mut dyn FnMut(Mention<'a>)) -> impl FnMut(Mention<'a>) -> Option<String> {
+    move |mention| {
+        visit(mention);
+        None
+    }
+}
+
+impl Clause {
+    pub fn mentions<'a>(&'a self, visit: &mut dyn FnMut(Mention<'a>)) {
+        self.renamed(&mut looking(visit));
+    }
+
+    /// The kind whose fields and animations its slots name.
+    pub fn subject(&self) -> &str {
+        match self.arguments.first() {
+            Some(Argument::Name(name)) => name,
+            _ => "",
+        }
+    }
+
+    fn renamed<'a>(&'a self, rename: Renamer<'_, 'a>) -> Option<Clause> {
+        let mut slots = self.phrase.slots();
+        let arguments = patched(&self.arguments, |argument| match (slots.next().map(|slot| slot.takes), argument) {
+            (Some(Takes::Name(named)), Argument::Name(name)) => {
+                rename(Mention::of_slot(named, self.subject(), name)?).map(Argument::Name)
+            }
+            (_, Argument::Expression(expression)) => expression.renamed(rename).map(Argument::Expression),
+            _ => None,
+        });
+        Some(Clause { arguments: arguments?, ..*self })
+    }
+}
+
+impl Event {
+    pub fn mentions<'a>(&'a self, visit: &mut dyn FnMut(Mention<'a>)) {
+        self.renamed(&mut looking(visit));
+    }
+
+    pub fn has_mention(&self, wanted: Mention) -> bool {
+        let mut is_found = false;
+        self.mentions(&mut |mention| is_found |= mention == wanted);
+        is_found
+    }
+
+    fn renamed<'a>(&'a self, rename: Renamer<'_, 'a>) -> Option<Event> {
+        let old = [&self.conditions, &self.actions];
+        let [conditions, actions] = either(old, old.map(|clauses| patched(clauses, |clause| clause.renamed(rename))))?;
+        Some(Event { note: self.note.clone(), is_off: self.is_off, conditions, actions })
+    }
+}
+
+impl Sheet {
+    pub fn events_mut(&mut self) -> impl Iterator<Item = &mut Event> {
+        self.ungrouped.iter_mut().chain(self.groups.iter_mut().flat_map(|group| &mut group.events))
+    }
+
+    /// Follows a renaming into its events. A sheet that does not use the name stays shared.
+    pub fn follow(sheet: &mut Arc<Sheet>, old: Mention, new: &str) {
+        let rename = |event: &Event| event.renamed(&mut |mention| (mention == old).then(|| new.to_owned()));
+        let renamed: Vec<Option<Event>> = sheet.events().map(rename).collect();
+        if renamed.iter().any(Option::is_some) {
+            let pairs = Arc::make_mut(sheet).events_mut().zip(renamed);
+            pairs.filter_map(|(event, renamed)| Some((event, renamed?))).for_each(|(event, renamed)| *event = renamed);
+        }
+    }
+}
+
+/// The Lua functions whose first argument is such a name.
+fn lua_functions(mention: Mention) -> &'static [&'static str] {
+    match mention {
+        Mention::Kind(_) => &["spawn", "all_of", "count_of", "kind", "paragraphs", "shoot"],
+        Mention::Item(_) => &["give", "take", "has", "item_count"],
+        Mention::Scene(_) => &["scene", "open_scene", "visited"],
+        _ => &[],
+    }
+}
+
+impl Cart {
+    /// The cart's own sheet, then each scene's.
+    pub fn event_sheets(&self) -> impl Iterator<Item = &Arc<Sheet>> {
+        [&self.events].into_iter().chain(self.scenes.iter().map(|scene| &scene.events))
+    }
+
+    /// Changes the sheets one by one, and leaves shared each scene whose sheet stays the same.
+    pub fn change_sheets(&mut self, mut change: impl FnMut(&mut Arc<Sheet>)) {
+        change(&mut self.events);
+        for scene in &mut self.scenes {
+            let mut sheet = scene.events.clone();
+            change(&mut sheet);
+            if !Arc::ptr_eq(&sheet, &scene.events) {
+                Arc::make_mut(scene).events = sheet;
+            }
+        }
+    }
+
+    /// Renames a thing and every use of it: in events, kinds, scenes, and calls in Lua such as `spawn("gem")`.
+    /// The caller sees to it that the new name is free.
+    pub fn rename(&mut self, old: Mention, new: &str) {
+        self.change_sheets(|sheet| Sheet::follow(sheet, old, new));
+        self.rename_in_code(old, new);
+        let rename = |name: &mut String| {
+            if name == old.name() {
+                new.clone_into(name);
+            }
+        };
+        if matches!(old, Mention::Global(_)) {
+            names_mut(Arc::make_mut(&mut self.globals)).for_each(rename);
+        }
+        for shared in &mut self.kinds {
+            let is_its_own = |kind| kind == shared.name;
+            let owns = matches!(old, Mention::Kind(kind) | Mention::Field { kind, .. } | Mention::Animation { kind, .. } if is_its_own(kind));
+            if !owns && naming_property(&shared.settings, old).is_none() {
+                continue;
+            }
+            let Kind { name, settings, variables, animations, .. } = Arc::make_mut(shared);
+            rename_setting(settings, old, new);
+            match old {
+                Mention::Kind(_) => rename(name),
+                Mention::Field { .. } => names_mut(variables).for_each(rename),
+                Mention::Animation { .. } => animations.iter_mut().for_each(|animation| rename(&mut animation.name)),
+                _ => {}
+            }
+        }
+        self.rename_in_scenes(old, new);
+        if let Mention::Kind(name) = old {
+            // An item is shown as the kind of the same name, so the two stay together.
+            self.rename(Mention::Item(name), new);
+        }
+    }
+
+    fn rename_in_scenes(&mut self, old: Mention, new: &str) {
+        let is_old = |name: &Option<String>| name.as_deref() == Some(old.name());
+        for scene in &mut self.scenes {
+            match old {
+                Mention::Kind(_) if is_old(&scene.setup.follow) => {
+                    Arc::make_mut(&mut Arc::make_mut(scene).setup).follow = Some(new.to_owned());
+                }
+                Mention::Scene(_) if is_old(&scene.setup.panel) => {
+                    Arc::make_mut(&mut Arc::make_mut(scene).setup).panel = Some(new.to_owned());
+                }
+                _ => {}
+            }
+            if old == Mention::Scene(&scene.name) {
+                Arc::make_mut(scene).name = new.to_owned();
+            }
+            let objects = patched(&scene.objects, |placed| {
+                let is_kind = old == Mention::Kind(&placed.kind);
+                let is_field = |name| old == Mention::Field { kind: &placed.kind, name };
+                let has_field = placed.variables.names().any(is_field);
+                (is_kind || has_field || naming_property(&placed.settings, old).is_some()).then(|| {
+                    let mut placed = placed.clone();
+                    rename_setting(&mut placed.settings, old, new);
+                    let fields = names_mut(&mut placed.variables).filter(|name| has_field && *name == old.name());
+                    fields.chain(is_kind.then_some(&mut placed.kind)).for_each(|name| new.clone_into(name));
+                    placed
+                })
+            });
+            if let Some(objects) = objects {
+                Arc::make_mut(scene).objects = Arc::new(objects);
+            }
+        }
+    }
+
+    fn rename_in_code(&mut self, old: Mention, new: &str) {
+        let functions = lua_functions(old);
+        for quote in ['"', '\''].into_iter().filter(|_| !functions.is_empty()) {
+            let [from, to] = [old.name(), new].map(|name| format!("({}", words::in_quotes(name, quote)));
+            for source in Arc::make_mut(&mut self.code).values_mut().filter(|source| source.contains(&from)) {
+                let (mut pieces, mut renamed) = (source.split(&from), String::with_capacity(source.len()));
+                renamed.extend(pieces.next());
+                for piece in pieces {
+                    let callee = &renamed[renamed.trim_end_matches(words::is_name_character).len()..];
+                    let argument = if functions.contains(&callee) { &to } else { &from };
+                    renamed.extend([argument, piece]);
+                }
+                *source = renamed.into();
+            }
+        }
+    }
+}
+
+fn names_mut(variables: &mut Variables) -> impl Iterator<Item = &mut String> {
+    variables.values.iter_mut().map(|(name, _)| name).chain(variables.flags.iter_mut().map(|(name, _)| name))
+}
+
+/// The property that is set to this name, if one is.
+fn naming_property(settings: &Settings, mention: Mention) -> Option<Property> {
+    let property = match mention {
+        Mention::Kind(_) => Property::Target,
+        Mention::Global(_) => Property::Shows,
+        Mention::Recording(_) => Property::Recording,
+        _ => return None,
+    };
+    matches!(settings.get(&property)?, Setting::Text(name) if name == mention.name()).then_some(property)
+}
+
+fn rename_setting(settings: &mut Settings, old: Mention, new: &str) {
+    settings.extend(naming_property(settings, old).map(|property| (property, Setting::Text(new.to_owned()))));
+}

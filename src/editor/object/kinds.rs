@@ -1,0 +1,142 @@
+//! Making, renaming and deleting kinds.
+
+use std::sync::Arc;
+
+use crate::cart::property::Property;
+use crate::cart::text::quoted;
+use crate::cart::{Cart, Kind, Mention, Result, Setting, refuse};
+use crate::editor::kit::{Command, command};
+use crate::limits::NAME_BYTES;
+
+/// What a new kind can start as, each with its text form.
+pub const PRESETS: &[(Command<'static>, &str)] = &[
+    (command("type_active", "Plain object", "", "It stands still until you give it a movement."), "kind object"),
+    (
+        command("movement_platform", "Hero who jumps", "", "Runs with the arrows and jumps with Z."),
+        "kind hero\nmovement platform\ndepth 1",
+    ),
+    (
+        command("movement_eight", "Hero seen from above", "", "Walks in eight directions."),
+        "kind hero\nmovement eight\ndepth 1",
+    ),
+    (
+        command("type_items", "Thing to collect", "", "Once taken, it stays gone when the room is visited again."),
+        "kind gem\nremember gone",
+    ),
+    (
+        command("movement_patrol", "Walking enemy", "", "Turns round at walls and ledges."),
+        "kind enemy\nmovement patrol\nlength 0\ngravity 25",
+    ),
+    (command("movement_ball", "Bouncing ball", "", "Bounces off walls and edges."), "kind ball\nmovement ball"),
+    (command("movement_bullet", "Bullet", "", "For other objects to shoot."), "kind bullet\nmovement bullet"),
+    (
+        command("movement_path", "Moving platform", "", "Goes to and fro, and carries whatever stands on it."),
+        "kind lift\nmovement patrol\nobstacle platform",
+    ),
+    (
+        command("type_score", "Score", "", "Shows the score, fixed to the screen."),
+        "kind points\ntype score\nfixed on\ndigits 4",
+    ),
+    (
+        command("type_lives", "Lives", "", "Shows the lives left, fixed to the screen."),
+        "kind hearts\ntype lives\nfixed on",
+    ),
+    (
+        command("type_counter", "Counter", "", "Shows any value, as digits or a bar."),
+        "kind counter\ntype counter\nfixed on",
+    ),
+    (
+        command("type_text", "Text", "", "Words on the screen, or for an event to say."),
+        "kind sign\ntype text\nline Hello",
+    ),
+];
+
+/// The sprite editor starts makers off at this size.
+const USUAL_SIZE: &str = "size 16,16";
+
+pub fn from_preset(index: usize) -> Kind {
+    let text = PRESETS[index].1;
+    let size = if text.contains("type") { "" } else { USUAL_SIZE };
+    Kind::read(&format!("{text}\n{size}")).expect("a preset is a kind")
+}
+
+/// `wanted` if it is free, and otherwise the same with the lowest number after it that is.
+pub fn unused_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let stem = wanted.trim_end_matches(|last: char| last.is_ascii_digit());
+    let stem = &stem[..stem.floor_char_boundary(NAME_BYTES - 3)];
+    let mut names = [wanted.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}{number}")));
+    names.find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+pub fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+fn exists(cart: &Cart, name: &str) -> bool {
+    cart.kinds.iter().any(|kind| kind.name == name)
+}
+
+/// Puts a kind in the list under a name that is free.
+pub fn insert(cart: &mut Cart, index: usize, kind: Kind) {
+    let name = unused_name(&kind.name, |name| exists(cart, name));
+    cart.kinds.insert(index, Arc::new(Kind { name, ..kind }));
+}
+
+pub fn rename(cart: &mut Cart, old: &str, new: &str) -> Result<()> {
+    if new.is_empty() {
+        refuse!("a kind needs a name");
+    }
+    if new != old && exists(cart, new) {
+        refuse!("there is already a kind called {}", quoted(new));
+    }
+    cart.rename(Mention::Kind(old), new);
+    Ok(())
+}
+
+pub fn placed_count(cart: &Cart, name: &str) -> usize {
+    cart.scenes.iter().flat_map(|scene| scene.objects.iter()).filter(|placed| placed.kind == name).count()
+}
+
+/// How many events that are switched on use a name.
+pub fn user_count(cart: &Cart, mention: Mention) -> usize {
+    cart.event_sheets()
+        .flat_map(|sheet| sheet.events())
+        .filter(|event| !event.is_off && event.has_mention(mention))
+        .count()
+}
+
+/// For when a name is about to mean nothing. The events are kept, to be mended. Gives how many there were.
+pub fn switch_off_users(cart: &mut Cart, mention: Mention) -> usize {
+    let mut count = 0;
+    cart.change_sheets(|sheet| {
+        let uses: Vec<bool> = sheet.events().map(|event| !event.is_off && event.has_mention(mention)).collect();
+        if uses.contains(&true) {
+            count += uses.iter().filter(|uses| **uses).count();
+            Arc::make_mut(sheet).events_mut().zip(uses).for_each(|(event, uses)| event.is_off |= uses);
+        }
+    });
+    count
+}
+
+/// Its placed objects go with it, and the events that name it are switched off.
+pub fn delete(cart: &mut Cart, index: usize) {
+    let name = cart.kinds.remove(index).name.clone();
+    switch_off_users(cart, Mention::Kind(&name));
+    let target = Setting::Text(name.clone());
+    let is_aimed = |settings: &crate::cart::Settings| settings.get(&Property::Target) == Some(&target);
+    for kind in cart.kinds.iter_mut().filter(|kind| is_aimed(&kind.settings)) {
+        Arc::make_mut(kind).settings.remove(&Property::Target);
+    }
+    for scene in &mut cart.scenes {
+        if scene.objects.iter().any(|placed| placed.kind == name || is_aimed(&placed.settings)) {
+            let objects = Arc::make_mut(&mut Arc::make_mut(scene).objects);
+            objects.retain(|placed| placed.kind != name);
+            for placed in objects.iter_mut().filter(|placed| is_aimed(&placed.settings)) {
+                placed.settings.remove(&Property::Target);
+            }
+        }
+        if scene.setup.follow.as_ref() == Some(&name) {
+            Arc::make_mut(&mut Arc::make_mut(scene).setup).follow = None;
+        }
+    }
+}

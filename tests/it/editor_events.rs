@@ -1,0 +1,183 @@
+//! The event editor, worked by mouse and keys.
+
+use std::sync::Arc;
+
+use railcart::cart::Cart;
+use railcart::cart::events::{ACTIONS, CONDITIONS, text};
+use railcart::limits::described;
+
+use crate::editing::{Editing, survives_random_input};
+use crate::editor_objects::game;
+
+const TAB: &str = "ctrl+6";
+
+fn with_events(source: &str) -> Cart {
+    Cart { events: Arc::new(text::read(source, described::CART_EVENTS).unwrap()), ..game() }
+}
+
+/// The cart's sheet on one line.
+fn sheet(editing: &Editing) -> String {
+    text::write(&editing.cart().events).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Events that are told apart by a letter, and groups in capitals.
+fn lettered(outline: &str) -> Editing {
+    let row = |letter: char| match letter.is_uppercase() {
+        true => format!("group {letter}\n"),
+        false => format!("when has {letter}\n"),
+    };
+    Editing::new(&with_events(&outline.chars().map(row).collect::<String>()), TAB)
+}
+
+fn outline(editing: &Editing) -> String {
+    sheet(editing).replace("when has ", "").replace("group ", "").replace(' ', "")
+}
+
+#[test]
+fn a_ready_made_rule_wins_the_game_and_shows_that_it_fired() {
+    let mut editing = Editing::new(&with_events(""), TAB);
+    editing.looks_like("event-empty").click(140, 48).illustrates("event-ready-made");
+    editing.click(150, 41).looks_like("event-which-object").click(50, 79).click(50, 92).click(290, 64);
+    assert!(sheet(&editing).starts_with("when hero collides with gem then destroy gem"), "{}", sheet(&editing));
+    assert!(editing.keys("ctrl+r").wait(10).sitting.shell.machine().unwrap().won());
+    editing.keys("escape").point(8, 46).illustrates("event-fired");
+}
+
+#[test]
+fn an_event_is_built_by_mouse_alone() {
+    let mut editing = Editing::new(&with_events(""), TAB);
+    editing.click(50, 48).illustrates("event-conditions").click(150, 41).click(50, 79).click(50, 105);
+    // The actions open by themselves: add, the keypad's 7 and *, lives from the list, OK, then score.
+    editing.looks_like("event-actions").click(150, 52).click(232, 108).click(298, 123).click(50, 92);
+    editing.illustrates("event-sum").click(290, 64).click(50, 79);
+    assert_eq!(sheet(&editing), "when hero collides with slime then add (7 * lives) to score");
+}
+
+#[test]
+fn every_phrase_can_be_found_and_filled_in() {
+    let mut cart = game();
+    let groups = cart.events.groups.clone();
+    cart.events = with_events("when always").events;
+    Arc::make_mut(&mut Arc::make_mut(&mut cart.scenes[0]).events).groups = groups;
+    let mut editing = Editing::new(&cart, TAB);
+    for (key, table) in [("w", CONDITIONS), ("t", ACTIONS)] {
+        for phrase in table {
+            editing.keys(key).script(&format!("0 type {}", phrase.words));
+            for _ in 0..8 {
+                if editing.workbench().has_overlay() {
+                    editing.keys("enter");
+                }
+            }
+            let cart = editing.cart();
+            let added = cart.events.ungrouped[0].conditions.iter().chain(&cart.events.ungrouped[0].actions).next();
+            assert_eq!(added.map(|clause| clause.phrase.words), Some(phrase.words));
+            let faults = railcart::stage::check::faults(&cart);
+            assert!(faults.iter().all(|fault| phrase.menu == "Lua" && fault.event.is_some()), "{faults:?}");
+            editing.keys("ctrl+z");
+        }
+    }
+}
+
+#[test]
+fn a_sum_is_completed_checked_and_may_name_a_new_value() {
+    let mut editing = Editing::new(&with_events("when always\nthen add 1 to score"), TAB);
+    editing.click(197, 46).text("he").keys("tab").text("h").looks_like("event-completion").keys("tab");
+    editing.text(" + cou\nsl\n * \n");
+    assert!(editing.notice().contains("is missing"), "{}", editing.notice());
+    editing.text("bonus\n");
+    assert_eq!(sheet(&editing), "when always then add (hero.health + count(slime) * bonus) to score");
+    assert_eq!(editing.cart().globals.values, [("bonus".to_owned(), 0.0)]);
+
+    editing.keys("t").text("say\nIt's \"$1\"\n").keys("w").text("is off\nseen\n");
+    assert!(sheet(&editing).starts_with("when seen is off") && sheet(&editing).ends_with(r#"say "It's \"$1\"""#));
+    assert_eq!(editing.cart().globals.flags[1], ("seen".to_owned(), false));
+}
+
+#[test]
+fn events_and_groups_are_reordered_by_keys() {
+    let mut editing = lettered("abGcdHe");
+    assert_eq!(outline(editing.keys("alt+down alt+down")), "bGacdHe");
+    assert_eq!(outline(editing.keys("shift+down alt+down")), "bGdacHe");
+    assert_eq!(outline(editing.keys("home down alt+down")), "bHeGdac");
+    assert_eq!(outline(editing.keys("alt+up alt+up")), "bGdacHe");
+    assert_eq!(outline(editing.keys("down down g").text("K\n")), "bGdKacHe");
+    assert_eq!(outline(editing.keys("ctrl+d")), "bGdKacK2acHe");
+    assert_eq!(outline(editing.keys("home down delete")), "bdKacK2acHe");
+    assert_eq!(outline(editing.keys("down space delete")), "bdK2acHe");
+}
+
+#[test]
+fn events_and_clauses_are_dragged() {
+    assert_eq!(outline(lettered("abc").drag(&[(8, 46), (8, 60), (8, 79)])), "bca");
+    assert_eq!(outline(lettered("GaHb").drag(&[(100, 74), (100, 60), (100, 41)])), "HbGa");
+    assert_eq!(outline(lettered("ab").drag(&[(26, 46), (26, 55), (26, 64)])), "whenalwaysbandhasa");
+}
+
+#[test]
+fn events_are_negated_switched_off_and_noted() {
+    let mut editing = lettered("a");
+    editing.keys("i o m").text("Why not\n");
+    assert_eq!(sheet(&editing), "note \"Why not\" off when not has a");
+    Editing::new(&game(), TAB).illustrates("event-sheet").right_click(120, 46).looks_like("event-menu");
+}
+
+#[test]
+fn events_are_pasted_into_another_cart_with_their_flags() {
+    let mut editing = Editing::new(&game(), TAB);
+    editing.keys("ctrl+a ctrl+c").sitting.shell.edit(Arc::new(Cart::from_code("main.lua", "")), None);
+    let cart = editing.keys(TAB).keys("ctrl+v home").looks_like("event-missing-names").cart();
+    assert_eq!((&cart.events, &cart.globals), (&game().events, &game().globals));
+    editing.keys("right right ctrl+x down down down ctrl+v");
+    assert!(sheet(&editing).contains("60 frames and destroy gem"), "{}", sheet(&editing));
+}
+
+#[test]
+fn a_full_sheet_refuses_one_more() {
+    let mut editing = lettered(&"a".repeat(512));
+    assert!(editing.keys("end ctrl+d").notice().contains("events for the whole cart"), "{}", editing.notice());
+    assert_eq!(editing.cart().events.events().count(), 512);
+}
+
+#[test]
+fn renaming_a_flag_or_an_item_reaches_the_events() {
+    let mut editing = Editing::new(&game(), TAB);
+    editing.keys("k").illustrates("event-names").click(140, 49).text("gate\n").click(280, 49).text("jewel\n");
+    assert!(sheet(&editing).contains("when not gate is on"));
+    assert!(editing.cart().scenes[0].events.ungrouped[0].to_string().contains("give jewel"));
+}
+
+#[test]
+fn a_sheet_turned_into_lua_plays_the_same() {
+    let mut editing = Editing::new(&game(), TAB);
+    let play = |editing: &mut Editing| {
+        let frame = editing.keys("ctrl+r").wait(20).sitting.shell.machine().unwrap().frame().clone();
+        editing.keys("escape");
+        frame
+    };
+    let before = play(&mut editing);
+    editing.keys("l").illustrates("event-lua").keys("u");
+    assert!(editing.cart().events.is_empty() && editing.workbench().tab_name() == "Code");
+    assert!(play(&mut editing) == before);
+}
+
+#[test]
+fn an_error_leads_to_its_event() {
+    let mut cart = game();
+    let source = "when always\nthen give gem\n".repeat(30) + "when always\nthen add \"x\" to score";
+    Arc::make_mut(&mut cart.scenes[0]).events = with_events(&source).events;
+    let mut editing = Editing::new(&cart, "ctrl+5");
+    editing.keys("ctrl+r").wait(5).keys("escape").looks_like("event-error").keys("delete");
+    assert!(editing.cart().scenes[0].events.events().all(|event| event.actions[0].to_string() == "give gem"));
+}
+
+#[test]
+fn the_finder_goes_to_an_event() {
+    let mut editing = lettered("abGcd");
+    editing.keys("down down space home ctrl+f").text("has c\n").keys("delete");
+    assert_eq!(outline(&editing), "abGd");
+}
+
+#[test]
+fn random_input_does_no_harm() {
+    survives_random_input(&game(), TAB);
+}
