@@ -37,6 +37,28 @@ const CASES: &[(&str, &str)] = &[
     ("code: go to a line", "key ctrl+g; type 9000; key enter"),
     ("code: help", "key f1; key escape"),
     ("sprite: draw and fill", "key ctrl+2; mouse 60 40; down; mouse 150 120; up; key g; click; key ctrl+z"),
+    (
+        "sprite: brush a bank",
+        "key ctrl+2; key z; type All; key enter; key ]; key ]; key ]; key x; key y; key shift+t; mouse 50 20; down; mouse 170 140; up",
+    ),
+    (
+        "sprite: fill a dither",
+        "key ctrl+2; key shift+2; key n; key g; key d; key d; key d; mouse 100 80; click; key d; key w; click; key shift+g; click",
+    ),
+    (
+        "sprite: picture shapes",
+        "key ctrl+2; key shift+2; key n; key tab; key ]; key ]; key shift+r; key o; mouse 90 50; down; mouse 300 185; up",
+    ),
+    (
+        "sprite: move and turn",
+        "key ctrl+2; key z; type All; key enter; key ctrl+a; mouse 100 80; down; mouse 110 90; up; key t; key h; key shift+up",
+    ),
+    (
+        "sprite: cut and paste",
+        "key ctrl+2; key z; type All; key enter; key ctrl+x; key pagedown; key ctrl+v; key ctrl+z; key ctrl+y",
+    ),
+    ("sprite: mix and free", "key ctrl+2; key shift+c; mouse 260 112; click; mouse 210 168; click"),
+    ("sprite: animate", "key ctrl+2; key shift+3; key n; key enter; key k; key n; key shift+a; key escape"),
     ("map: paint and fill", "key ctrl+3; mouse 60 60; down; mouse 150 120; up; key g; click; key ctrl+z"),
     ("map: cut and paste all", "key ctrl+3; mouse 60 60; key m; key ctrl+a; key ctrl+x; key ctrl+v"),
     ("every editor", "key ctrl+2; key ctrl+3; key ctrl+4; key ctrl+5; key ctrl+6; key ctrl+0"),

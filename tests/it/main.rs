@@ -13,6 +13,8 @@ mod editor_events;
 mod editor_files;
 mod editor_objects;
 mod editor_sound;
+mod editor_sprite;
+mod editor_sprite_pages;
 mod fonts;
 mod hostile_carts;
 mod hostile_code;

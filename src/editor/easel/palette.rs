@@ -52,6 +52,13 @@ impl Easel {
         }
     }
 
+    /// A swatch that opens the colours, for when there is no room for the palette.
+    pub fn show_swatch(&mut self, ui: &mut Ui, area: Rect) {
+        if let Some(colour) = ui.colour_field(area, "The colour to paint with", self.pen.colour) {
+            self.choose_colour(colour);
+        }
+    }
+
     /// Gives whether the mixer is asked for.
     fn show_header(&mut self, ui: &mut Ui, mut row: Rect) -> bool {
         let (swatch, colour) = (row.cut_left(2 * ROW), self.pen.colour);

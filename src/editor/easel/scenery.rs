@@ -17,9 +17,16 @@ impl Easel {
         canvas.fill_rect(place.area, WELL);
         canvas.rect(place.image.inset(-1, -1), SHADOW);
         let copies = place.image.inset(-reach * place.image.width, -reach * place.image.height);
-        canvas.checkers(copies, if place.scale() >= LARGE_PIXELS { place.scale() } else { 4 * place.scale().max(1) });
+        let square = if place.scale() >= LARGE_PIXELS { place.scale() } else { 4 * place.scale().max(1) };
+        canvas.checkers(copies, square);
         canvas.set_clip(place.area.intersection(place.image));
-        subject.onion_skins.iter().for_each(|skin| self.paint_onion_skin(canvas, skin, subject));
+        for skin in subject.onion_skins {
+            self.paint_onion_skin(canvas, skin, subject);
+            // The background again, on every other dot, makes it look see-through.
+            canvas.pattern = FillPattern::CHECKS;
+            canvas.checkers(copies, square);
+            canvas.pattern = FillPattern::SOLID;
+        }
         canvas.set_clip(place.area);
         canvas.art(|canvas| {
             for (across, down) in (-reach..=reach).flat_map(|down| (-reach..=reach).map(move |across| (across, down))) {
@@ -28,8 +35,8 @@ impl Easel {
             }
         });
         if self.shows_grid {
-            self.paint_grid(canvas, (1, 1), FillPattern::CHECKS, WELL);
-            self.paint_grid(canvas, subject.grid, FillPattern::SOLID, FAINT);
+            self.paint_grid(canvas, (1, 1), LARGE_PIXELS, WELL);
+            self.paint_grid(canvas, subject.grid, 3 * LARGE_PIXELS, SOFT);
         }
         self.paint_guides(canvas);
         if let Some(selection) = &pose.selection {
@@ -39,24 +46,25 @@ impl Easel {
         }
     }
 
-    /// In four dark shades of one hue, so that its details show but cannot be taken for the image's own.
+    /// In four shades of one hue, so that its details show but cannot be taken for the image's own.
     fn paint_onion_skin(&self, canvas: &mut Canvas, skin: &OnionSkin, subject: &Subject) {
         let hue = if skin.is_later { colour::DARK_BLUE } else { colour::DARK_RED };
         let usual = canvas.colours.clone();
         for index in 1..=u8::MAX {
-            canvas.colours.set(index, colours::rgb(subject.colours, index)[1] / 64 * 16 + hue);
+            canvas.colours.set(index, colours::rgb(subject.colours, index)[1] / 64 * 16 + 0x20 + hue);
         }
         let (bounds, (x, y)) = (skin.image.bounds(), skin.offset);
         canvas.blit_scaled(&skin.image, bounds, self.placement.on_screen(bounds.moved(x, y)), Flip::NONE);
         canvas.colours = usual;
     }
 
-    fn paint_grid(&self, canvas: &mut Canvas, (width, height): Cell, pattern: FillPattern, colour: u8) {
+    /// Dotted lines, unless they would be closer than `closest` on the screen.
+    fn paint_grid(&self, canvas: &mut Canvas, (width, height): Cell, closest: i32, colour: u8) {
         let (cell, image) = (self.placement.on_screen(Rect::new(0, 0, width, height)), self.placement.image);
-        if cell.width.min(cell.height) < LARGE_PIXELS {
+        if cell.width.min(cell.height) < closest {
             return;
         }
-        canvas.pattern = pattern;
+        canvas.pattern = FillPattern::CHECKS;
         for x in (image.x..image.right()).step_by(cell.width as usize).skip(1) {
             canvas.fill_rect(Rect { x, width: 1, ..image }, colour);
         }

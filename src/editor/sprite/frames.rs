@@ -62,7 +62,7 @@ impl Frame {
     }
 }
 
-fn still_sprite(kind: &Kind) -> Option<u16> {
+pub fn still_sprite(kind: &Kind) -> Option<u16> {
     match kind.settings.get(&Property::Sprite)? {
         Setting::Number(sprite) => u16::try_from(*sprite).ok(),
         _ => None,
@@ -101,7 +101,9 @@ pub fn give_sprite(kind: &mut Kind, bank: usize, part: Rect) {
     let side = |pixels: i32| pixels.min(SPRITE_SIDE as i32);
     kind.settings.insert(Property::Sprite, Setting::Number(sprite_at(part) as i32));
     kind.settings.insert(Property::Size, Setting::Numbers(vec![side(part.width), side(part.height)]));
-    kind.settings.remove(&Property::Bank);
+    kind.settings.retain(|property, _| ![Property::Bank, Property::Offset].contains(property));
+    let offset = vec![part.x % CHARACTER, part.y % CHARACTER];
+    kind.settings.extend((offset != [0, 0]).then_some((Property::Offset, Setting::Numbers(offset))));
     kind.settings.extend((bank > 0).then_some((Property::Bank, Setting::Number(bank as i32))));
 }
 
@@ -139,13 +141,14 @@ impl Place {
     pub fn branch(self, cart: &mut Cart, name: &str, direction: u8) -> Result<usize> {
         let frames = vec![self.copied(cart)?];
         let kind = Arc::make_mut(&mut cart.kinds[self.kind]);
-        if GAITS[1..].contains(&name) {
-            wake(kind)?;
-        }
         let model = &kind.animations[self.animation];
         let (once, settings) = (if model.name == name { model.once } else { name == "vanish" }, model.settings.clone());
         kind.add_animation(Animation { name: name.to_owned(), direction, once, settings, frames })?;
-        Ok(kind.animations.len() - 1)
+        let index = kind.animations.len() - 1;
+        if GAITS.contains(&name) {
+            wake(kind)?;
+        }
+        Ok(index)
     }
 
     /// Sets something for this frame alone, or for all: a hold for the animation, and a spot for the whole kind.

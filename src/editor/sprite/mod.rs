@@ -99,11 +99,15 @@ impl Editor for SpriteEditor {
     fn show(&mut self, ui: &mut Ui, document: &mut Document) {
         let mut rest = BODY;
         let toolbar = rest.cut_left(easel::TOOLBAR_WIDTH);
-        let wide_canvas = rest;
+        let mut wide_canvas = rest;
+        let swatch = wide_canvas.cut_right(BUTTON + GAP).cut_top(2 * BUTTON).inset(1, GAP);
         let mut foot = rest.cut_bottom(ROW + STRIP_HEIGHT + 3);
         let mut side = rest.cut_right(SIDE_WIDTH).inset(GAP, GAP);
         let is_wide = self.easel.is_wide && self.surface(document).is_some();
         let image = self.show_easel(ui, document, toolbar, if is_wide { wide_canvas } else { rest });
+        if is_wide {
+            self.easel.show_swatch(ui, swatch);
+        }
 
         // Hidden panels keep their keys.
         ui.clipped(if is_wide { Rect::default() } else { BODY }, |ui| {
@@ -123,7 +127,7 @@ impl Editor for SpriteEditor {
                 Page::Animate => self.show_timeline(ui, document, panels),
             }
             if let Some(index) = turned_to {
-                self.turn_to(PAGES[index].0);
+                self.view.page = PAGES[index].0;
             }
         });
         self.easel.show_mixer(ui, Rect::new(side.x - 1, side.y, side.width + 1, 74), document);
@@ -133,15 +137,15 @@ impl Editor for SpriteEditor {
         match target {
             Target::Sprite { bank, sprite } => {
                 self.view.sheet.reveal(cart, *bank, *sprite);
-                self.turn_to(Page::Sprites);
+                self.view.page = Page::Sprites;
             }
             Target::Picture(name) => {
                 self.view.picture.clone_from(name);
-                self.turn_to(Page::Pictures);
+                self.view.page = Page::Pictures;
             }
             Target::Animations(_) => {
                 (self.view.animation, self.view.frame) = (0, 0);
-                self.turn_to(Page::Animate);
+                self.view.page = Page::Animate;
             }
             _ => return false,
         }
@@ -151,13 +155,6 @@ impl Editor for SpriteEditor {
 }
 
 impl SpriteEditor {
-    fn turn_to(&mut self, page: Page) {
-        self.view.page = page;
-        if self.easel.tool() == Tool::Lent {
-            self.easel.resume_painting();
-        }
-    }
-
     /// Brings the view into line with the cart, and says what it is on.
     fn surface(&mut self, document: &mut Document) -> Option<Surface> {
         let (cart, view) = (document.cart(), &mut self.view);
@@ -187,6 +184,9 @@ impl SpriteEditor {
             }
             self.view.posed.clone_from(&surface);
             document.end_run();
+        }
+        if self.view.page != Page::Animate && self.easel.tool() == Tool::Lent {
+            self.easel.resume_painting();
         }
         let onion_skins = self.onion_skins(document);
         let grid = self.view.sheet.grid(&cart, document, image.bounds());

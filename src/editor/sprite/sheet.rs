@@ -19,6 +19,7 @@ const BANK: Command = command("", "Bank of sprites", "", "A cart has eight, each
 const NEXT_BANK: Command = command("", "Next bank", "pagedown", "");
 const PREVIOUS_BANK: Command = command("", "Previous bank", "pageup", "");
 const SIZE: Command = command("", "Size of a sprite", "z", "Drag in the strip to paint several at once.");
+const BROWSE: Command = command("", "The whole bank. Double-click to browse", "shift+b", "A drag scrolls the strip.");
 const STEP: Command = command("", "Next sprite (any arrow)", "right", "");
 const ARROWS: [(&str, i32, i32); 4] = [("left", -1, 0), ("right", 1, 0), ("up", 0, -1), ("down", 0, 1)];
 
@@ -45,11 +46,15 @@ fn characters_used(image: &Image) -> usize {
 }
 
 impl Sheet {
-    /// Starts on tile 1, since tile 0 is never drawn.
+    /// Starts on the first art there is. An empty bank starts on tile 1, since tile 0 is never drawn.
     pub fn settle(&mut self, cart: &Cart, bank: usize) {
         if self.part.is_empty() {
             let size @ (width, height) = tiles::size_in_scenes(cart, bank, 0).unwrap_or(FIRST_CELL);
-            (self.cell, self.part) = (size, Rect::new(width, 0, width, height));
+            let across = SIDE / width;
+            let tile = |number: i32| Rect::new(number % across * width, number / across * height, width, height);
+            let mut tiles = (0..across * (SIDE / height)).map(tile);
+            let drawn = tiles.find(|&tile| !pixels::is_blank(&cart.banks[bank].image, tile));
+            (self.cell, self.part) = (size, drawn.unwrap_or(tile(1)));
         }
     }
 
@@ -93,8 +98,14 @@ impl Sheet {
         }
         ui.command(STEP);
         self.show_strip(ui, strip.cut_left(SIDE), document, tile_size);
-        self.show_overview(ui, strip.cut_right(STRIP_HEIGHT), image);
-        ui.meter(described::BANK_CHARACTERS, characters_used(image));
+        self.show_overview(ui, strip.cut_right(STRIP_HEIGHT), image, document.focus.bank);
+        let used = characters_used(image);
+        match used {
+            0 => ui.status("Choose a colour, and draw on the chequered canvas", SOFT),
+            _ if pixels::is_blank(image, self.part) => {}
+            _ => ui.status("Click the strip for another sprite", FAINT),
+        }
+        ui.meter(described::BANK_CHARACTERS, used);
         ui.meter(described::CART_COLOURS, cart.colours.0.iter().flatten().count());
     }
 
@@ -160,9 +171,15 @@ impl Sheet {
     }
 
     /// The whole bank in small, which serves as the strip's scroll bar.
-    fn show_overview(&mut self, ui: &mut Ui, area: Rect, image: &Image) {
+    fn show_overview(&mut self, ui: &mut Ui, area: Rect, image: &Image, bank: usize) {
         let shrink = SIDE / area.height;
-        ui.hint(area, "The whole bank. Drag to scroll");
+        ui.hint(area, BROWSE);
+        if ui.command(BROWSE) || ui.double_clicked(area) {
+            ui.pick_sprite(area, bank, self.cell, sprite_at(self.part));
+        }
+        if let Some(sprite) = ui.chosen(area) {
+            self.part = kept_inside(sprite_part(sprite, self.cell));
+        }
         ui.cursor(area, Cursor::ResizeDown);
         self.scroll.offset -= ui.wheel(area) * 2 * CHARACTER;
         if let Some(drag) = ui.drag(area) {
@@ -172,7 +189,7 @@ impl Sheet {
         ui.paint(|canvas| {
             canvas.fill_rect(area, WELL);
             canvas.thumbnail(area, image, WHOLE);
-            canvas.rect(seen.inset(-1, -1), FAINT);
+            canvas.rect(seen.inset(0, -1), SOFT);
         });
     }
 }

@@ -131,6 +131,9 @@ impl SpriteEditor {
         let Some(frames) = self.frames(document).filter(|frames| !frames.is_empty()) else { return };
         let (cart, place) = (document.cart(), self.place(document));
         let kind = &cart.kinds[place.kind];
+        if frames::still_sprite(kind).is_some() && GAITS.contains(&&*kind.animations[place.animation].name) {
+            ui.status("The object's still sprite hides this. A new frame ends that", WARNING);
+        }
         ui.meter(described::OBJECT_ANIMATIONS, kind.animation_names().len());
         ui.meter(described::KIND_FRAMES, kind.animations.iter().map(|animation| animation.frames.len()).sum());
         self.show_preview(ui, preview, &cart, &frames, kind.animations[place.animation].once);
