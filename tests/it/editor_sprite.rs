@@ -192,7 +192,7 @@ fn a_right_click_picks_a_colour() {
 #[test]
 fn zoom_keeps_the_pixel_under_the_mouse_and_undo_brings_the_view_back() {
     let mut editing = empty();
-    editing.point(72, 42).wheel(2).click(72, 42);
+    editing.point(72, 42).wheel(1).wheel(1).click(72, 42);
     assert_eq!(pixel(&editing, 3, 3), WHITE);
     editing.script("0 down middle\n1 mouse 104 42\n2 up middle").click(72, 42);
     assert_eq!(pixel(&editing, 1, 3), WHITE);

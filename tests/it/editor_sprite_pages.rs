@@ -41,7 +41,7 @@ fn a_picture_is_added_painted_and_resized() {
     let mut editing = empty();
     editing.keys("shift+2").looks_like("sprite-no-pictures").click(108, 105);
     editing.keys("g").colour(LIGHT_BLUE).click(100, 60).keys("o shift+r").colour(YELLOW).drag(&[(140, 36), (164, 60)]);
-    editing.colour(GREEN).drag(&[(20, 95), (130, 142)]).colour(DARK_GREEN).drag(&[(185, 100), (90, 160)]);
+    editing.colour(GREEN).drag(&[(30, 95), (130, 142)]).colour(DARK_GREEN).drag(&[(185, 100), (90, 160)]);
     editing.looks_like("sprite-picture").keys("tab =").looks_like("sprite-wide").keys("tab");
     editing.click(230, 122).text("100\n");
     let picture = editing.cart().pictures["picture1"].clone();
@@ -153,7 +153,8 @@ fn the_preview_plays_each_frame_for_its_hold() {
     editing.keys(". delete enter");
     let shows_hero =
         |editing: &mut Editing| editing.wait(0).sitting.shell.picture()[172 * 320 + 302] != [0x16, 0x15, 0x2b];
+    // Each look takes two frames, and the hold is eight.
     let seen: Vec<bool> = (0..64).map(|_| shows_hero(&mut editing)).collect();
     let runs: Vec<usize> = seen.chunk_by(|a, b| a == b).map(<[bool]>::len).collect();
-    assert!(runs.len() > 4 && runs[1..runs.len() - 1].iter().all(|run| *run == runs[1]), "{runs:?}");
+    assert!(runs.len() > 4 && runs[1..runs.len() - 1].iter().all(|run| *run == 4), "{runs:?}");
 }

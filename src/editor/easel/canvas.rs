@@ -15,7 +15,7 @@ impl Easel {
         self.placement = pose.viewport.place(area, size, copies);
         let notches = ui.wheel(area);
         if notches != 0 {
-            pose.viewport = self.placement.zoomed(notches, ui.mouse());
+            pose.viewport = self.placement.zoomed(notches.signum(), ui.mouse());
             self.placement = pose.viewport.place(area, size, copies);
         }
         let change = ui.drag(area).and_then(|drag| self.follow(ui, drag, pose, subject.image));

@@ -63,6 +63,17 @@ pub fn colours_in(image: &Image) -> Vec<u8> {
     colours
 }
 
+/// At half size. Of each four pixels it takes the one that the mouse would paint, unless that is transparent.
+pub fn halved(image: &Image) -> Image {
+    let (width, height) = (image.width.div_ceil(2), image.height.div_ceil(2));
+    let places = (0..height as i32).flat_map(|y| (0..width as i32).map(move |x| (2 * x, 2 * y)));
+    let first_opaque = |(x, y)| {
+        let four = [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)];
+        four.into_iter().filter_map(|(x, y)| image.get(x, y)).find(|&pixel| pixel != 0).unwrap_or(0)
+    };
+    Image { width, height, pixels: places.map(first_opaque).collect() }
+}
+
 pub fn turned(image: &Image, turn: Turn) -> Image {
     let (width, height) = size(image);
     let (across, down) = if turn == Turn::Clockwise { (height, width) } else { (width, height) };

@@ -1,6 +1,6 @@
 //! Painting the canvas: the image, with what lies behind it and over it.
 
-use super::{Easel, OnionSkin, Pose, Subject};
+use super::{Easel, OnionSkin, Pose, Subject, pixels};
 use crate::editor::colours;
 use crate::editor::grid::Cell;
 use crate::editor::kit::*;
@@ -12,7 +12,9 @@ const DASHES: FillPattern = FillPattern { bits: 0x36c9, second_colour: Some(SHAD
 
 impl Easel {
     pub(super) fn paint_scenery(&self, canvas: &mut Canvas, pose: &Pose, subject: &Subject) {
-        let (Subject { image, .. }, place) = (subject, self.placement);
+        let place = self.placement;
+        let halved = (place.scale() == 0).then(|| pixels::halved(subject.image));
+        let image = halved.as_ref().unwrap_or(subject.image);
         let reach = i32::from(self.pen.wraps);
         canvas.fill_rect(place.area, WELL);
         canvas.rect(place.image.inset(-1, -1), SHADOW);

@@ -5,8 +5,8 @@ use crate::editor::kit::{Layout, Rect};
 
 /// In halves of a screen pixel for each pixel, so that a whole bank or picture can be seen.
 const ZOOMS: [i32; 12] = [1, 2, 4, 6, 8, 10, 12, 16, 24, 32, 48, 64];
-/// How much of the image always stays in view.
-const KEPT_IN_VIEW: i32 = 24;
+/// How far an edge of the image can be panned past the edge of the view.
+const OVERSHOOT: i32 = 24;
 
 /// By default the image is as large as fits, in the middle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,7 +33,7 @@ impl Viewport {
         let zoom = self.zoom.or(ZOOMS.iter().rposition(fits)).unwrap_or(0);
         let image = area.middle((width * ZOOMS[zoom] + 1) / 2, (height * ZOOMS[zoom] + 1) / 2);
         let within = |pan: i32, area: i32, image: i32| {
-            let reach = ((area + image) / 2 - KEPT_IN_VIEW.min(image)).max(0);
+            let reach = (area - image).abs() / 2 + OVERSHOOT.min(image / 2);
             pan.clamp(-reach, reach)
         };
         let (x, y) = (within(self.pan.0, area.width, image.width), within(self.pan.1, area.height, image.height));

@@ -164,10 +164,12 @@ impl Sheet {
                 if is_over {
                     canvas.rect(pointed, SOFT);
                 }
-                let seen = Rect::new(0, top, area.width, area.height);
-                canvas.rect(part.inset(-1, -1).intersection(seen), ACCENT);
             })
         });
+        let shown = part.moved(area.x, area.y - top).intersection(area);
+        if !shown.is_empty() {
+            ui.paint(|canvas| canvas.rect(shown.inset(-1, -1), ACCENT));
+        }
     }
 
     /// The whole bank in small, which serves as the strip's scroll bar.
