@@ -127,7 +127,7 @@ fn events_are_pasted_into_another_cart_with_their_flags() {
     editing.keys("ctrl+a ctrl+c").sitting.shell.edit(Arc::new(Cart::from_code("main.lua", "")), None);
     let cart = editing.keys(TAB).keys("ctrl+v home").looks_like("event-missing-names").cart();
     assert_eq!((&cart.events, &cart.globals), (&game().events, &game().globals));
-    editing.keys("right right ctrl+x down down down ctrl+v");
+    editing.keys("right right ctrl+x down down ctrl+v");
     assert!(sheet(&editing).contains("60 frames and destroy gem"), "{}", sheet(&editing));
 }
 

@@ -160,6 +160,7 @@ pub fn slot_title(phrase: &Phrase, slot: &Slot) -> &'static str {
         "frames" | "seconds" | "percent" | "tile" | "speed" | "player" | "view" | "views" | "layer" | "steps" => "n",
         "key" | "scene" | "group" | "recording" | "movement" => "name",
         "direction" => "way",
+        "answers" => "answer",
         name => name,
     }
 }

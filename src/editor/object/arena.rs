@@ -63,8 +63,8 @@ impl Arena {
         let keys = self.config.as_ref().map_or("", |config| match config.movement {
             Movement::Platform => "←→ Z to try",
             Movement::Mouse => "Point to try",
-            Movement::Echo | Movement::Link => "←↑↓→ lead it",
-            _ if config.is_steered() => "←↑↓→ to try",
+            Movement::Echo | Movement::Link => "Arrows lead",
+            _ if config.is_steered() => "Try: arrows",
             _ => "",
         });
         ui.paint(|canvas| _ = canvas.label(bar, keys, GOOD));

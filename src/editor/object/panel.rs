@@ -181,7 +181,7 @@ impl<'a> Panel<'a> {
     fn path_rows(&mut self, form: &mut Form) {
         let old = self.numbers(Property::Path);
         let mut nodes: Vec<Vec<i32>> = old.chunks_exact(NODE_PARTS.len()).map(<[i32]>::to_vec).collect();
-        if form.heading_with("Path", ADD_NODE).is_some() {
+        if form.heading_with("Nodes", ADD_NODE).is_some() {
             nodes
                 .push(nodes.last().map_or(vec![16, 0, 0, 0], |last| vec![(last[0] + 16).min(FARTHEST), last[1], 0, 0]));
         }
