@@ -38,7 +38,7 @@ pub use field::{Comparison, Field, Reading};
 pub use movement::Pad;
 pub use object::{KindId, Object, Slot};
 pub use picking::Test;
-pub use room::{Room, Sheet};
+pub use room::{Room, Sheet, find_scene};
 
 use crate::cart::{Bank, Cart};
 use crate::limits::{BANKS, PLAYERS, SCREEN_HEIGHT, SCREEN_WIDTH};

@@ -3,6 +3,7 @@
 mod api_art;
 mod api_draw;
 mod api_helpers;
+mod block_maps;
 mod cart_folders;
 mod cart_forms;
 mod commands;

@@ -17,7 +17,7 @@ fn read(page: &str) -> String {
     fs::read_to_string(path(page)).unwrap_or_default().replace("\r\n", "\n")
 }
 
-fn code_blocks(page: &str, language: &str) -> Vec<String> {
+pub fn code_blocks(page: &str, language: &str) -> Vec<String> {
     let text = read(page);
     let blocks = text.split("```").skip(1).step_by(2);
     let blocks: Vec<String> = blocks.filter_map(|block| block.strip_prefix(language)).map(str::to_owned).collect();
@@ -45,7 +45,10 @@ fn every_example_runs() {
         .into_iter()
         .flat_map(|page| code_blocks(page, "lua"));
     for example in api::functions().map(|function| function.example.to_owned()).chain(in_pages) {
-        let cart = with_file(cart(&example), "enemies.lua", "return {}");
+        let mut cart = with_file(cart(&example), "enemies.lua", "return {}");
+        if example.contains("build_map") {
+            cart = crate::block_maps::cart_with(crate::block_maps::ROOM, (16, 16), &example);
+        }
         run_frames(&mut boot(with_picture(cart, "title", Image::new(320, 200))), 200);
     }
     for example in code_blocks("input-scripts.md", "text") {

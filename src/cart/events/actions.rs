@@ -98,4 +98,9 @@ pub static ACTIONS: &[Phrase] = &[
 
     phrase("Lua", "call {function}", Call, "Calls a global Lua function with the event's object, or its pair."),
     phrase("Lua", "trace {value}", Do("trace($1)"), "Writes to the log."),
+
+    phrase("Tiles", "build a map from {scene} of size {tiles} with {percent} percent loops", Do("build_map($1, $2, $3)"), "Fills this scene with a new [block map](block-maps.md)."),
+    phrase("Tiles", "build a map from {scene} of size {tiles} with {percent} percent loops and seed {number}", Do("build_map($1, $2, $3, $4)"), "The same seed gives the same map."),
+    phrase("Position", "put {object} on a free tile", Do("$1:place(free_spot())"), "One that is neither solid nor a hazard, chosen at random."),
+    phrase("Position", "put {object} on the tile farthest from {other}", Do("$1:place(free_spot($2))"), "The free tile that is the longest walk away."),
 ];

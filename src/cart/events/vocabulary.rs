@@ -183,6 +183,7 @@ pub static SLOTS: &[Slot] = &[
     slot("seconds", Takes::Number(0, 60), "1"),
     slot("percent", Takes::Number(0, 100), "50"),
     slot("tile", Takes::Number(0, 1023), "1"),
+    slot("tiles", Takes::Number(4, 16), "4"),
     slot("column", Takes::Number(0, 255), "0"),
     slot("row", Takes::Number(0, 255), "0"),
     slot("layer", Takes::Number(0, 3), "0"),

@@ -29,6 +29,7 @@ pub const GROUPS: &[Group] = &[
     stage::SCENES,
     stage::EVENTS,
     stage::GAME,
+    stage::BLOCKS,
     system::GROUP,
     helpers::GROUP,
 ];

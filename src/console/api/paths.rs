@@ -9,6 +9,7 @@ use crate::lua::{NativeResult, Table, Value, Vm};
 use crate::stage::routes::{Cell, STRAIGHT, Terrain, UNREACHED};
 
 const OPTIONS: [&str; 7] = ["diagonal", "walls", "costs", "layer", "grid", "nearest", "reach"];
+const HAZARD: u8 = 8;
 const CYCLES_PER_VISIT: usize = 40;
 
 /// What a search goes over.
@@ -59,6 +60,15 @@ impl<'a> Ground<'a> {
         }
         let cells = Cells::Tiles { layers, walls: wall_flags(call, walls)?, costs: costs.as_table() };
         Ok(Ground { size, tile_size, cells, options })
+    }
+
+    /// The scene's tiles, with hazards counted as walls.
+    pub fn safe(hardware: &'a Hardware, call: &mut Call) -> Result<Ground<'a>> {
+        let mut ground = Ground::read(hardware, call, None)?;
+        if let Cells::Tiles { walls, .. } = &mut ground.cells {
+            *walls |= HAZARD;
+        }
+        Ok(ground)
     }
 
     pub fn terrain(&self, vm: &Vm) -> Terrain<impl Fn(usize) -> u8> {

@@ -16,7 +16,6 @@ pub(super) struct Layout {
     /// For each cell, row by row.
     pub blocks: Vec<usize>,
     pub links: Vec<Link>,
-    pub steps: usize,
 }
 
 /// Where two cells meet.
@@ -68,7 +67,7 @@ fn faces(blocks: &[Block], side: usize) -> Vec<Face> {
     faces
 }
 
-pub(super) fn solve(blocks: &[Block], plan: Plan, dice: &mut Dice) -> Result<Layout> {
+pub(super) fn solve(blocks: &[Block], plan: Plan, dice: &mut Dice, work: &mut u64) -> Result<Layout> {
     let cells = plan.columns * plan.rows;
     let faces = std::array::from_fn(|side| faces(blocks, side));
     let mut search =
@@ -82,9 +81,11 @@ pub(super) fn solve(blocks: &[Block], plan: Plan, dice: &mut Dice) -> Result<Lay
         let rocks = if search.steps < patience / 4 { search.scatter(rock, dice) } else { vec![false; cells] };
         let attempt = search.clear_rock(&rocks, rock).and_then(|()| search.link(&rocks, dice, patience));
         if let Some((blocks, links)) = attempt.and_then(|links| Some((search.choose(&links, dice)?, links))) {
-            return Ok(Layout { blocks, links, steps: search.steps });
+            *work += search.steps as u64;
+            return Ok(Layout { blocks, links });
         }
     }
+    *work += search.steps as u64;
     Err(BlockError(format!(
         "no way was found to join these blocks into a map of {} by {} with everything in reach. Add dead ends and \
          junctions, or mark optional exits",

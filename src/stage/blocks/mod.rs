@@ -41,8 +41,6 @@ pub struct BlockMap {
     pub layers: Vec<TileLayer>,
     /// Copies of the objects that stand in the blocks.
     pub objects: Vec<Placed>,
-    /// How many times the search narrowed a choice of blocks: the measure of its work.
-    pub steps: usize,
 }
 
 pub struct BlockSet<'a> {
@@ -110,6 +108,11 @@ impl<'a> BlockSet<'a> {
     }
 
     pub fn join(&self, plan: Plan) -> Result<BlockMap> {
+        self.join_metered(plan, &mut 0)
+    }
+
+    /// `work` gains the steps that the search took, whether or not it found a map.
+    pub fn join_metered(&self, plan: Plan, work: &mut u64) -> Result<BlockMap> {
         let (columns, rows) = (plan.columns.saturating_mul(self.size), plan.rows.saturating_mul(self.size));
         if columns == 0 || rows == 0 {
             return Err(BlockError("a map is at least one block wide and one high".to_owned()));
@@ -117,14 +120,14 @@ impl<'a> BlockSet<'a> {
             return Err(BlockError(format!("the map is too large: {}", described::LAYER_TILES)));
         }
         let mut dice = Dice(Xoshiro256PlusPlus::seed_from_u64(plan.seed));
-        let layout = layout::solve(&self.blocks, plan, &mut dice)?;
+        let layout = layout::solve(&self.blocks, plan, &mut dice, work)?;
 
         let drawn = &self.scene.layers[..self.scene.layers.len() - 1];
         let blank = |layer: &Arc<TileLayer>| {
             let TileLayer { bank, tile_width, tile_height, plane, .. } = **layer;
             TileLayer { bank, tile_width, tile_height, plane, ..TileLayer::new(columns, rows) }
         };
-        let mut map = BlockMap { layers: drawn.iter().map(blank).collect(), objects: Vec::new(), steps: layout.steps };
+        let mut map = BlockMap { layers: drawn.iter().map(blank).collect(), objects: Vec::new() };
         let corner = |cell: usize| (cell % plan.columns * self.size, cell / plan.columns * self.size);
         let objects: Vec<Vec<Placed>> = self.blocks.iter().map(|block| self.objects_in(block)).collect();
         let count: usize = layout.blocks.iter().map(|block| objects[*block].len()).sum();

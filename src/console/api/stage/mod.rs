@@ -1,5 +1,6 @@
 //! The stage as Lua sees it, and its share of each frame.
 
+mod blocks;
 mod definition;
 mod game;
 mod handles;
@@ -9,6 +10,7 @@ mod picking;
 mod scenes;
 mod words;
 
+pub(super) use blocks::GROUP as BLOCKS;
 pub(super) use game::GROUP as GAME;
 pub(super) use methods::GROUP as METHODS;
 pub(super) use objects::GROUP as OBJECTS;
