@@ -160,21 +160,3 @@ fn run_takes_every_form_and_replaces_a_screenshot_only_with_force() {
     workspace.succeed(&[&["game.cart"], &run[2..], &["--force"]].concat());
     assert_eq!(workspace.read("shots/a.png"), first);
 }
-
-#[test]
-fn the_lua_template_can_be_played_to_its_win() {
-    let workspace = Workspace::new();
-    workspace.succeed(&["new", "game"]);
-    let lap = |start: u32| {
-        let side = ["left", "right"][start as usize / 130 % 2];
-        format!(
-            "{start} hold {side}\n{} press a\n{} press a\n{} release {side}\n",
-            start + start % 37,
-            start + 70,
-            start + 129
-        )
-    };
-    workspace.write("laps.txt", (0..8000).step_by(130).map(lap).collect::<String>());
-    let ran = workspace.succeed(&["game", "--headless", "--input", "laps.txt", "--stats"]);
-    assert_eq!(serde_json::from_str::<Value>(&ran.out).unwrap()["won"], true);
-}

@@ -30,6 +30,7 @@ mod running;
 mod saved_data;
 mod shell;
 mod sitting;
+mod templates;
 mod tutorial_lua;
 mod updraft;
 mod workspace;
