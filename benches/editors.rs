@@ -5,7 +5,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use railcart::cart::{Cart, Origin, Scene, Tile, TileLayer};
+use railcart::cart::property::{Movement, Property};
+use railcart::cart::{Cart, Kind, Origin, Placed, Scene, Setting, Setup, Tile, TileLayer};
 use railcart::console::{Playback, Script};
 use railcart::editor::Workbench;
 use railcart::editor::kit::MemoryClipboard;
@@ -13,7 +14,7 @@ use railcart::host::carts;
 use railcart::host::desk::HomeDesk;
 use railcart::host::files::Existing;
 use railcart::host::home::Home;
-use railcart::limits::{CODE_BYTES, TILE_LAYERS};
+use railcart::limits::{CODE_BYTES, PLACED_OBJECTS, SCENES, TILE_LAYERS};
 
 /// The best of these is shown, since other programs can only add to a time.
 const TRIES: usize = 5;
@@ -61,9 +62,46 @@ const CASES: &[(&str, &str)] = &[
     ("sprite: animate", "key ctrl+2; key shift+3; key n; key enter; key k; key n; key shift+a; key escape"),
     ("map: paint and fill", "key ctrl+3; mouse 60 60; down; mouse 150 120; up; key g; click; key ctrl+z"),
     ("map: cut and paste all", "key ctrl+3; mouse 60 60; key m; key ctrl+a; key ctrl+x; key ctrl+v"),
+    ("map: zoom out and pan", "key ctrl+3; mouse 60 60; key f; wheel 1; key right; key k; key d; key shift+x"),
+    ("map: rectangle over all", "key ctrl+3; key f; key r; mouse 20 30; down; mouse 290 186; mouse 280 186; up"),
+    (
+        "map: autotile all",
+        "key ctrl+3; key tab; mouse 20 125; down; mouse 37 142; up; key tab; key a; key f; key r; mouse 20 30; down; mouse 290 186; up; key g; mouse 150 100; click",
+    ),
+    ("map: move and turn all", "key ctrl+3; key ctrl+a; mouse 60 60; down; mouse 99 99; up; key t; key h; key right"),
+    ("map: resize", "key ctrl+3; key c; mouse 87 44; down; mouse 99 60; up; key ctrl+z"),
+    (
+        "map: drag a patrol",
+        "key ctrl+3; key o; mouse 21 47; down; mouse 90 90; up; key u; down; mouse 200 90; up; key i",
+    ),
+    (
+        "map: largest block map",
+        "key ctrl+3; key pageup; key shift+b; mouse 245 59; click; type 64; key enter; mouse 290 59; click; type 64; key enter; key shift+n; key shift+k",
+    ),
+    ("world: zoom and drag", "key ctrl+4; key -; key -; mouse 60 60; down; mouse 99 99; up; key ="),
     ("every editor", "key ctrl+2; key ctrl+3; key ctrl+4; key ctrl+5; key ctrl+6; key ctrl+0"),
     ("save", "type x; key ctrl+s"),
 ];
+
+fn room(number: usize) -> Scene {
+    let layer = TileLayer { tile_width: 16, tile_height: 16, tiles: vec![Tile(40); 180], ..TileLayer::new(18, 10) };
+    let setup = Arc::new(Setup { room: Some((number as u8 % 16, number as u8 / 16)), ..Setup::default() });
+    Scene {
+        name: format!("room{number}"),
+        layers: std::iter::repeat_n(Arc::new(layer), TILE_LAYERS).collect(),
+        setup,
+        ..Scene::default()
+    }
+}
+
+/// One block of walls, with an optional exit on each side.
+fn blocks() -> Scene {
+    let layer = |cells: u16| {
+        let tiles = (0..16).map(|cell| Tile(cells >> cell & 1)).collect();
+        Arc::new(TileLayer { tiles, ..TileLayer::new(4, 4) })
+    };
+    Scene { name: "blocks".to_owned(), layers: vec![layer(0xf99f), layer(0x6996)], ..Scene::default() }
+}
 
 fn full_cart() -> Cart {
     let function = |number| {
@@ -85,7 +123,15 @@ fn full_cart() -> Cart {
         ..TileLayer::new(256, 256)
     };
     let layers = (0..TILE_LAYERS).map(|_| Arc::new(layer.clone())).collect();
-    cart.scenes.push(Arc::new(Scene { layers, ..Scene::blank("main") }));
+    let settings = [(Property::Movement, Movement::Patrol as i32), (Property::Sprite, 2), (Property::Length, 16)];
+    let settings = settings.map(|(property, number)| (property, Setting::Number(number))).into();
+    cart.kinds.push(Arc::new(Kind { name: "guard".to_owned(), settings, ..Kind::default() }));
+    let guard =
+        |at| Placed { kind: "guard".to_owned(), x: 20 + at % 64 * 31, y: 20 + at / 64 * 60, ..Placed::default() };
+    let objects = Arc::new((0..PLACED_OBJECTS as i32).map(guard).collect());
+    cart.scenes.push(Arc::new(Scene { layers, objects, ..Scene::blank("main") }));
+    cart.scenes.extend((0..SCENES - 3).map(room).chain([blocks()]).map(Arc::new));
+    Arc::make_mut(&mut cart.banks[0]).flags[1] = 1;
     Arc::make_mut(&mut cart.banks[0])
         .image
         .pixels

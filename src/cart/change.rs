@@ -8,7 +8,9 @@ use super::entries::{self, Entry};
 use super::error::{Result, refuse};
 use super::names::{Names, Role};
 use super::text::quoted;
-use super::{Bank, Cart, MAIN_FILE, Scene, Tile, TileLayer, art_text, events, globals, kind, scene_text, sound_text};
+use super::{
+    Bank, Cart, MAIN_FILE, Placed, Scene, Tile, TileLayer, art_text, events, globals, kind, scene_text, sound_text,
+};
 use crate::limits::{Limit, UNPACKED_CART_BYTES, described};
 
 /// A generous guess at what an object, an event or a picture of an animation takes in memory.
@@ -133,7 +135,9 @@ impl Cart {
             check_sheet(sheet, old_scene.map_or(&old.events, |scene| &scene.events), limit)?;
         }
         sound_text::check_edit(&self.sounds, &old.sounds)?;
-        fresh(&old.scenes, &self.scenes).try_for_each(check_scene)?;
+        for scene in fresh(&old.scenes, &self.scenes) {
+            check_scene(scene, old.scenes.iter().find(|old| old.name == scene.name).map_or(&[], |old| &old.objects))?;
+        }
         self.check_unpacked_size(old)
     }
 
@@ -182,10 +186,12 @@ fn check_sheet(sheet: &events::Sheet, old: &events::Sheet, limit: Limit) -> Resu
     events::text::read(&events::text::write(&events::Sheet { ungrouped, groups: groups.collect() }), limit).map(drop)
 }
 
-fn check_scene(scene: &Scene) -> Result<()> {
+fn check_scene(scene: &Scene, old_objects: &[Placed]) -> Result<()> {
     within(described::TILE_LAYERS, scene.layers.len())?;
     within(described::PLACED_OBJECTS, scene.objects.len())?;
-    let mut outline = Scene { layers: Vec::new(), ..scene.clone() };
+    let changed = scene.objects.iter().enumerate().filter(|(index, object)| old_objects.get(*index) != Some(object));
+    let objects = Arc::new(changed.map(|(_, object)| object.clone()).collect());
+    let mut outline = Scene { layers: Vec::new(), objects, ..scene.clone() };
     for layer in &scene.layers {
         within(described::LAYER_TILES, layer.tiles.len())?;
         if layer.tiles.is_empty() || layer.tiles.len() != layer.columns * layer.rows {

@@ -12,6 +12,7 @@ mod editor_cart_page;
 mod editor_code;
 mod editor_events;
 mod editor_files;
+mod editor_map;
 mod editor_objects;
 mod editor_sound;
 mod editor_sprite;

@@ -56,8 +56,9 @@ impl Blocks {
         match self.map(here) {
             Ok(map) => {
                 if let Some(area) = form.row(PREVIEW_HEIGHT) {
+                    let whole = scenes::extent(&here.cart, map);
                     form.ui.fill(area, WELL);
-                    form.ui.paint(|canvas| render::thumbnail(canvas, area.inset(1, 1), &here.cart, map));
+                    form.ui.paint(|canvas| render::thumbnail(canvas, area.inset(1, 1), &here.cart, map, whole));
                 }
                 if form.row(BUTTON).is_some_and(|area| form.ui.button(area, KEEP)) {
                     let scene = Scene { name: scenes::free_name(&here.cart, "maze"), ..map.clone() };

@@ -1,8 +1,8 @@
 //! The map itself: zoom and pan, and handing the mouse to the tools.
 
-use super::figures::{Figure, within_reach};
+use super::figures::{player_place, within_reach};
 use super::lens::{Lens, Point, middle, minus, rect, size};
-use super::scenes::{extent, viewport};
+use super::scenes::extent;
 use super::{Here, MapEditor, Tool};
 use crate::cart::{Cart, Scene};
 use crate::editor::kit::*;
@@ -78,8 +78,9 @@ pub fn fitted(part: Rect, area: Rect, most: i32) -> Lens {
 /// At the game's own size, on the player if the scene is larger than the canvas.
 pub fn first_look(cart: &Cart, scene: &Scene, canvas: Rect) -> Lens {
     let whole = extent(cart, scene);
-    let player = Figure::all(cart, scene).iter().find(|figure| figure.is_steered()).map(|figure| figure.at);
-    let (x, y) = player.unwrap_or((0, if whole.width > 2 * whole.height { whole.height } else { 0 }));
+
+    let (x, y) =
+        player_place(cart, scene).unwrap_or((0, if whole.width > 2 * whole.height { whole.height } else { 0 }));
     let start = |at: i32, whole: i32, shown: i32| match whole <= shown {
         true => (shown - whole) / 2,
         false => (shown / 2 - at).clamp(shown - whole - 1, 1),
@@ -95,13 +96,6 @@ pub fn kept_in_view(lens: Lens, whole: Rect, canvas: Rect) -> Lens {
         back(shown.x, shown.right(), inner.x, inner.right()),
         back(shown.y, shown.bottom(), inner.y, inner.bottom()),
     ))
-}
-
-/// Where the game's camera would be, to have the middle of the canvas in the middle of its view.
-pub fn camera(cart: &Cart, scene: &Scene, lens: Lens, canvas: Rect) -> Point {
-    let (view, whole, (x, y)) = (viewport(cart, scene), extent(cart, scene), lens.to_scene(middle(canvas)));
-    let start = |middle: i32, view: i32, whole: i32| (middle - view / 2).min(whole - view).max(0);
-    (start(x, view.width, whole.width), start(y, view.height, whole.height))
 }
 
 impl MapEditor {
@@ -219,13 +213,13 @@ impl MapEditor {
         let least = (zoom_of(fitted(here.extent, here.canvas, 0)) - 2).max(*ZOOMS.start());
         if steps != 0 {
             let zoom = (zoom_of(here.lens) + steps).clamp(least, *ZOOMS.end());
-            self.view.lens = Some(here.lens.zoomed(scale(zoom), fixed));
+            self.view.lens = Some(here.lens.zoomed(scale(zoom), on_scene(here, fixed)));
         }
     }
 
     pub(super) fn fit(&mut self, here: &Here, fixed: Point) {
         let whole = fitted(here.extent, here.canvas, *ZOOMS.end());
-        self.view.lens = Some(if whole == here.lens { whole.zoomed((1, 1), fixed) } else { whole });
+        self.view.lens = Some(if whole == here.lens { whole.zoomed((1, 1), on_scene(here, fixed)) } else { whole });
     }
 
     pub(super) fn play(&mut self, document: &mut Document, here: &Here, at: Option<Point>) {
@@ -263,6 +257,12 @@ impl MapEditor {
         }
         ui.clicked(card);
     }
+}
+
+/// The nearest place on the screen that shows the scene, so that zooming in never loses it.
+fn on_scene(here: &Here, (x, y): Point) -> Point {
+    let shown = here.lens.rect(here.extent);
+    (x.clamp(shown.x, shown.right()), y.clamp(shown.y, shown.bottom()))
 }
 
 /// Takes a press of an arrow, with or without Shift.

@@ -82,7 +82,7 @@ impl<'a> Figure<'a> {
         ObjectType::ALL[self.number(Property::Type) as usize]
     }
 
-    pub fn is_steered(&self) -> bool {
+    fn is_steered(&self) -> bool {
         matches!(self.movement, Movement::Eight | Movement::Car | Movement::Platform)
             || (self.movement == Movement::Grid && self.number(Property::Automatic) == 0)
     }
@@ -166,6 +166,10 @@ impl<'a> Figure<'a> {
         let Rect { x, y, width, height } = self.bounds;
         plus((start(near.0, width, cell.0, 0), start(near.1, height, cell.1, height)), minus(self.at, (x, y)))
     }
+}
+
+pub fn player_place(cart: &Cart, scene: &Scene) -> Option<Point> {
+    Figure::all(cart, scene).iter().find(|figure| figure.is_steered()).map(|figure| figure.at)
 }
 
 pub fn screen_corner(cart: &Cart, scene: &Scene) -> Point {

@@ -141,14 +141,9 @@ impl MapEditor {
             }
         }
         canvas.set_clip(here.canvas);
-        if here.scene.setup.room.is_none() {
-            canvas.rect(here.lens.rect(whole).inset(-1, -1), EDGE);
-        }
+        canvas.rect(here.lens.rect(whole).inset(-1, -1), EDGE);
         let (shades, lit) = (self.options.spotlight.then_some(&shades), Some(here.layer_index));
         render::scene(canvas, here.lens, cart, &here.scene, figures, &Showing { shades, lit, ..here.showing });
-        if here.scene.setup.room.is_some() {
-            dotted(canvas, EDGE, |canvas| canvas.rect(here.lens.rect(whole).inset(-1, -1), EDGE));
-        }
     }
 
     fn paint_guides(&self, canvas: &mut Canvas, here: &Here) {
@@ -242,11 +237,9 @@ impl MapEditor {
     /// What the hint line says: where the mouse is, and what is there or what to do.
     fn status(&self, here: &Here, figures: &[Figure], at: Option<Point>) -> (String, u8) {
         let hit = at.and_then(|at| figure_at(figures, at, here.reach(1)));
-        let is_near = |crossing: &&Crossing| {
-            at.is_some_and(|at| {
-                handle(here.lens, crossing.at, 5).contains(here.lens.to_screen(at).0, here.lens.to_screen(at).1)
-            })
-        };
+        let mouse = at.map(|at| here.lens.to_screen(at));
+        let is_near =
+            |crossing: &&Crossing| mouse.is_some_and(|(x, y)| handle(here.lens, crossing.at, 5).contains(x, y));
         let is_own = |crossing: &&Crossing| {
             self.tool == Tool::Patrol && self.view.object.is_some_and(|own| crossing.objects.contains(&own))
         };

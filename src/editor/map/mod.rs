@@ -194,21 +194,23 @@ impl Editor for MapEditor {
         }
         let mut canvas = BODY;
         let toolbar = canvas.cut_top(BUTTON);
-        let side = canvas.cut_right(if self.panels.is_open { panels::WIDTH } else { shelf::WIDTH });
+        let panel = canvas.cut_right(if self.panels.is_open { panels::WIDTH } else { 0 });
+        // Blocks are drawn with their page open, so that leaves the shelf in reach.
+        let has_shelf = !self.panels.is_open || self.panels.page == panels::Page::Blocks;
+        let shelf = canvas.cut_right(if has_shelf { shelf::WIDTH } else { 0 });
         let has_sheet = self.sheet.is_open && !self.panels.is_open && !self.tool.is_for_objects();
         let sheet = canvas.cut_bottom(if has_sheet { sheet::HEIGHT } else { 0 });
 
         // Each part may change the cart or the view, so each starts from how things then are.
         let mut part = |editor: &mut MapEditor, show: fn(&mut MapEditor, &mut Ui, &mut Document, &Here, Rect), area| {
-            if let Some(here) = editor.here(document, canvas, ui.frame()) {
+            if let Some(here) = editor.here(document, canvas, ui.frame()).filter(|_| !Rect::is_empty(area)) {
                 show(editor, ui, document, &here, area);
             }
         };
         part(self, MapEditor::show_toolbar, toolbar);
-        part(self, if side.width == shelf::WIDTH { MapEditor::show_shelf } else { MapEditor::show_panels }, side);
-        if has_sheet {
-            part(self, MapEditor::show_sheet, sheet);
-        }
+        part(self, MapEditor::show_panels, panel);
+        part(self, MapEditor::show_shelf, shelf);
+        part(self, MapEditor::show_sheet, sheet);
         part(self, MapEditor::take_edit_keys, canvas);
         part(self, MapEditor::show_canvas, canvas);
     }
@@ -237,9 +239,13 @@ impl MapEditor {
             self.tool = Tool::Select;
         }
         let (layer, extent) = (scene.layers.get(view.layer).cloned(), scenes::extent(&cart, &scene));
-        let lens = view.lens.unwrap_or_else(|| canvas::first_look(&cart, &scene, canvas));
+        let lens = view.lens.unwrap_or_else(|| match self.panels.shows(panels::Page::Blocks) {
+            true => canvas::fitted(extent, Rect { width: BODY.width - panels::WIDTH - shelf::WIDTH, ..canvas }, 0),
+            false => canvas::first_look(&cart, &scene, canvas),
+        });
         let lens = *view.lens.insert(canvas::kept_in_view(lens, extent, canvas));
-        let camera = if self.options.parallax { canvas::camera(&cart, &scene, lens, canvas) } else { (0, 0) };
+        let seen = scenes::seen_from(&cart, &scene, lens.to_scene(lens::middle(canvas)));
+        let camera = if self.options.parallax { (seen.x, seen.y) } else { (0, 0) };
         let frame = if self.options.motion { frame } else { 0 };
         let showing = Showing { camera, frame, hidden: self.hidden, ..Showing::default() };
         let here = Here { cart, index, scene, layer_index: view.layer, layer, extent, canvas, lens, showing };

@@ -45,10 +45,6 @@ pub struct Panels {
 }
 
 impl Panels {
-    pub fn open(&mut self, page: Page) {
-        (self.is_open, self.page) = (true, page);
-    }
-
     pub fn shows(&self, page: Page) -> bool {
         self.is_open && self.page == page
     }
@@ -113,7 +109,10 @@ fn plane_rows(form: &mut Form, mut plane: Plane) -> Plane {
 impl MapEditor {
     /// Opens the panel, and slides the chosen object out from under it.
     pub(super) fn open_panel(&mut self, page: Page, here: &Here) {
-        self.panels.open(page);
+        (self.panels.is_open, self.panels.page) = (true, page);
+        if page == Page::Blocks {
+            self.view.lens = None;
+        }
         if let Some(figure) = here.figure(self.view.object).filter(|_| page == Page::Object) {
             let beyond = here.lens.rect(figure.bounds).right() + 2 * BUTTON - (BODY.right() - WIDTH);
             self.view.lens = Some(here.lens.panned((-beyond.max(0), 0)));
@@ -132,7 +131,7 @@ impl MapEditor {
     pub(super) fn show_panels(&mut self, ui: &mut Ui, document: &mut Document, here: &Here, area: Rect) {
         let mut area = area.inset(GAP, 1);
         if let Some(index) = ui.tabs(area.cut_top(ROW), &PAGES.map(|(_, command)| command), self.panels.page as usize) {
-            self.panels.page = PAGES[index].0;
+            self.open_panel(PAGES[index].0, here);
         }
         area.cut_top(GAP + 1);
         area.width += GAP;

@@ -42,7 +42,7 @@ impl Showing<'_> {
 pub fn shades(cart: &Cart) -> Shades {
     let palette = Palette::with_cart_colours(&cart.colours.rgb());
     std::array::from_fn(|index| {
-        let wanted = palette.0[index].map(|part| part / 2);
+        let wanted = palette.0[index].map(|part| part / 8 * 5);
         // The other blacks hold the editors' theme.
         let choices = (1..128).filter(|choice| choice % 16 != 0 || *choice == colour::BLACK);
         choices.min_by_key(|choice| colour_distance(palette[*choice], wanted)).unwrap_or(colour::BLACK)
@@ -69,8 +69,9 @@ pub fn scene(canvas: &mut Canvas, lens: Lens, cart: &Cart, scene: &Scene, figure
     for in_front in [false, true] {
         for backdrop in scene.setup.backdrops.iter().filter(|backdrop| backdrop.plane.in_front == in_front) {
             let Some(image) = cart.picture(&backdrop.picture) else { continue };
-            let grid =
-                Grid { cell: (image.width as i32, image.height as i32), count: (1, 1), wraps: backdrop.plane.wraps };
+            // One that keeps pace with the camera, such as a sky, is seen all along the scene.
+            let wraps = (backdrop.plane.wraps.0 || backdrop.plane.parallax.0 == 0, backdrop.plane.wraps.1);
+            let grid = Grid { cell: (image.width as i32, image.height as i32), count: (1, 1), wraps };
             let pixel = |(_, x): Step, (_, y): Step| image.pixels[y * image.width + x];
             in_colours(canvas, false, whole, &|canvas| grid.draw(canvas, lens, showing.origin(&backdrop.plane), pixel));
         }
@@ -190,11 +191,17 @@ pub fn figure(canvas: &mut Canvas, lens: Lens, cart: &Cart, figure: &Figure) {
     }
 }
 
-/// All of a scene, shrunk into an area.
-pub fn thumbnail(canvas: &mut Canvas, area: Rect, cart: &Cart, shown: &Scene) {
-    let (outer, whole) = (canvas.clip(), extent(cart, shown));
-    let lens = Lens::fitting((whole.width, whole.height), area);
-    canvas.set_clip(outer.intersection(lens.rect(whole)));
-    scene(canvas, lens, cart, shown, &Figure::all(cart, shown), &Showing::default());
+/// A part of a scene, shrunk into an area.
+pub fn thumbnail(canvas: &mut Canvas, area: Rect, cart: &Cart, shown: &Scene, part: Rect) {
+    let (outer, lens) = (canvas.clip(), Lens::fitting((part.width, part.height), area).centred(part, area));
+    canvas.set_clip(outer.intersection(lens.rect(part)));
+    scene(
+        canvas,
+        lens,
+        cart,
+        shown,
+        &Figure::all(cart, shown),
+        &Showing { camera: (part.x, part.y), ..Showing::default() },
+    );
     canvas.set_clip(outer);
 }

@@ -90,7 +90,7 @@ impl MapEditor {
                 let sort = (index - scenes.len()).checked_sub(1).and_then(|index| SORTS.get(index));
                 sort.inspect(|(sort, _)| add_sort(document, *sort));
                 if sort.is_some_and(|(sort, _)| *sort == Sort::Blocks) {
-                    self.panels.open(super::panels::Page::Blocks);
+                    self.open_panel(super::panels::Page::Blocks, here);
                 }
             }
             None => {}

@@ -36,7 +36,7 @@ impl Sort {
             Sort::Screen => ("screen", (40, 25), 8),
             Sort::Characters => ("map", (128, 128), 8),
             Sort::Panel => ("panel", (40, 5), 8),
-            Sort::Blocks => ("blocks", (32, 16), 16),
+            Sort::Blocks => ("blocks", (16, 16), 16),
         }
     }
 
@@ -75,6 +75,14 @@ pub fn viewport(cart: &Cart, scene: &Scene) -> Rect {
 /// All of a scene, in its own pixels.
 pub fn extent(cart: &Cart, scene: &Scene) -> Rect {
     rect((0, 0), own_size(scene).unwrap_or_else(|| super::lens::size(viewport(cart, scene))))
+}
+
+/// The part of a scene that the game's camera shows when it is on a place.
+pub fn seen_from(cart: &Cart, scene: &Scene, (x, y): Point) -> Rect {
+    let (view, whole) = (viewport(cart, scene), extent(cart, scene));
+    let start = |middle: i32, view: i32, whole: i32| (middle - view / 2).min(whole - view).max(0);
+    rect((start(x, view.width, whole.width), start(y, view.height, whole.height)), (view.width, view.height))
+        .intersection(whole)
 }
 
 /// The shortest distance that is a whole number of tiles in all of some layers, if that is of any use.

@@ -188,10 +188,17 @@ impl MapEditor {
     }
 
     fn show_tiles(&mut self, ui: &mut Ui, document: &mut Document, here: &Here, layer: &TileLayer, mut area: Rect) {
-        self.sheet.is_open ^= ui.tool(area.cut_top(BUTTON).inset(1, 0), SHEET, self.sheet.is_open);
+        let has_sheet = self.sheet.is_open && !self.panels.is_open;
+        if ui.tool(area.cut_top(BUTTON).inset(1, 0), SHEET, has_sheet) {
+            (self.sheet.is_open, self.panels.is_open) = (!has_sheet, false);
+        }
         self.show_flags(ui, document, here, area.cut_bottom(WIDTH));
         let stamps: Vec<Stamp> = self.shelf.stamps.iter().filter(|stamp| stamp.suits(layer)).cloned().collect();
-        let numbers = self.shelf.tiles(&here.cart, layer);
+        // A terrain stands for all its pieces, which would otherwise fill the shelf.
+        let mut numbers = self.shelf.tiles(&here.cart, layer).to_vec();
+        for terrain in stamps.iter().filter(|stamp| stamp.mode == Mode::Terrain) {
+            numbers.retain(|number| terrain.numbers().all(|piece| piece != usize::from(*number)));
+        }
         let stamp_at = |index: usize| match index.checked_sub(stamps.len()) {
             Some(index) => Stamp::of_tile(layer, Tile(numbers[index])),
             None => stamps[index].clone(),
@@ -307,7 +314,11 @@ impl MapEditor {
 
     fn add_starter(&mut self, ui: &mut Ui, document: &mut Document, here: &Here) {
         let (bank, mut terrain) = (here.layer.as_ref().map_or(0, |layer| layer.bank), None);
-        let add = |cart: &mut Cart| starter::add(cart, bank).map(|stamp| terrain = Some(stamp));
+        let add = |cart: &mut Cart| {
+            terrain = Some(starter::add(cart, bank)?);
+            here.in_scene(|scene| _ = Arc::make_mut(&mut scene.setup).background.get_or_insert(starter::SKY))(cart);
+            Ok(())
+        };
         if let (true, Some(terrain)) = (document.try_edit("add the starter tiles", add), terrain) {
             let stamp = self.stamp.insert(Stamp { tiles: Rc::new(terrain), mode: Mode::Terrain });
             self.shelf.remember(stamp);

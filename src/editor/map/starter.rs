@@ -11,6 +11,8 @@ macro_rules! files {
 
 /// In pixels.
 pub const TILE_SIZE: (i32, i32) = (16, 16);
+/// The background that they were drawn for.
+pub const SKY: u8 = 0x2d;
 /// Where its bank has tiles, and the part of that which is a terrain.
 const TILES: Rect = Rect::new(0, 2, 10, 4);
 const TERRAIN: Rect = Rect::new(0, 0, 6, 4);

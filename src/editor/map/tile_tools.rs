@@ -84,15 +84,12 @@ impl MapEditor {
     /// Shows what a click would paint, or what a right drag is picking up.
     pub(super) fn paint_tile_cursor(&self, canvas: &mut Canvas, here: &Here, at: Point) {
         let (Some(layer), cell) = (&here.layer, here.cell_at(at)) else { return };
-        let single = rect(cell, (1, 1));
+        let (column, row) = cell_in(here, layer, at, at);
         let area = match (self.gesture, &self.stamp) {
             (Some(gesture), _) if gesture.grip == Grip::Tiles || self.tool == Tool::Rectangle => {
                 between(here.cell_at(gesture.from), cell)
             }
-            (None, Some(stamp))
-                if self.tool != Tool::Eraser
-                    && layer.bounds().contains(cell_in(here, layer, at, at).0, cell_in(here, layer, at, at).1) =>
-            {
+            (None, Some(stamp)) if self.tool != Tool::Eraser && layer.bounds().contains(column, row) => {
                 let is_whole = stamp.mode == Mode::Pattern && self.tool == Tool::Pencil;
                 let (tiles, start) = match is_whole {
                     true => (stamp.tiles.clone(), anchor(stamp, cell)),
@@ -103,7 +100,7 @@ impl MapEditor {
                 canvas.art(|canvas| render::layer(canvas, here.lens, origin, &tiles, bank, 0));
                 area
             }
-            _ => single,
+            _ => rect(cell, (1, 1)),
         };
         canvas.rect(
             here.lens.rect(here.pixels_of(area)).inset(-1, -1),

@@ -104,7 +104,7 @@ impl Editor for WorldEditor {
 impl WorldEditor {
     fn show_toolbar(&mut self, ui: &mut Ui, document: &mut Document, mut bar: Rect, grid: Rect) {
         let (cart, index) = (document.cart(), document.focus.scene);
-        let button = bar.cut_left(66).inset(1, 1);
+        let button = bar.cut_left(70).inset(1, 1);
         if ui.button(button, NEW) {
             ui.open("new", Menu::new(button, sort_items()));
         }

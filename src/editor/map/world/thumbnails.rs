@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::cart::{Cart, Scene};
 use crate::editor::kit::*;
 use crate::editor::map::lens::{Point, size};
-use crate::editor::map::render;
+use crate::editor::map::{figures, render, scenes};
 use crate::gfx::{Flip, Image};
 
 /// How much is drawn in one frame, counted in pixels of one layer.
@@ -56,7 +56,12 @@ impl Thumbnails {
                 planes * (LAYER_COST + (area.width * area.height) as usize) + scene.objects.len() * OBJECT_COST;
             let mut small = Canvas::new(area.width as usize, area.height as usize);
             let whole = small.clip();
-            render::thumbnail(&mut small, whole, cart, scene);
+            // A scrolling level would be a sliver, so it is known by its first screen.
+            let part = match scene.setup.room {
+                Some(_) => scenes::extent(cart, scene),
+                None => scenes::seen_from(cart, scene, figures::player_place(cart, scene).unwrap_or_default()),
+            };
+            render::thumbnail(&mut small, whole, cart, scene, part);
             (scene.clone(), small.into_image())
         });
         canvas.blit(image, image.bounds(), area.x, area.y, Flip::NONE);
