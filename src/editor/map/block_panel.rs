@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::form::Form;
 use super::panels::{pair, row};
 use super::{Here, render, scene_menu, scenes};
 use crate::cart::{Bank, Scene, Setup};
 use crate::editor::Document;
 use crate::editor::kit::*;
+use crate::editor::object::form::Form;
 use crate::stage::blocks::{BlockSet, Plan, SIZES};
 
 const PREVIEW_HEIGHT: i32 = 74;

@@ -7,16 +7,16 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 
-use super::figures::{source, sources};
-use super::lens::{cells, corner, rect, size};
+use super::lens::{cells, size};
 use super::piece::Piece;
 use super::scenes::{cells_for, extent};
-use super::tiles::{Cells, is_blank, is_unused, rows_of};
-use crate::cart::property::Property;
-use crate::cart::{About, Bank, Cart, Kind, Result, Scene, Setting, Setup, Tile, TileLayer, file, refuse};
+use super::tiles::{Cells, is_unused, rows_of};
+use crate::editor::object::transfer;
+
+use crate::cart::{About, Bank, Cart, Kind, Result, Scene, Setup, Tile, TileLayer, file, refuse};
 use crate::editor::colours::adopt;
-use crate::editor::kit::{Layout, Rect, sprite_part};
-use crate::limits::{BANK_CHARACTERS, CHARACTER_SIDE, LAYER_TILES, TILE_LAYERS, described};
+use crate::editor::kit::Rect;
+use crate::limits::{LAYER_TILES, TILE_LAYERS, described};
 
 /// What goes on the clipboard.
 #[derive(Serialize, Deserialize)]
@@ -46,7 +46,7 @@ impl Parcel {
             scenes: vec![Arc::new(scene)],
             ..Cart::default()
         };
-        let of_kinds = small.kinds.iter().flat_map(|kind| sources(kind)).map(|(bank, _)| bank);
+        let of_kinds = small.kinds.iter().flat_map(|kind| transfer::cuts(kind)).map(|cut| cut.bank);
         for bank in of_kinds.chain(piece.patches.iter().map(|(_, patch)| patch.bank)) {
             small.banks[bank] = cart.banks[bank].clone();
         }
@@ -165,48 +165,9 @@ pub fn bring_tiles(patch: &mut TileLayer, origin: &Cart, cart: &mut Cart, into: 
 
 /// A kind of the same name is taken to be the same kind.
 pub fn bring_kind(kind: &Kind, origin: &Cart, cart: &mut Cart) -> Result<()> {
-    if cart.kinds.iter().any(|own| own.name == kind.name) {
-        return Ok(());
+    if cart.kinds.iter().all(|own| own.name != kind.name) {
+        let kind = transfer::adopt(cart, origin, kind)?;
+        cart.kinds.push(Arc::new(kind));
     }
-    let (mut kind, mut placed) = (kind.clone(), HashMap::new());
-    let mut bring = |sprite: usize, (bank, part): (usize, Rect)| {
-        let start = corner(sprite_part(sprite, (0, 0)));
-        let block = rect(start, (part.right() - start.0, part.bottom() - start.1));
-        let key = (bank, sprite, size(block));
-        placed.entry(key).or_insert_with(|| bring_sprite(sprite, block, bank, origin, cart)).clone()
-    };
-    for animation in &mut kind.animations {
-        for frame in &mut animation.frames {
-            let levels = [&frame.settings, &animation.settings, &kind.settings].into_iter();
-            frame.sprite = bring(frame.sprite.into(), source(frame.sprite.into(), levels))? as u16;
-        }
-    }
-    if let Some(&Setting::Number(sprite @ 0..)) = kind.settings.get(&Property::Sprite) {
-        let sprite = bring(sprite as usize, source(sprite as usize, [&kind.settings].into_iter()))?;
-        kind.settings.insert(Property::Sprite, Setting::Number(sprite as i32));
-    }
-    cart.kinds.push(Arc::new(kind));
     Ok(())
-}
-
-/// Gives the number that the sprite has in the cart's bank of the same number.
-fn bring_sprite(sprite: usize, block: Rect, bank: usize, origin: &Cart, cart: &mut Cart) -> Result<usize> {
-    let bounds = origin.banks[bank].image.bounds();
-    let (art, block) = (adopted(cart, origin, bank, block), block.intersection(bounds));
-    if pixels(&cart.banks[bank], block) == art {
-        return Ok(sprite);
-    }
-    let pitch = |side: i32| (side as usize).next_multiple_of(CHARACTER_SIDE) as i32;
-    let place = |sprite: usize| sprite_part(sprite, size(block));
-    let is_in_line =
-        |sprite: &usize| place(*sprite).x % pitch(block.width) == 0 && place(*sprite).y % pitch(block.height) == 0;
-    let is_free = |sprite: &usize| {
-        place(*sprite).intersection(bounds) == place(*sprite) && is_blank(&cart.banks[bank].image, place(*sprite))
-    };
-    // From the end of the bank, since the tiles that a map names but that are not drawn yet are near its start.
-    let Some(sprite) = [sprite].into_iter().chain((0..BANK_CHARACTERS).rev().filter(is_in_line)).find(is_free) else {
-        refuse!("bank {bank} has no room for the art of these objects");
-    };
-    draw(Arc::make_mut(&mut cart.banks[bank]), place(sprite), &art);
-    Ok(sprite)
 }

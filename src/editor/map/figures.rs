@@ -7,7 +7,8 @@ use super::lens::{Point, between, middle, minus, plus, rect};
 use super::scenes::{extent, viewport};
 use crate::cart::property::{Align, FARTHEST, Movement, ObjectType, Property, Style, Typeface};
 use crate::cart::{AnimationFrame, Cart, Kind, Placed, Scene, Setting, Settings};
-use crate::editor::kit::{Font, Layout, Rect, sprite_part};
+use crate::editor::kit::{Font, Layout, Rect};
+use crate::editor::object::pictures::{Cut, pair};
 use crate::limits::DIRECTIONS;
 
 const ROUND: i32 = DIRECTIONS as i32;
@@ -93,16 +94,16 @@ impl<'a> Figure<'a> {
         let direction = self.number(Property::Direction);
         let animated = resting_frame(kind, direction).filter(|_| sprite.is_none());
         let own = animated.into_iter().flat_map(|(frame, animation, _)| [&frame.settings, animation]);
-        let levels = own.chain([&self.placed.settings, &kind.settings]);
+        let levels: Vec<&Settings> = own.chain([&self.placed.settings, &kind.settings]).collect();
         let sprite = sprite.or(animated.map(|(frame, ..)| frame.sprite.into()));
-        let source = source(sprite.unwrap_or(0), levels.clone());
-        let (size, sort) = ((source.1.width, source.1.height), self.sort());
-        let art = |is_mirrored| sprite.map_or(Look::Box, |_| Look::Art { bank: source.0, part: source.1, is_mirrored });
+        let Cut { bank, part } = Cut::new(sprite.unwrap_or(0), &levels);
+        let (size, sort) = ((part.width, part.height), self.sort());
+        let art = |is_mirrored| sprite.map_or(Look::Box, |_| Look::Art { bank, part, is_mirrored });
         match sort {
             ObjectType::Active => {
                 let is_mirrored = self.number(Property::Mirror) != 0
                     && animated.map_or(is_nearer_mirrored(0, direction), |(.., is_mirrored)| is_mirrored);
-                let (x, y) = pair(levels, Property::Hotspot).unwrap_or((size.0 / 2, size.1 / 2));
+                let (x, y) = pair(&levels, Property::Hotspot).unwrap_or((size.0 / 2, size.1 / 2));
                 (art(is_mirrored), rect((if is_mirrored { x - size.0 } else { -x }, -y), size))
             }
             ObjectType::Lives if sprite.is_some() => (art(false), rect((0, 0), size)),
@@ -177,35 +178,6 @@ pub fn screen_corner(cart: &Cart, scene: &Scene) -> Point {
     let shown = view.middle(whole.width.min(view.width), whole.height.min(view.height));
     let is_panel = cart.scenes.iter().any(|other| other.setup.panel.as_ref() == Some(&scene.name));
     if is_panel { (0, 0) } else { (-shown.x, -shown.y) }
-}
-
-fn pair<'a>(mut levels: impl Iterator<Item = &'a Settings>, property: Property) -> Option<Point> {
-    match levels.find_map(|settings| settings.get(&property))? {
-        Setting::Numbers(numbers) => Some((numbers[0], numbers[1])),
-        _ => None,
-    }
-}
-
-/// The bank and the part of it that a sprite is, under settings that go from the most particular to the least.
-pub fn source<'a>(sprite: usize, levels: impl Iterator<Item = &'a Settings> + Clone) -> (usize, Rect) {
-    let bank = match levels.clone().find_map(|settings| settings.get(&Property::Bank)) {
-        Some(Setting::Number(bank)) => *bank as usize,
-        _ => 0,
-    };
-    let (x, y) = pair(levels.clone(), Property::Offset).unwrap_or_default();
-    (bank, sprite_part(sprite, pair(levels, Property::Size).unwrap_or((8, 8))).moved(x, y))
-}
-
-/// Every part of a bank that a kind shows.
-pub fn sources(kind: &Kind) -> impl Iterator<Item = (usize, Rect)> {
-    let still = match kind.settings.get(&Property::Sprite) {
-        Some(&Setting::Number(sprite @ 0..)) => Some(source(sprite as usize, [&kind.settings].into_iter())),
-        _ => None,
-    };
-    still.into_iter().chain(kind.animations.iter().flat_map(|animation| {
-        let levels = |frame| [frame, &animation.settings, &kind.settings].into_iter();
-        animation.frames.iter().map(move |frame| source(frame.sprite.into(), levels(&frame.settings)))
-    }))
 }
 
 fn steps_between(a: i32, b: i32) -> i32 {

@@ -13,7 +13,6 @@ mod tiles;
 // What the maker sees and works.
 mod block_panel;
 mod canvas;
-mod form;
 mod marks;
 mod object_tools;
 mod panels;

@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::block_panel::Blocks;
-use super::form::{Form, Scroll};
 use super::lens::{Point, rect, size};
 use super::scenes::{self, FIRST_ROOM};
 use super::tiles::Cells;
@@ -13,6 +12,8 @@ use crate::cart::property::{FARTHEST, Movement};
 use crate::cart::{Backdrop, Plane, Setup, Split, TileLayer};
 use crate::editor::Document;
 use crate::editor::kit::*;
+use crate::editor::object::form::{Form, Scroll};
+use crate::editor::object::{PlacedPanel, portrait};
 use crate::gfx::colour;
 use crate::limits::{BANKS, LAYER_TILES, MAX_SPEED, MAX_TILE_SIDE, MIN_TILE_SIDE};
 
@@ -42,6 +43,7 @@ pub struct Panels {
     pub page: Page,
     pub blocks: Blocks,
     scrolls: [Scroll; PAGES.len()],
+    placed: PlacedPanel,
 }
 
 impl Panels {
@@ -156,7 +158,7 @@ impl MapEditor {
 
     fn scene_rows(&mut self, form: &mut Form, document: &mut Document, here: &Here) {
         let (cart, mut setup) = (&here.cart, Setup::clone(&here.scene.setup));
-        let hint = "Events and panels that name it follow";
+        let hint = "Events, panels and Lua that name it follow";
         if let Some(name) = row(form, "Name", |ui, area| ui.text_field(area, hint, &here.scene.name))
             && document.try_edit("rename the scene", |cart| scenes::rename(cart, here.index, name.trim()))
         {
@@ -249,7 +251,7 @@ impl MapEditor {
             .and_then(|node| Some((node, *figure.nodes().get(node)?)));
         let head = area.cut_top((ROW + GAP) * if node.is_some() { 4 } else { 2 });
         let changed_node = Scroll::default().show(ui, head, |form| {
-            let items = || kinds.iter().map(|kind| Item::new(&kind.name));
+            let items = || kinds.iter().map(|kind| Item::new(&kind.name).picture(portrait(&here.cart, kind)));
             let kind = row(form, "Kind", |ui, area| ui.dropdown(area, "Make it another kind", &placed.kind, items));
             if let Some(kind) = kind.and_then(|kind| kinds.get(kind)).filter(|kind| kind.name != placed.kind) {
                 (placed.kind, placed.variables) = (kind.name.clone(), Default::default());
@@ -267,6 +269,7 @@ impl MapEditor {
             new_speed.or(new_pause).map(|_| (index, [x, y, new_speed.unwrap_or(speed), new_pause.unwrap_or(pause)]))
         });
         ui.fill(area.cut_top(GAP).moved(-GAP, -1).cut_top(1), RAISED);
+        let placed = self.panels.placed.show(ui, area, &here.cart, figure.placed).unwrap_or(placed);
         if let Some((index, node)) = changed_node {
             self.edit_nodes(document, here, "change a node", |nodes| nodes[index] = node);
         } else if placed != *figure.placed {
@@ -279,7 +282,7 @@ fn camera_rows(form: &mut Form, here: &Here, setup: &mut Setup) {
     let cart = &here.cart;
     form.heading("Camera");
     let follow = row(form, "Follows", |ui, area| {
-        let kinds = cart.kinds.iter().map(|kind| Item::new(&kind.name));
+        let kinds = cart.kinds.iter().map(|kind| Item::new(&kind.name).picture(portrait(cart, kind)));
         let items = || [Item::new("the player")].into_iter().chain(kinds);
         ui.dropdown(area, "What the camera keeps in view", setup.follow.as_deref().unwrap_or("the player"), items)
     });

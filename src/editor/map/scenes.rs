@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::lens::{Point, minus, plus, rect};
 use super::tiles::{Cells, reshaped};
-use crate::cart::events::{Argument, Named, Sheet, Takes};
+use crate::cart::Mention;
 use crate::cart::property::Property;
 use crate::cart::text::fold;
 use crate::cart::{Cart, Plane, Result, Scene, Setting, Setup, TileLayer, refuse};
@@ -186,36 +186,10 @@ pub fn rename(cart: &mut Cart, index: usize, name: &str) -> Result<()> {
         refuse!("there is already a scene called {name}");
     }
     crate::cart::words::within(name.to_owned(), described::NAME_BYTES)?;
-    let Some(scene) = cart.scenes.get_mut(index) else { return Ok(()) };
-    let old = std::mem::replace(&mut Arc::make_mut(scene).name, name.to_owned());
-    if let Some(sheet) = renamed_in(&cart.events, &old, name) {
-        cart.events = sheet;
-    }
-    for scene in &mut cart.scenes {
-        if scene.setup.panel.as_ref() == Some(&old) {
-            Arc::make_mut(&mut Arc::make_mut(scene).setup).panel = Some(name.to_owned());
-        }
-        if let Some(sheet) = renamed_in(&scene.events, &old, name) {
-            Arc::make_mut(scene).events = sheet;
-        }
+    if let Some(old) = cart.scenes.get(index).map(|scene| scene.name.clone()) {
+        cart.rename(Mention::Scene(&old), name);
     }
     Ok(())
-}
-
-/// `None` if the sheet does not name the scene.
-fn renamed_in(sheet: &Sheet, old: &str, new: &str) -> Option<Arc<Sheet>> {
-    let old = Argument::Name(old.to_owned());
-    let mut clauses = sheet.events().flat_map(|event| event.conditions.iter().chain(&event.actions));
-    let mut sheet = clauses.any(|clause| clause.arguments.contains(&old)).then(|| sheet.clone())?;
-    let events = sheet.ungrouped.iter_mut().chain(sheet.groups.iter_mut().flat_map(|group| &mut group.events));
-    for clause in events.flat_map(|event| event.conditions.iter_mut().chain(&mut event.actions)) {
-        for (slot, argument) in clause.phrase.slots().zip(&mut clause.arguments) {
-            if slot.takes == Takes::Name(Named::Scene) && *argument == old {
-                *argument = Argument::Name(new.to_owned());
-            }
-        }
-    }
-    Some(Arc::new(sheet))
 }
 
 /// Scenes that had it as their panel are left without one.

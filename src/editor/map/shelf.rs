@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::brush::Mode;
-use super::figures::{Figure, Look, sources};
+use super::figures::{Figure, Look};
 use super::lens::{Lens, Point, between, cells, size};
 use super::marks::describe;
 use super::tiles::{Cells, is_unused};
@@ -12,6 +12,8 @@ use super::{Here, MapEditor, Stamp, Tool, render, starter};
 use crate::cart::property::{Movement, Property};
 use crate::cart::{Bank, Cart, Kind, Placed, Setting, Settings, Tile, TileLayer};
 use crate::editor::kit::*;
+use crate::editor::object::pictures::Cut;
+use crate::editor::object::transfer::cuts;
 use crate::editor::{Document, Target};
 use crate::gfx::colour;
 use crate::limits::{BANK_SIDE, CHARACTER_SIDE};
@@ -78,7 +80,7 @@ impl Shelf {
         });
         let find = || {
             let ((across, down), mut is_taken) = (layer.sheet_size(), vec![false; Bank::TILES]);
-            for (_, part) in cart.kinds.iter().flat_map(|kind| sources(kind)).filter(|(own, _)| *own == layer.bank) {
+            for Cut { part, .. } in cart.kinds.iter().flat_map(|kind| cuts(kind)).filter(|cut| cut.bank == layer.bank) {
                 let covered =
                     between(layer.cell_at((part.x, part.y)), layer.cell_at((part.right() - 1, part.bottom() - 1)));
                 cells(covered.intersection(Rect::new(0, 0, across, down)))

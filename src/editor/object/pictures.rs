@@ -41,7 +41,7 @@ pub fn number(levels: &[&Settings], property: Property) -> i32 {
     }
 }
 
-fn pair(levels: &[&Settings], property: Property) -> Option<(i32, i32)> {
+pub fn pair(levels: &[&Settings], property: Property) -> Option<(i32, i32)> {
     match levels.iter().find_map(|settings| settings.get(&property))? {
         Setting::Numbers(numbers) => Some((*numbers.first()?, *numbers.get(1)?)),
         _ => None,
@@ -54,7 +54,7 @@ pub fn sort(kind: &Kind) -> ObjectType {
 
 impl Cut {
     /// `levels` are the settings that apply, the most particular first.
-    fn new(sprite: usize, levels: &[&Settings]) -> Cut {
+    pub fn new(sprite: usize, levels: &[&Settings]) -> Cut {
         let (x, y) = pair(levels, Property::Offset).unwrap_or_default();
         let part = sprite_part(sprite, pair(levels, Property::Size).unwrap_or((CELL, CELL))).moved(x, y);
         Cut { bank: number(levels, Property::Bank) as usize, part }
