@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use railcart::cart::events::{ACTIONS, Argument, Clause, Event};
 use railcart::cart::property::Property;
 use railcart::cart::{Backdrop, Cart, Image, Kind, Scene, Setting};
 use railcart::gfx::colour::*;
@@ -157,4 +158,18 @@ fn the_preview_plays_each_frame_for_its_hold() {
     let seen: Vec<bool> = (0..64).map(|_| shows_hero(&mut editing)).collect();
     let runs: Vec<usize> = seen.chunk_by(|a, b| a == b).map(<[bool]>::len).collect();
     assert!(runs.len() > 4 && runs[1..runs.len() - 1].iter().all(|run| *run == 4), "{runs:?}");
+}
+
+#[test]
+fn events_follow_an_animation_that_is_renamed_or_deleted() {
+    let mut cart = walker();
+    let plays = ACTIONS.iter().find(|phrase| phrase.words == "{object} plays {animation}").unwrap();
+    let arguments = |animation: &str| ["hero", animation].map(|name| Argument::Name(name.to_owned())).to_vec();
+    let actions = vec![Clause { arguments: arguments("idle"), ..Clause::example(plays) }];
+    Arc::make_mut(&mut cart.events).ungrouped.push(Event { actions, ..Event::default() });
+    let mut editing = timeline(&cart);
+    editing.keys("shift+a").text("rename\nwave\n");
+    assert_eq!(editing.cart().events.ungrouped[0].actions[0].arguments, arguments("wave"));
+    editing.keys("shift+a").text("delete\n");
+    assert!(editing.cart().events.ungrouped[0].is_off);
 }

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use super::frames::{self, Frame, GAITS, Place};
 use super::timing::{Spot, direction_name};
 use super::{Panels, STRIP_HEIGHT, Scroll, SpriteEditor, empty_canvas};
-use crate::cart::{AnimationFrame, Cart, Kind};
+use crate::cart::text::quoted;
+use crate::cart::{AnimationFrame, Cart, Kind, Mention, refuse};
 use crate::editor::easel::{OnionSkin, pixels};
 use crate::editor::kit::*;
+use crate::editor::object::kinds::{counted, switch_off_users};
 use crate::editor::{Document, Target};
 use crate::limits::{DIRECTIONS, described};
 
@@ -174,6 +176,7 @@ impl SpriteEditor {
         let (cart, place) = (document.cart(), self.place(document));
         let kind = &cart.kinds[place.kind];
         let (name, menu) = (&kind.animations[place.animation].name, animation_menu(kind));
+        let mention = Mention::Animation { kind: &kind.name, name };
         let face = animation_title(kind, place.animation);
         let chosen = ui.dropdown(area, ANIMATION, &face, || menu.iter().map(|(_, item)| item.clone()));
         let mut added = ui.entered("new animation").map(|name| (name, 0));
@@ -189,9 +192,17 @@ impl SpriteEditor {
             }
             Choice::Rename => ui.prompt("rename animation", "Rename the animation", name),
             Choice::Delete => {
+                let mut count = 0;
                 document.edit("delete an animation", |cart| {
-                    Arc::make_mut(&mut cart.kinds[place.kind]).animations.remove(place.animation);
+                    let kind = Arc::make_mut(&mut cart.kinds[place.kind]);
+                    kind.animations.remove(place.animation);
+                    if !kind.animation_names().contains(&&**name) {
+                        count = switch_off_users(cart, mention);
+                    }
                 });
+                if count > 0 {
+                    ui.warn(format!("Switched off {} that used {name}", counted(count, "event")));
+                }
             }
         }
         if let Some((name, direction)) = added {
@@ -202,11 +213,12 @@ impl SpriteEditor {
             }
         }
         if let Some(new) = ui.entered("rename animation") {
-            document.edit("rename an animation", |cart| {
-                let animations = Arc::make_mut(&mut cart.kinds[place.kind]).animations.iter_mut();
-                animations
-                    .filter(|animation| animation.name == *name)
-                    .for_each(|animation| animation.name.clone_from(&new));
+            document.try_edit("rename an animation", |cart| {
+                if new != *name && kind.animation_names().contains(&&*new) {
+                    refuse!("there is already an animation called {}", quoted(&new));
+                }
+                cart.rename(mention, &new);
+                Ok(())
             });
         }
     }
@@ -334,8 +346,7 @@ fn animation_title(kind: &Kind, index: usize) -> String {
 
 fn animation_menu(kind: &Kind) -> Vec<(Choice, Item)> {
     let existing = kind.animations.iter().enumerate().map(|(index, animation)| {
-        let plural = if animation.frames.len() == 1 { "" } else { "s" };
-        let item = Item::new(animation_title(kind, index)).detail(format!("{} frame{plural}", animation.frames.len()));
+        let item = Item::new(animation_title(kind, index)).detail(counted(animation.frames.len(), "frame"));
         (Choice::Show(index), item)
     });
     let names = kind.animation_names();
