@@ -76,7 +76,7 @@ impl Workbench {
         self.ui.paint(|canvas| {
             let end = canvas.label(area, editor, SOFT);
             area.cut_left(end - area.x + FONT.width());
-            canvas.right_label(area.cut_right(if is_dirty { 5 } else { 0 }), "•", WARNING);
+            canvas.right_label(area.cut_right(FONT.width()), if is_dirty { "•" } else { "" }, WARNING);
             canvas.right_label(area, &name, FAINT);
         });
     }

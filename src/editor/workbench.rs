@@ -198,9 +198,14 @@ impl Workbench {
         self.is_stale = true;
     }
 
+    /// Keeps whatever is down from counting as a press.
+    pub fn ignore_held(&mut self, input: &Input) {
+        self.ui.ignore_held(input);
+    }
+
     /// Comes back from a run. If an error stopped it, the editors turn to where that was.
     pub fn return_from(&mut self, machine: Option<Machine>, error: Option<RunError>, input: &Input) {
-        self.ui.ignore_held(input);
+        self.ignore_held(input);
         self.is_stale = true;
         if let Some(error) = &error {
             // The code editor shows an error in its log.

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::error_screen::DEAF_FRAMES;
 use super::menu::Menu;
 use super::play::Play;
 use super::{Happened, Screen, Shell};
@@ -109,6 +110,8 @@ impl Shell {
             self.workbench = Some(Box::new(Workbench::new(cart, origin, None, self.desk.clone())));
         }
         let (machine, has_stopped) = (play.as_ref().map(|play| play.machine.clone()), error.is_some());
+        let was_cut_off = has_stopped && play.as_ref().is_some_and(|play| play.is_being_played());
+        self.deaf_frames = if was_cut_off { DEAF_FRAMES } else { 0 };
         self.go_to(Screen::Editors(play.filter(|_| !has_stopped)));
         if let Some(workbench) = &mut self.workbench {
             workbench.return_from(machine, error, self.ui.labelled_input());
@@ -129,7 +132,12 @@ impl Shell {
             return Happened::Nothing;
         };
         workbench.set_keys_by_place(self.ui.input().keys);
-        let exit = workbench.step(input);
+        let deafened = (self.deaf_frames > 0).then(|| Input { typed: String::new(), ..input.clone() });
+        if deafened.is_some() {
+            self.deaf_frames -= 1;
+            workbench.ignore_held(input);
+        }
+        let exit = workbench.step(deafened.as_ref().unwrap_or(input));
         let troubles = workbench.take_troubles();
         self.log.extend(troubles.iter().map(|trouble| LogLine::Notice(printable(trouble).into_owned())));
         self.is_still = !workbench.paint() && exit.is_none();

@@ -12,8 +12,8 @@ const BUTTONS: [(&str, Choice); 3] =
     [("Run again", Choice::RunAgain), ("Edit", Choice::Edit), ("Shelf", Choice::Shelf)];
 const GUTTER_COLUMNS: usize = 7;
 
-/// A player still working the game's buttons must not dismiss the error unread.
-const DEAF_FRAMES: u32 = 30;
+/// A player still working the game's buttons must not dismiss the error unread, or type in the code.
+pub const DEAF_FRAMES: u32 = 30;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Choice {

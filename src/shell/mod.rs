@@ -71,6 +71,8 @@ pub struct Shell {
     workbench: Option<Box<Workbench>>,
     /// The last step left the picture as it was.
     is_still: bool,
+    /// How much longer the editors ignore the keys, after an error has cut a game off.
+    deaf_frames: u32,
     /// Gives each cart that starts its random seed.
     seeds: Box<dyn FnMut() -> u64>,
     settings: Settings,
@@ -94,6 +96,7 @@ impl Shell {
             desk,
             workbench: None,
             is_still: false,
+            deaf_frames: 0,
             seeds,
             settings: settings.clone().unwrap_or_default(),
             may_write_settings: settings.is_ok(),

@@ -28,6 +28,7 @@ pub struct Play {
     /// What the disk holds, or `None` if this play must not write there.
     on_disk: Option<Saved>,
     steps_since_save: u32,
+    steps_since_key: u32,
 }
 
 impl Play {
@@ -42,6 +43,7 @@ impl Play {
             ignored: Input::default(),
             on_disk,
             steps_since_save: STEPS_BETWEEN_SAVES,
+            steps_since_key: u32::MAX,
         }
     }
 
@@ -63,6 +65,7 @@ impl Play {
     pub fn step(&mut self, input: &Input) -> std::result::Result<Step, RunError> {
         self.steps_since_save = self.steps_since_save.saturating_add(1);
         self.gather(input);
+        self.steps_since_key = if self.gathered.keys.is_empty() { self.steps_since_key.saturating_add(1) } else { 0 };
         let input = match &mut self.playback {
             _ if self.machine.is_mid_frame() => Input::default(),
             Some(playback) => playback.next_frame(&mut self.machine),
@@ -86,6 +89,11 @@ impl Play {
         gathered.typed.push_str(&input.typed);
         gathered.mouse.wheel = gathered.mouse.wheel.saturating_add(input.mouse.wheel);
         (gathered.mouse.x, gathered.mouse.y) = (input.mouse.x, input.mouse.y);
+    }
+
+    /// Whether the player has been at the keys in the last half second.
+    pub fn is_being_played(&self) -> bool {
+        self.steps_since_key < FRAMES_PER_SECOND as u32 / 2
     }
 
     pub fn is_live(&self) -> bool {

@@ -138,6 +138,7 @@ fn completion_and_signatures_know_the_api_and_the_cart() {
         editing.text("dark_g").keys("tab").cart().code["main.lua"]
             .contains("rectfill(1, f(2, 3), math.floor, stars.catch(1, DARK_GREY\n")
     );
+    assert_eq!(marked(on("").text("hero:add_n").keys("tab")), "hero:add_node|");
     // Enter is never taken for a choice that the maker has not made.
     assert_eq!(marked(on("").text("x = ci\n")), "x = ci\n|");
 }
@@ -165,6 +166,15 @@ fn an_error_in_a_run_leads_to_its_line_and_the_log() {
     editing.wait(2).looks_like("code-error").text("!");
     assert!(editing.cart().code["stars.lua"].contains("  !trace(x)"));
     assert!(marked(editing.click(60, 184)).contains("  |score += stars"));
+}
+
+#[test]
+fn keys_meant_for_a_game_that_has_just_stopped_do_not_type() {
+    let mut editing = on("function _update() if btn(4) then error('hit') end end");
+    let mashing = "0 key z\n4 key x\n4 type x\n8 key enter\n20 hold key z\n60 type z\n61 release key z";
+    editing.keys("ctrl+r").wait(2).script(mashing);
+    assert!(editing.sitting.shell.is_editing() && !editing.workbench().is_dirty());
+    assert!(editing.text("z").workbench().is_dirty());
 }
 
 #[test]

@@ -10,6 +10,8 @@ use super::source::{KEYWORDS, Source, Token, is_word};
 use crate::console::api;
 use crate::gfx::colour;
 
+/// What the API table puts before the name of an object's method.
+const METHODS: &str = "object:";
 const MOST_COMPLETIONS: usize = 50;
 /// How far back a call's opening bracket is looked for.
 const CALL_REACH: usize = 2000;
@@ -29,7 +31,10 @@ static BUILT_INS: LazyLock<HashMap<&str, BuiltIn>> = LazyLock::new(|| {
 });
 
 pub fn built_in(path: &str) -> Option<&'static BuiltIn> {
-    BUILT_INS.get(path)
+    match path.rsplit_once(':') {
+        Some((_, method)) => BUILT_INS.get(&*[METHODS, method].concat()),
+        None => BUILT_INS.get(path),
+    }
 }
 
 pub fn colour_named(name: &str) -> Option<u8> {
@@ -115,12 +120,13 @@ pub fn parameter(signature: &str, index: usize) -> Range<usize> {
 /// The ways to finish the word that ends at the caret, shortest first. Letter case does not matter in built-in names.
 pub fn completions(source: &Source, word: Range<usize>, files: &[&Source]) -> Vec<String> {
     let (path, typed) = (source.path_to(word.clone()), &source.text[word.clone()]);
-    let owner = &path[..path.len() - typed.len()];
+    let owner = Some(&path[..path.len() - typed.len()]).filter(|owner| !owner.ends_with(':')).unwrap_or(METHODS);
     let starts_well = |name: &&str| name.get(..typed.len()).is_some_and(|start| start.eq_ignore_ascii_case(typed));
     let plain = KEYWORDS.into_iter().chain(colour::NAMED.iter().map(|(name, _)| *name));
     let known = BUILT_INS.keys().copied().chain(plain).filter_map(|name| name.strip_prefix(owner));
     let mut found: BTreeSet<&str> = known.filter_map(|name| name.split('.').next()).filter(starts_well).collect();
-    let is_library = !owner.is_empty() && !found.is_empty();
+    found.retain(|name| !name.contains(':'));
+    let is_library = owner.ends_with('.') && !found.is_empty();
     for file in files.iter().filter(|_| !typed.is_empty() && !is_library) {
         let starts = memmem::find_iter(file.text.as_bytes(), typed).filter(|&at| !file.text[..at].ends_with(is_word));
         let elsewhere = starts.filter(|&at| !(std::ptr::eq(*file, source) && at == word.start) && file.is_code(at));

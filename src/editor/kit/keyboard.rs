@@ -19,6 +19,8 @@ pub(super) struct Keyboard {
     /// This frame's presses that nothing has taken, each with whether it is a repeat.
     pub pressed: Vec<(Chord, bool)>,
     typed: String,
+    /// Keys that were already down when the editors came to the front.
+    left_over: Keys,
     buttons: [u8; PLAYERS],
 }
 
@@ -34,6 +36,11 @@ impl Keyboard {
             self.pressed.push((Chord(key, modifiers), false));
             self.latest = Some((key, 0));
         }
+        // A key that is held on from a game repeats, and must not type.
+        self.left_over.iter().for_each(|key| self.left_over.set(key, input.keys.contains(key)));
+        if self.latest.is_none() && !self.left_over.is_empty() {
+            self.typed.clear();
+        }
         if let Some((key, _)) = self.latest.filter(|(_, held)| *held >= REPEAT_DELAY && held % REPEAT_INTERVAL == 0) {
             self.pressed.push((Chord(key, modifiers), true));
         }
@@ -43,7 +50,7 @@ impl Keyboard {
     }
 
     pub fn ignore_held(&mut self, input: &Input) {
-        *self = Keyboard { down: input.keys, ..Keyboard::default() };
+        *self = Keyboard { down: input.keys, left_over: input.keys, ..Keyboard::default() };
     }
 
     pub fn is_new(&self) -> bool {
