@@ -35,7 +35,7 @@ impl Query {
     /// Where each match starts. All have the length of the query.
     fn matches(&self, text: &str) -> Vec<usize> {
         let [minds_case, whole_words, _] = self.options;
-        let fold = |text: &str| if minds_case { text.to_owned() } else { small_letters(text) };
+        let fold = |text: &str| if minds_case { text.to_owned() } else { small_letters(text, &self.text) };
         let (folded, wanted) = (fold(text), fold(&self.text));
         let is_whole = |&at: &usize| !text[..at].ends_with(is_word) && !text[at + wanted.len()..].starts_with(is_word);
         let found = memmem::find_iter(folded.as_bytes(), &wanted).take_while(|_| !wanted.is_empty());
@@ -52,13 +52,16 @@ impl Query {
     }
 }
 
-/// Lower case in which every character keeps its offset.
-fn small_letters(text: &str) -> String {
-    if text.is_ascii() {
-        return text.to_ascii_lowercase();
+/// Lower case for ASCII and for the other letters of `wanted`, in which every character keeps its offset.
+fn small_letters(text: &str, wanted: &str) -> String {
+    let mut folded = text.to_ascii_lowercase();
+    for letter in wanted.chars().filter(|letter| !letter.is_ascii()) {
+        let (capital, small) = (letter.to_uppercase().to_string(), letter.to_lowercase().to_string());
+        if capital != small && capital.len() == small.len() && !capital.is_ascii() {
+            folded = folded.replace(&capital, &small);
+        }
     }
-    let small = |letter: char| letter.to_lowercase().next().filter(|small| small.len_utf8() == letter.len_utf8());
-    text.chars().map(|letter| small(letter).unwrap_or(letter)).collect()
+    folded
 }
 
 #[derive(Default)]
