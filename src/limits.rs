@@ -161,6 +161,7 @@ limits! {
         ABOUT_BYTES = 64 * KIB, Bytes, "a cart's title, description and tags";
         INPUT_SCRIPT_BYTES = 64 * MIB, Bytes, "an input script";
         MEDIA_BYTES = 64 * MIB, Bytes, "films and recordings";
+        IMPORTED_FILE_BYTES = 256 * MIB, Bytes, "a file to import";
         FILMS = 32, Count, "films";
         RECORDINGS = 64, Count, "recordings";
         CART_PARTS = 64, Count, "parts in a cart";

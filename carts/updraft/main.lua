@@ -5,7 +5,7 @@
 --   plane.lua   how it flies        view_ahead.lua  the first-person view
 --   course.lua  rings and weather   cockpit.lua     the gauges
 --   island.lua  the landscape       model.lua       the voxel plane
---                                   sprites.lua     trees, rings and clouds
+--   noises.lua  how it sounds       sprites.lua     trees, rings and clouds
 --                                   hud.lua         score, title and results
 --                                   colours.lua     shadow and haze
 --
@@ -16,6 +16,7 @@ local cockpit = require "cockpit"
 local flight = require "flight"
 local hud = require "hud"
 local island = require "island"
+local noises = require "noises"
 local plane = require "plane"
 local view_above = require "view_above"
 local view_ahead = require "view_ahead"
@@ -50,6 +51,7 @@ end
 
 function _init()
   best = load_data("best", 0)
+  music("title")
   island.build()
   flight.reset()
   -- Behind the title, the plane circles over the river.
@@ -66,6 +68,7 @@ function _update()
     if btnp("b", 0, false) then in_cockpit = not in_cockpit end
     local was_over = flight.is_over()
     flight.update(stick)
+    noises.update()
     if flight.is_over() and not was_over then end_flight() end
     if flight.since_end > RETRY_DELAY and stick.fresh_flap then new_flight() end
   end

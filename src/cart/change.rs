@@ -96,7 +96,7 @@ impl Cart {
 
     /// Refuses a revision that passes an asset limit, or that could not be saved and opened again. The readers of
     /// the text forms know the rules, so what changed is written and read back.
-    pub(super) fn check_edit_of(&self, old: &Cart) -> Result<()> {
+    pub(crate) fn check_edit_of(&self, old: &Cart) -> Result<()> {
         within(described::SCENES, self.scenes.len())?;
         within(described::PICTURES, self.pictures.len())?;
         within(described::OBJECT_KINDS, self.kinds.len())?;
@@ -142,7 +142,11 @@ impl Cart {
     }
 
     fn names(&self) -> impl Iterator<Item = &String> {
-        self.code.keys().chain(self.pictures.keys()).chain(self.scenes.iter().map(|scene| &scene.name))
+        self.code
+            .keys()
+            .chain(self.pictures.keys())
+            .chain(self.sounds.recordings.keys())
+            .chain(self.scenes.iter().map(|scene| &scene.name))
     }
 
     fn check_names(&self) -> Result<()> {
@@ -152,6 +156,7 @@ impl Cart {
         let mut names = Names::default();
         let mut roles = (self.code.keys().cloned().map(Role::Code))
             .chain(self.pictures.keys().cloned().map(Role::Picture))
+            .chain(self.sounds.recordings.keys().cloned().map(Role::Recording))
             .chain(self.scenes.iter().map(|scene| Role::Scene(scene.name.clone())));
         roles.try_for_each(|role| names.admit_role(&role))
     }

@@ -13,18 +13,44 @@ use super::names::{Names, Role};
 use super::text::{fold, plain_newlines, quoted};
 use super::{About, Cart, Colours, Header, Image, MAIN_FILE, art_text, events, globals, kind, scene_text, sound_text};
 use crate::limits::{BANK_SIDE, PICTURE_HEIGHT, PICTURE_WIDTH, described};
+use crate::media::{Blob, BlobHash};
+use crate::sound::Recording;
 
 /// Stored in cart files by variant number: add new ones at the end.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Entry {
     Text(String),
-    Image { width: usize, height: usize, pixels: Vec<u8> },
+    Image {
+        width: usize,
+        height: usize,
+        pixels: Vec<u8>,
+    },
+    /// Stands for a blob, which is kept apart.
+    Media {
+        hash: BlobHash,
+        size: usize,
+    },
 }
 
 impl From<&Image> for Entry {
     fn from(image: &Image) -> Entry {
         Entry::Image { width: image.width, height: image.height, pixels: image.pixels.clone() }
     }
+}
+
+impl From<&Blob> for Entry {
+    fn from(blob: &Blob) -> Entry {
+        Entry::Media { hash: blob.hash(), size: blob.size() }
+    }
+}
+
+/// The blobs that a cart's media entries stand for, in the same order.
+pub fn blobs(cart: &Cart) -> impl Iterator<Item = (Role, &Blob)> {
+    cart.sounds.recordings.iter().map(|(name, recording)| (Role::Recording(name.clone()), recording.blob()))
+}
+
+pub fn read_blob(role: &Role, blob: &Blob) -> Result<Vec<u8>> {
+    blob.read_all().map_err(|error| CartError::new(error).within(role.path()))
 }
 
 impl Entry {
@@ -97,6 +123,7 @@ pub fn split(cart: &Cart) -> Vec<(Role, Entry)> {
     for scene in &cart.scenes {
         entries.push((Role::Scene(scene.name.clone()), Entry::Text(scene_text::write(scene))));
     }
+    entries.extend(blobs(cart).map(|(role, blob)| (role, Entry::from(blob))));
     entries.sort_by(|a, b| a.0.cmp(&b.0));
     entries
 }
@@ -156,10 +183,22 @@ impl Assembly {
         self.place(role, entry).map_err(|error| error.within(path))
     }
 
+    pub fn add_media(&mut self, path: &str, role: Role, blob: Blob) -> Result<()> {
+        self.names.admit(&role.path())?;
+        let damaged = || CartError::new("damaged: this is not a recording").within(path);
+        let (Role::Recording(name), Some(recording)) = (role, Recording::from_blob(blob)) else {
+            return Err(damaged());
+        };
+        let sounds = Arc::make_mut(&mut self.cart.sounds);
+        sounds.recordings.insert(name, recording.into());
+        sound_text::check_recordings(sounds).map_err(|error| error.within(path))
+    }
+
     fn place(&mut self, role: Role, entry: Entry) -> Result<()> {
         let cart = &mut self.cart;
         match &role {
             Role::About | Role::Label => refuse!("damaged: this belongs in the header"),
+            Role::Recording(_) => refuse!("damaged: this is not a recording"),
             Role::Colours => cart.colours = Arc::new(art_text::read_colours(&entry.into_text()?)?),
             Role::Code(name) => drop(Arc::make_mut(&mut cart.code).insert(name.clone(), entry.into_text()?.into())),
             Role::Bank(number) => {

@@ -1,4 +1,4 @@
-//! The file form, `game.cart`: the sections `description`, `label` and `content`.
+//! The file form, `game.cart`: the sections `description`, `label` and `content`, and then the blobs of its media.
 
 use std::io::Read;
 use std::sync::Arc;
@@ -9,7 +9,8 @@ use super::names::Role;
 use super::sections::{Format, Reader};
 use super::text::{self, quoted};
 use super::{About, Cart, FORMAT_VERSION, Header};
-use crate::limits::{ABOUT_BYTES, PICTURE_HEIGHT, PICTURE_WIDTH, UNPACKED_CART_BYTES, described};
+use crate::limits::{ABOUT_BYTES, MEDIA_BYTES, PICTURE_HEIGHT, PICTURE_WIDTH, UNPACKED_CART_BYTES, described};
+use crate::media::{Blob, Store};
 
 /// The first bytes of every cart file.
 pub const MAGIC: &[u8; 8] = b"RAILCART";
@@ -21,6 +22,20 @@ const LABEL_BYTES: usize = PICTURE_WIDTH * PICTURE_HEIGHT + 16;
 
 /// The same cart always gives the same bytes.
 pub fn write(cart: &Cart) -> Result<Vec<u8>> {
+    let mut bytes = write_sections(cart)?;
+    for (role, blob) in entries::blobs(cart) {
+        bytes.extend(entries::read_blob(&role, blob)?);
+    }
+    Ok(bytes)
+}
+
+/// Reads every blob, which opening a cart does not, to see that none is damaged.
+pub fn check_media(cart: &Cart) -> Result<()> {
+    entries::blobs(cart).try_for_each(|(role, blob)| entries::read_blob(&role, blob).map(drop))
+}
+
+/// All but the media, which is what the limit on a packed cart counts.
+pub(super) fn write_sections(cart: &Cart) -> Result<Vec<u8>> {
     let about = cart.about.to_toml()?;
     let label = cart.label.as_deref().map(|label| postcard::to_stdvec(&Entry::from(label)));
     let label = label.transpose().map_err(CartError::new)?;
@@ -35,18 +50,51 @@ pub fn write(cart: &Cart) -> Result<Vec<u8>> {
 }
 
 pub fn read(source: impl Read) -> Result<Cart> {
-    let mut sections = FORMAT.open(source)?;
+    let mut bytes = Vec::new();
+    source.take(2 * (UNPACKED_CART_BYTES + MEDIA_BYTES) as u64).read_to_end(&mut bytes).map_err(CartError::new)?;
+    open(Arc::new(bytes))
+}
+
+/// Leaves the media in the store, to be read as they are played.
+pub fn open(store: Arc<dyn Store>) -> Result<Cart> {
+    let mut front = Front { store: &*store, position: 0 };
+    let mut sections = FORMAT.open(&mut front)?;
     let mut assembly = Assembly::new(header(&mut sections)?)?;
     let content = sections.required("content", UNPACKED_CART_BYTES)?;
-    sections.finish()?;
-    let mut rest = &content[..];
+    sections.refuse_unknown()?;
+    let (mut rest, mut end) = (&content[..], front.position);
     while !rest.is_empty() {
         let (path, entry): (&str, Entry);
         ((path, entry), rest) = postcard::take_from_bytes(rest).map_err(garbled)?;
         let Some(role) = Role::of(path) else { refuse!("{} is not a file that a cart can hold", quoted(path)) };
-        assembly.add(path, role, entry)?;
+        match entry {
+            Entry::Media { size, .. } if size as u64 > store.size() - end => refuse!("damaged: the file is cut short"),
+            Entry::Media { hash, size } => {
+                assembly.add_media(path, role, Blob::stored(hash, size, store.clone(), end))?;
+                end += size as u64;
+            }
+            entry => assembly.add(path, role, entry)?,
+        }
+    }
+    if end < store.size() {
+        refuse!("damaged: there are bytes after its end");
     }
     assembly.finish()
+}
+
+/// Reads a store from its start.
+struct Front<'a> {
+    store: &'a dyn Store,
+    position: u64,
+}
+
+impl Read for Front<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let count = (self.store.size() - self.position).min(buffer.len() as u64);
+        self.store.read_at(self.position, &mut buffer[..count as usize])?;
+        self.position += count;
+        Ok(count as usize)
+    }
 }
 
 /// Reads only the front of the file.

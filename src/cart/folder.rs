@@ -9,7 +9,7 @@ pub use super::names::MAX_DEPTH;
 use super::names::Role;
 use super::png_art::{self, Painter};
 use super::text::{self, fold};
-use super::{About, Cart, Colours, Header, MAIN_FILE};
+use super::{About, Cart, Colours, Header, MAIN_FILE, sound_file};
 
 /// Contents by path from the top of the folder, with `/` between the parts.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -22,6 +22,11 @@ pub fn owns(path: &str) -> bool {
 /// Whether a file makes its folder a cart.
 pub fn marks_a_cart(path: &str) -> bool {
     Role::of(path).is_some_and(|role| role == Role::About || role.path() == MAIN_FILE)
+}
+
+/// Whether a file counts against the limit on media, and not against that on the rest of the cart.
+pub fn is_media(path: &str) -> bool {
+    matches!(Role::of(path), Some(Role::Recording(_)))
 }
 
 /// Whether a file is `cart.toml`.
@@ -40,6 +45,9 @@ pub fn near_miss(path: &str) -> Option<&'static str> {
     match path.rsplit_once('/').unwrap_or(("", &path)) {
         _ if owns(&path) => None,
         ("banks", name) if name.ends_with(".png") => Some("not used: sprite banks are named 0.png to 7.png"),
+        ("recordings", name) if name.ends_with(".ogg") || name.ends_with(".flac") => {
+            Some("not used: bring it in with \"railcart import\"")
+        }
         ("", "colors.txt") => Some("not used: the cart's colours go in colours.txt"),
         _ => None,
     }
@@ -85,6 +93,13 @@ pub fn read(files: &Files, notes: &mut Vec<String>) -> Result<Cart> {
     let (images, texts): (Vec<_>, Vec<_>) = by_role.into_iter().partition(|(role, _)| is_image(role));
 
     let mut assembly = Assembly::new(header(files, notes)?)?;
+    let (media, texts): (Vec<_>, Vec<_>) = texts.into_iter().partition(|(_, path)| is_media(path));
+    for (role, path) in media {
+        let mut altered = Vec::new();
+        let recording = sound_file::read(files[path].clone(), &mut altered).map_err(|error| error.within(path))?;
+        notes.extend(altered.iter().map(|note| format!("{path}: {note}")));
+        assembly.add_media(path, role, recording.blob().clone())?;
+    }
     for (role, path) in texts {
         let text = text::decode(&files[path]).map_err(|error| error.within(path))?;
         assembly.add(path, role, Entry::Text(text))?;
@@ -129,6 +144,10 @@ pub fn changes(cart: &Cart, existing: &Files) -> Result<Changes> {
         let path = old_path.cloned().unwrap_or_else(|| role.path());
         let bytes = match entry {
             Entry::Text(text) => text.into_bytes(),
+            Entry::Media { .. } => {
+                let (_, blob) = entries::blobs(cart).find(|(other, _)| *other == role).expect("the entry came from it");
+                entries::read_blob(&role, blob)?
+            }
             image => png_art::write(&image.into_image(&role)?, (role != Role::Label).then_some(&cart.colours))?,
         };
         write.insert(path, bytes);
@@ -139,6 +158,9 @@ pub fn changes(cart: &Cart, existing: &Files) -> Result<Changes> {
 fn already_holds(bytes: &[u8], role: &Role, entry: &Entry, colours: &Colours) -> bool {
     match entry {
         Entry::Text(new) => text::decode(bytes).is_ok_and(|old| entries::tidy(role, old).is_ok_and(|old| old == *new)),
+        Entry::Media { .. } => {
+            sound_file::read(bytes.to_vec(), &mut Vec::new()).is_ok_and(|old| Entry::from(old.blob()) == *entry)
+        }
         Entry::Image { .. } => {
             let mut painter = if *role == Role::Label { Painter::for_label() } else { Painter::for_art(colours) };
             let same_pixels = painter.read(role, bytes).is_ok_and(|old| old == *entry);

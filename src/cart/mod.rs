@@ -24,6 +24,7 @@ mod scene_text;
 mod sections;
 mod settings;
 pub(crate) mod sound_text;
+pub mod sound_file;
 pub mod text;
 mod usage;
 pub mod words;

@@ -33,6 +33,7 @@ pub enum Role {
     Effects,
     Patterns,
     Songs,
+    Recording(String),
 }
 
 impl Role {
@@ -62,6 +63,7 @@ impl Role {
             ("sound", "effects", "txt") => Role::Effects,
             ("sound", "patterns", "txt") => Role::Patterns,
             ("sound", "songs", "txt") => Role::Songs,
+            ("recordings", _, "wav") => Role::Recording(name.to_owned()),
             _ => return None,
         })
     }
@@ -85,6 +87,7 @@ impl Role {
             Role::Effects => "sound/effects.txt".to_owned(),
             Role::Patterns => "sound/patterns.txt".to_owned(),
             Role::Songs => "sound/songs.txt".to_owned(),
+            Role::Recording(name) => format!("recordings/{name}.wav"),
         }
     }
 }

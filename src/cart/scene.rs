@@ -36,6 +36,8 @@ pub struct Setup {
     pub panel: Option<String>,
     /// The kind that the camera follows. Without one, it follows the player.
     pub follow: Option<String>,
+    /// The music that starts here. An empty name is silence, and without one the music carries on.
+    pub song: Option<String>,
     pub split: Split,
     /// From back to front.
     pub backdrops: Vec<Backdrop>,

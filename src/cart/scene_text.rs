@@ -27,7 +27,8 @@ use crate::limits::{
 };
 
 const FLIP_LETTERS: [(char, u16); 3] = [('x', Tile::FLIP_X), ('y', Tile::FLIP_Y), ('d', Tile::FLIP_DIAGONAL)];
-const KEYWORDS: &str = "room, background, size, viewport, panel, follow, split, backdrop, object, layer, bank or tile";
+const KEYWORDS: &str =
+    "room, background, size, viewport, panel, follow, song, split, backdrop, object, layer, bank or tile";
 
 pub fn write(scene: &Scene) -> String {
     let mut blocks = vec![write_setup(&scene.setup), scene.objects.iter().map(write_object).collect()];
@@ -36,7 +37,7 @@ pub fn write(scene: &Scene) -> String {
     blocks.join("\n")
 }
 
-fn write_setup(Setup { room, background, size, viewport, panel, follow, split, backdrops }: &Setup) -> String {
+fn write_setup(Setup { room, background, size, viewport, panel, follow, song, split, backdrops }: &Setup) -> String {
     let lines = [
         room.map(|(column, row)| format!("room {column} {row}")),
         background.map(|colour| format!("background {colour}")),
@@ -44,6 +45,7 @@ fn write_setup(Setup { room, background, size, viewport, panel, follow, split, b
         viewport.map(|area| format!("viewport {}", with_commas(&[area.x, area.y, area.width, area.height]))),
         panel.as_ref().map(|scene| format!("panel {}", words::name(scene))),
         follow.as_ref().map(|kind| format!("follow {}", words::name(kind))),
+        song.as_ref().map(|song| format!("song {}", words::name(song))),
         (*split != Split::None).then(|| format!("split {}", split.name())),
     ];
     let backdrop =
@@ -103,6 +105,7 @@ pub fn read(name: &str, text: &str) -> Result<Scene> {
                 setup.viewport = Some(Rect::new(parts[0], parts[1], parts[2], parts[3]));
             }
             ("panel", _) => setup.panel = Some(words.text("the panel's scene")?),
+            ("song", _) => setup.song = Some(words.text("the song")?),
             ("follow", _) => setup.follow = Some(words.name("the kind to follow")?),
             ("split", _) => {
                 setup.split = Split::ALL[read_one(Range::Choice(Split::NAMES), words, "the split")? as usize]

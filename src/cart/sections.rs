@@ -110,11 +110,16 @@ impl<R: Read> Reader<R> {
         self.optional(name, max_bytes)?.ok_or_else(|| CartError::new(format!("damaged: its {name} is missing")))
     }
 
+    pub fn refuse_unknown(&self) -> Result<()> {
+        match self.sections.front() {
+            Some(section) => refuse!("damaged: it has an unknown section, {}", quoted(&section.name)),
+            None => Ok(()),
+        }
+    }
+
     /// Refuses anything left over, which saving again would drop.
     pub fn finish(mut self) -> Result<()> {
-        if let Some(section) = self.sections.front() {
-            refuse!("damaged: it has an unknown section, {}", quoted(&section.name));
-        }
+        self.refuse_unknown()?;
         if !take(&mut self.source, 1)?.is_empty() {
             refuse!("damaged: there are bytes after its end");
         }

@@ -314,6 +314,7 @@ pub fn write_songs(songs: &Numbered<Song>) -> String {
 
 /// Refuses an edit that could not be saved and opened again.
 pub fn check_edit(new: &Sounds, old: &Sounds) -> Result<()> {
+    check_recordings(new)?;
     if new.effects != old.effects {
         read_effects(&write_effects(&new.effects))?;
     }
@@ -323,4 +324,15 @@ pub fn check_edit(new: &Sounds, old: &Sounds) -> Result<()> {
     let mut changed = new.patterns.clone();
     changed.retain(|number, pattern| old.patterns.get(number) != Some(pattern));
     read_patterns(&write_patterns(&changed)).map(drop)
+}
+
+pub fn check_recordings(sounds: &Sounds) -> Result<()> {
+    for (limit, used) in
+        [(described::RECORDINGS, sounds.recordings.len()), (described::MEDIA_BYTES, sounds.media_bytes())]
+    {
+        if used > limit.max {
+            refuse!("there is no room for this recording: {limit}");
+        }
+    }
+    Ok(())
 }

@@ -29,7 +29,7 @@ impl fmt::Display for Usage {
 impl Cart {
     /// This packs the cart, to learn its packed size.
     pub fn usage(&self) -> Result<Vec<Usage>> {
-        let (packed, unpacked) = (file::write(self)?.len(), entries::serialise(&entries::split(self)).len());
+        let (packed, unpacked) = (file::write_sections(self)?.len(), entries::serialise(&entries::split(self)).len());
         let mut usage = self.quick_usage();
         usage.push(Usage { key: "packed_bytes", limit: described::PACKED_CART_BYTES, used: packed });
         usage.push(Usage { key: "unpacked_bytes", limit: described::UNPACKED_CART_BYTES, used: unpacked });
@@ -61,6 +61,8 @@ impl Cart {
             usage("sound_effects", described::SOUND_EFFECTS, self.sounds.effects.len()),
             usage("patterns", described::PATTERNS, self.sounds.patterns.len()),
             usage("songs", described::SONGS, self.sounds.songs.len()),
+            usage("recordings", described::RECORDINGS, self.sounds.recordings.len()),
+            usage("media_bytes", described::MEDIA_BYTES, self.sounds.media_bytes()),
         ]
     }
 }

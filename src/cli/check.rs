@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use super::Failed;
-use crate::cart::{Cart, CartError, Usage};
+use crate::cart::{Cart, CartError, Usage, file};
 use crate::host::carts::{self, Opened};
 use crate::host::terminal;
 use crate::lua::{self, SyntaxError};
@@ -48,6 +48,7 @@ fn examine(name: &Path, Opened { cart, root, mut notes, .. }: Opened) -> Report 
         if fault.is_certain { errors.push(error) } else { notes.push(error.to_string()) }
     }
     let usage = cart.usage().map_err(|error| errors.push(error.within(name.display()))).unwrap_or_default();
+    errors.extend(file::check_media(&cart).err().map(|error| error.within(name.display())));
     let over = usage.iter().filter(|usage| usage.is_over());
     errors.extend(over.map(|usage| CartError::new(usage).within(name.display())));
     Report { cart: Some(cart), usage, errors, warnings: notes }

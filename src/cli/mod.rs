@@ -2,6 +2,7 @@
 
 mod check;
 mod events;
+mod import;
 mod lua;
 mod make;
 mod run;
@@ -94,6 +95,14 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Bring WAV, Ogg Vorbis or FLAC sound into a cart
+    Import {
+        /// A .cart file or a cart folder
+        cart: PathBuf,
+        /// Each is named after its file, and replaces what had that name
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+    },
     /// Run plain Lua on the console's VM, with no cycle or memory limit
     Lua {
         file: PathBuf,
@@ -138,6 +147,7 @@ pub fn main() -> ExitCode {
         Some(Command::Unpack { cart, output, force }) => make::unpack(&cart, &output, force.into()),
         Some(Command::Events { cart, flags }) => events::events(&cart, &flags),
         Some(Command::Check { cart, json }) => check::check(&cart, json),
+        Some(Command::Import { cart, files }) => import::import(&cart, &files),
         Some(Command::Lua { file, arguments }) => return lua::lua(&file, &arguments),
     };
     if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }

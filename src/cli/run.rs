@@ -8,12 +8,13 @@ use clap::Args;
 
 use super::{Failed, Force, open};
 use crate::cart::{CartError, text};
-use crate::console::Script;
+use crate::console::{Machine, Script};
 use crate::host::carts::Opened;
 use crate::host::desk::HomeDesk;
 use crate::host::files::{self, Existing};
 use crate::host::headless::{self, Options, Outcome};
 use crate::host::home::Home;
+use crate::host::record::Recorder;
 use crate::host::session::Session;
 use crate::host::terminal;
 use crate::limits::described;
@@ -37,12 +38,20 @@ pub struct RunFlags {
     /// Write the last frame as a 320x200 PNG
     #[arg(long, value_name = "F.png")]
     screenshot: Option<PathBuf>,
+    /// Write the sound as a WAV file
+    #[arg(long, value_name = "F.wav", value_parser = wav_path)]
+    record: Option<PathBuf>,
     /// End with a line of JSON about the run
     #[arg(long)]
     stats: bool,
-    /// Replace the screenshot's file if it exists
+    /// Replace the screenshot or the recording if it exists
     #[arg(long)]
     force: bool,
+}
+
+fn wav_path(path: &str) -> Result<PathBuf, &'static str> {
+    let is_wav = Path::new(path).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wav"));
+    if is_wav { Ok(path.into()) } else { Err("the name must end in .wav") }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,20 +65,26 @@ pub fn run(name: Option<&Path>, mode: Mode, flags: RunFlags) -> Result<(), Faile
     let script = flags.input.as_deref().map(read_script).transpose()?;
     let existing = Existing::from(Force { force: flags.force });
     // Refused now, and not at the end of a long game.
-    if let Some(path) = flags.screenshot.as_ref().filter(|path| existing == Existing::Keep && path.exists()) {
+    if let Some(path) =
+        flags.screenshot.iter().chain(&flags.record).find(|path| existing == Existing::Keep && path.exists())
+    {
         return Err(files::already_exists(path).into());
     }
+    let mut recorder = flags.record.as_ref().map(|path| Recorder::create(path, existing)).transpose()?;
     let (outcome, left_on_error) = match opened {
         _ if flags.headless && mode == Mode::Edit => {
             let mut session = session(opened, mode, script, &flags, HomeDesk::headless(Home::find()?))?;
+            session.recorder = recorder.take();
             while session.step(&Devices::default()) {}
+            recorder = session.recorder.take();
             (session.finish(), false)
         }
         Some(Opened { cart, .. }) if flags.headless => {
             let options = Options { frames: flags.frames, script, seed: flags.seed.unwrap_or(0) };
-            (headless::run(Arc::new(cart), options), false)
+            let record = |machine: &Machine| recorder.iter_mut().for_each(|recorder| recorder.add(machine.samples()));
+            (headless::run_watched(Arc::new(cart), options, record), false)
         }
-        _ => in_window(|desk| session(opened, mode, script, &flags, desk))?,
+        _ => in_window(&mut recorder, |desk| session(opened, mode, script, &flags, desk))?,
     };
     outcome.error.iter().for_each(terminal::err);
     if flags.stats {
@@ -78,6 +93,7 @@ pub fn run(name: Option<&Path>, mode: Mode, flags: RunFlags) -> Result<(), Faile
     if let Some(path) = &flags.screenshot {
         files::write(path, &headless::screenshot(&outcome.frame), existing)?;
     }
+    recorder.map(Recorder::finish).transpose()?;
     if left_on_error || outcome.error.is_some() { Err(Failed) } else { Ok(()) }
 }
 
@@ -111,20 +127,28 @@ fn session(
 
 /// Also says whether the window was closed on the error screen.
 #[cfg(feature = "desktop")]
-fn in_window(start: impl FnOnce(HomeDesk) -> Result<Session, CartError>) -> Result<(Outcome, bool), CartError> {
+fn in_window(
+    recorder: &mut Option<Recorder>,
+    start: impl FnOnce(HomeDesk) -> Result<Session, CartError>,
+) -> Result<(Outcome, bool), CartError> {
     use crate::host::desktop::{self, Desktop};
 
     let desktop = Desktop::connect()?;
     // Made now so that people can find it. If that fails, the first save will say why.
     std::fs::create_dir_all(Home::find()?.carts_folder()).ok();
     let mut session = start(HomeDesk::in_window(Home::find()?, desktop::clipboard()))?;
+    session.recorder = recorder.take();
     let shown = desktop.run(&mut session);
+    *recorder = session.recorder.take();
     let left_on_error = session.shell.is_showing_error();
     let outcome = session.finish();
     shown.map(|()| (outcome, left_on_error))
 }
 
 #[cfg(not(feature = "desktop"))]
-fn in_window(_: impl FnOnce(HomeDesk) -> Result<Session, CartError>) -> Result<(Outcome, bool), CartError> {
+fn in_window(
+    _: &mut Option<Recorder>,
+    _: impl FnOnce(HomeDesk) -> Result<Session, CartError>,
+) -> Result<(Outcome, bool), CartError> {
     Err(CartError::new("this build cannot open a window. Use: railcart run CART --headless"))
 }

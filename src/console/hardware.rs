@@ -10,6 +10,7 @@ use super::saved_data::SavedData;
 use super::video::Video;
 use crate::cart::{Bank, Cart};
 use crate::limits::BANKS;
+use crate::sound::Chip;
 use crate::stage::Stage;
 
 #[derive(Clone, Debug)]
@@ -22,6 +23,9 @@ pub(crate) struct Hardware {
     /// The bank that sprites come from.
     pub(super) bank: usize,
     pub(super) video: Video,
+    pub(super) chip: Chip,
+    /// The song that the last frame's scene named.
+    pub(super) scene_song: Option<String>,
     pub(super) controls: Controls,
     /// The keys that the cart has asked about in this frame.
     pub(super) keys_read: Keys,
@@ -53,6 +57,8 @@ impl Hardware {
             bridge: Bridge::default(),
             bank: 0,
             video: Video::new(&cart),
+            chip: Chip::new(cart.sounds.clone()),
+            scene_song: None,
             controls: Controls::default(),
             keys_read: Keys::default(),
             frame: 0,

@@ -13,6 +13,7 @@ use super::video::Frame;
 use crate::cart::{Cart, MAIN_FILE, Usage};
 use crate::limits::{CYCLES_PER_FRAME, ENDLESS_FRAME_BUDGETS, LUA_MEMORY_BYTES, described};
 use crate::lua::{Libraries, Lua, Options, Status, Value};
+use crate::sound::{Chip, Samples};
 
 /// What, with the cart and its input, decides everything that happens.
 #[derive(Clone, Debug, Default)]
@@ -105,6 +106,7 @@ pub struct Machine {
     claimed_keys: Keys,
     /// The input of a frame that a half-rate cart sat out.
     missed_input: Option<Input>,
+    chip_before_slow_frame: Option<Box<Chip>>,
 }
 
 impl Machine {
@@ -125,6 +127,7 @@ impl Machine {
             meters: Meters::default(),
             claimed_keys: Keys::default(),
             missed_input: None,
+            chip_before_slow_frame: None,
         }
     }
 
@@ -179,6 +182,20 @@ impl Machine {
     /// The last complete frame.
     pub fn frame(&self) -> &Frame {
         &self.shown
+    }
+
+    /// The sound of the last complete frame.
+    pub fn samples(&self) -> &Samples {
+        self.hardware.chip.samples()
+    }
+
+    pub fn chip(&self) -> &Chip {
+        &self.hardware.chip
+    }
+
+    /// If the last frame took more than one step, the chip as it was about to render that frame's sound.
+    pub fn chip_before_slow_frame(&self) -> Option<&Chip> {
+        self.chip_before_slow_frame.as_deref()
     }
 
     /// How many frames are complete. Unlike the cart's own count, `reset()` does not restart it.
@@ -267,8 +284,9 @@ impl Machine {
     /// A held button stays held, so the press that restarts a game does not also start the new one.
     fn restart(&mut self) {
         let kept = std::mem::take(&mut self.hardware.kept);
-        let controls = self.hardware.controls.clone();
-        self.hardware = Hardware { controls, ..Hardware::new(self.hardware.cart.clone(), kept) };
+        let (controls, mut chip) = (self.hardware.controls.clone(), std::mem::take(&mut self.hardware.chip));
+        chip.stop_all();
+        self.hardware = Hardware { controls, chip, ..Hardware::new(self.hardware.cart.clone(), kept) };
         self.lua = new_lua(self.lua.random(), &mut self.hardware);
     }
 
@@ -362,6 +380,9 @@ impl Machine {
             ..self.meters
         };
         hardware.frame += 1;
+        api::sound::follow_scene(hardware);
+        self.chip_before_slow_frame = (self.unfinished_steps > 0).then(|| hardware.chip.clone().into());
+        hardware.chip.render();
         self.shown = hardware.video.frame();
         self.claimed_keys = hardware.keys_read;
         self.frames += 1;

@@ -13,7 +13,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::files::{self, Existing, failed};
 use crate::cart::folder::{self, Changes, Files};
 use crate::cart::{Cart, CartError, Header, Result};
-use crate::limits::{UNPACKED_CART_BYTES, described};
+use crate::limits::{IMPORTED_FILE_BYTES, UNPACKED_CART_BYTES, described};
 
 const STAGING: &str = ".railcart-staging";
 const PENDING: &str = ".railcart-pending";
@@ -164,7 +164,8 @@ fn refuse_linked_folders(root: &Path, name: &str) -> Result<()> {
 /// Reads the files that `wanted` picks. `notes` hears of those that a maker might expect to count but do not.
 fn gather(root: &Path, depth: usize, wanted: fn(&str) -> bool, notes: &mut Vec<String>) -> Result<Files> {
     let real_root = root.canonicalize().map_err(failed(root))?;
-    let (mut found, mut room) = (Files::new(), UNPACKED_CART_BYTES);
+    // Media may be files that shrink when they are converted.
+    let (mut found, mut room, mut media_room) = (Files::new(), UNPACKED_CART_BYTES, IMPORTED_FILE_BYTES);
     for entry in walk(root, depth) {
         let entry = entry.map_err(|error| {
             let path = error.path().unwrap_or(root).to_owned();
@@ -187,8 +188,12 @@ fn gather(root: &Path, depth: usize, wanted: fn(&str) -> bool, notes: &mut Vec<S
         } else if found.len() == described::CART_FILES.max {
             return refuse(&format!("one file too many: {}", described::CART_FILES));
         } else {
-            let bytes = files::read(path, room, described::UNPACKED_CART_BYTES)?;
-            room -= bytes.len();
+            let (room, limit) = match folder::is_media(&name) {
+                true => (&mut media_room, described::MEDIA_BYTES),
+                false => (&mut room, described::UNPACKED_CART_BYTES),
+            };
+            let bytes = files::read(path, *room, limit)?;
+            *room -= bytes.len();
             found.insert(name, bytes);
         }
     }

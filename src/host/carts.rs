@@ -95,7 +95,7 @@ fn open_path(path: &Path) -> Result<Opened> {
     let root = path.parent().filter(|_| form == Form::Lua).unwrap_or(path).to_owned();
     let cart = match form {
         Form::Folder => cart_folder::read(path, &mut notes)?,
-        Form::File => file::read(reader(path)?).map_err(in_file)?,
+        Form::File => file::open(Arc::new(files::HeldOpen::new(path)?)).map_err(in_file)?,
         Form::Lua => {
             let bytes = files::read(path, UNPACKED_CART_BYTES, described::UNPACKED_CART_BYTES)?;
             let name = path.file_name().unwrap_or_default().to_string_lossy();

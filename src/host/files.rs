@@ -1,13 +1,15 @@
 //! Reading with a size limit, and writing so that a crash or a full disk leaves the old file whole.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use tempfile::NamedTempFile;
 
 use crate::cart::{CartError, Result};
 use crate::limits::Limit;
+use crate::media::Store;
 
 /// What to do when the file is already there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,22 +40,54 @@ pub fn read(path: &Path, room: usize, limit: Limit) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// A file that media are read from. Saving renames a new file into its place, so this goes on seeing the old one.
+pub struct HeldOpen {
+    file: Mutex<File>,
+    size: u64,
+}
+
+impl HeldOpen {
+    pub fn new(path: &Path) -> Result<HeldOpen> {
+        let file = File::open(path).map_err(failed(path))?;
+        Ok(HeldOpen { size: file.metadata().map_err(failed(path))?.len(), file: file.into() })
+    }
+}
+
+impl Store for HeldOpen {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        file.seek(SeekFrom::Start(offset))?;
+        file.read_exact(buffer)
+    }
+}
+
 pub fn write(path: &Path, bytes: &[u8], existing: Existing) -> Result<()> {
+    let mut temporary = begin(path)?;
+    temporary.as_file_mut().write_all(bytes).map_err(failed(path))?;
+    commit(temporary, path, existing)
+}
+
+/// A file beside `path`, for contents that come a little at a time. Dropping it removes it.
+pub fn begin(path: &Path) -> Result<NamedTempFile> {
     check_replaceable(path)?;
-    let stage = || {
-        fs::create_dir_all(folder_of(path))?;
-        let temporary = temporary_in(folder_of(path))?;
-        fill(temporary.as_file(), bytes, path)?;
-        Ok(temporary.into_temp_path())
-    };
-    let temporary = stage().map_err(failed(path))?;
+    fs::create_dir_all(folder_of(path)).and_then(|()| temporary_in(folder_of(path))).map_err(failed(path))
+}
+
+pub fn commit(temporary: NamedTempFile, path: &Path, existing: Existing) -> Result<()> {
+    settle(temporary.as_file(), path).map_err(failed(path))?;
+    let temporary = temporary.into_temp_path();
     let renamed = match existing {
-        Existing::Keep => temporary.persist_noclobber(path),
-        Existing::Replace => temporary.persist(path),
+        Existing::Keep => temporary.persist_noclobber(path).map_err(|failure| failure.error),
+        // On Windows only the standard library's rename replaces a file that is held open.
+        Existing::Replace => fs::rename(&temporary, path),
     };
-    renamed.map_err(|failure| match failure.error.kind() {
+    renamed.map_err(|error| match error.kind() {
         ErrorKind::AlreadyExists => already_exists(path),
-        _ => failed(path)(failure.error),
+        _ => failed(path)(error),
     })?;
     sync_folder(folder_of(path));
     Ok(())
@@ -62,13 +96,14 @@ pub fn write(path: &Path, bytes: &[u8], existing: Existing) -> Result<()> {
 /// Makes a new file, safely on the disk, that is to take the place of `old`.
 pub fn create_like(path: &Path, bytes: &[u8], old: &Path) -> io::Result<()> {
     fs::create_dir_all(folder_of(path))?;
-    fill(&File::create_new(path)?, bytes, old)?;
+    let mut file = File::create_new(path)?;
+    file.write_all(bytes)?;
+    settle(&file, old)?;
     sync_folder(folder_of(path));
     Ok(())
 }
 
-fn fill(mut file: &File, bytes: &[u8], old: &Path) -> io::Result<()> {
-    file.write_all(bytes)?;
+fn settle(file: &File, old: &Path) -> io::Result<()> {
     if let Ok(old) = fs::metadata(old) {
         file.set_permissions(old.permissions())?;
     }

@@ -71,6 +71,11 @@ impl Stats {
 
 /// Runs a cart with no saved data, printing its log as it goes.
 pub fn run(cart: Arc<Cart>, options: Options) -> Outcome {
+    run_watched(cart, options, |_| {})
+}
+
+/// The same, showing `watch` the machine after each frame.
+pub fn run_watched(cart: Arc<Cart>, options: Options, mut watch: impl FnMut(&Machine)) -> Outcome {
     let frames = options.frames.or(options.script.as_ref().map(Script::frames)).unwrap_or(DEFAULT_FRAMES);
     let mut machine = Machine::new(cart, Boot { seed: options.seed, saved_data: Vec::new() });
     let mut playback = Playback::new(options.script.unwrap_or_default());
@@ -85,6 +90,7 @@ pub fn run(cart: Arc<Cart>, options: Options) -> Outcome {
             print_log(&mut machine);
             if step? == Step::Frame {
                 stats.add_frame(&machine, spent);
+                watch(&machine);
                 return Ok(());
             }
         }

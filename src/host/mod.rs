@@ -10,6 +10,8 @@ pub mod desktop;
 pub mod files;
 pub mod headless;
 pub mod home;
+pub mod record;
 pub mod script;
 pub mod session;
+pub mod sound_queue;
 pub mod terminal;

@@ -3,12 +3,15 @@
 use std::time::{Duration, Instant};
 
 use super::headless::{self, Outcome, Stats};
-use crate::console::{Frame, Playback, RunError, Script};
+use super::record::Recorder;
+use crate::console::{Frame, Machine, Playback, RunError, Script};
 use crate::gfx::{Canvas, Palette};
 use crate::shell::{Devices, Happened, Shell};
 
 pub struct Session {
     pub shell: Shell,
+    /// Gets each of the cart's frames, or for `edit`, whatever is heard.
+    pub recorder: Option<Recorder>,
     /// The run ends after this many frames, or at the cart's first error.
     frame_limit: Option<u64>,
     stats: Stats,
@@ -30,7 +33,7 @@ impl Session {
     pub fn new(shell: Shell, frame_limit: Option<u64>) -> Session {
         let (stats, frame_time) = Default::default();
         let last_frame = Frame { image: Canvas::screen().into_image(), palette: Palette::ted() };
-        Session { shell, frame_limit, stats, frame_time, last_frame, error: None, editing: None }
+        Session { shell, recorder: None, frame_limit, stats, frame_time, last_frame, error: None, editing: None }
     }
 
     pub fn editing(shell: Shell, steps: Option<u64>, script: Option<Script>) -> Session {
@@ -54,6 +57,16 @@ impl Session {
         let started = Instant::now();
         let happened = self.shell.step(scripted.as_ref().unwrap_or(devices));
         self.print_log();
+        if let Some(recorder) = &mut self.recorder {
+            let has_played = |machine: &&Machine| matches!(happened, Happened::Played) && !machine.is_mid_frame();
+            let frame = self.shell.machine().filter(has_played).map(Machine::samples);
+            self.editing
+                .as_ref()
+                .map(|_| self.shell.samples())
+                .or(frame)
+                .into_iter()
+                .for_each(|samples| recorder.add(samples));
+        }
         match (happened, self.shell.machine()) {
             (Happened::Played, Some(machine)) => {
                 self.frame_time += started.elapsed();

@@ -1,5 +1,6 @@
 //! The boot screen: a Plus/4 wakes up, and a train of little carts rolls in with its name.
 
+use super::audio::Audio;
 use super::railway::{self, ENGINE_WIDTH, TUB_WIDTH};
 use super::style::{HEIGHT, RAINBOW, WIDTH, grown, ted};
 use crate::gfx::{Canvas, Font, Rect, colour};
@@ -25,6 +26,23 @@ impl Boot {
     pub fn step(&mut self) -> bool {
         self.frame += 1;
         self.frame < ENDS
+    }
+
+    /// The engine puffs in from the right, each letter rings as it hops, and the whistle blows a major chord.
+    pub fn play_jingle(&self, audio: &mut Audio) {
+        const PUFFS: [i32; 6] = [0, 5, 11, 18, 26, 35];
+        const LETTERS: [u8; 8] = [67, 69, 72, 74, 76, 79, 81, 84];
+        const WHISTLE: [u8; 3] = [72, 76, 79];
+        let pan = |x: i32| (2 * x - WIDTH) as f32 / WIDTH as f32 * 0.7;
+        if let Some(puff) = PUFFS.iter().position(|frame| *frame == self.frame) {
+            audio.strike("snare", [52, 46][puff % 2], 0.1, 0.4, pan(front_at(self.frame)));
+        }
+        for (place, note) in (0..).zip(LETTERS).filter(|(place, _)| self.frame == STOPS - 6 + 2 * place) {
+            audio.strike("bell", note, 0.1, 0.5, pan(front_at(STOPS) + ENGINE_WIDTH + place * TUB_PITCH));
+        }
+        for (_, seconds) in [(READY + 6, 0.08), (READY + 17, 0.45)].into_iter().filter(|(at, _)| *at == self.frame) {
+            WHISTLE.into_iter().for_each(|note| audio.strike("flute", note, seconds, 0.5, -0.2));
+        }
     }
 
     pub fn draw(&self, canvas: &mut Canvas) {

@@ -50,6 +50,15 @@ impl<T: Copy> Menu<T> {
         }
     }
 
+    /// An item's row, and whether it is the selected one.
+    pub fn find(&self, wanted: T) -> Option<(Rect, bool)>
+    where
+        T: PartialEq,
+    {
+        let index = self.items.iter().position(|(_, item)| *item == wanted)?;
+        Some((self.row(index), index == self.selected))
+    }
+
     fn area(&self) -> Rect {
         let text_height = if self.text.is_empty() { 0 } else { self.text.len() as i32 * LINE + MARGIN };
         style::centred(self.width, PANEL_TITLE_HEIGHT + text_height + self.items.len() as i32 * ROW_HEIGHT + 6)

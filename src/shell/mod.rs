@@ -3,6 +3,7 @@
 //! The shell has no window, clock or files. A host steps it 60 times a second and shows its picture. It draws on a
 //! layer of its own with its own palette, so a cart can neither fade a menu nor find one with `pget`.
 
+mod audio;
 mod boot;
 mod controls_page;
 mod devices;
@@ -26,6 +27,7 @@ pub use storage::{Found, Listing, Storage};
 
 use std::rc::Rc;
 
+use self::audio::Audio;
 use self::boot::Boot;
 use self::devices::{Command, Ui};
 use self::error_screen::ErrorScreen;
@@ -39,6 +41,7 @@ use crate::console::{Input, Key, LogLine, Machine, RunError};
 use crate::editor::{Desk, Exit, Kept, Workbench};
 use crate::gfx::{Canvas, Palette, Rgb};
 use crate::limits::FRAMES_PER_SECOND;
+use crate::sound::Samples;
 
 const NOTICE_FRAMES: usize = 6 * FRAMES_PER_SECOND;
 
@@ -84,6 +87,7 @@ pub struct Shell {
     /// The last message for the player, and the frames left to show it.
     notice: (String, usize),
     ui: Ui,
+    audio: Audio,
     log: Vec<LogLine>,
 }
 
@@ -104,6 +108,7 @@ impl Shell {
             pause: None,
             notice: (String::new(), 0),
             ui: Ui::default(),
+            audio: Audio::default(),
             log: Vec::new(),
         };
         if let Err(error) = settings {
@@ -114,6 +119,21 @@ impl Shell {
 
     /// One sixtieth of a second.
     pub fn step(&mut self, devices: &Devices) -> Happened {
+        let happened = self.step_screen(devices);
+        match (&self.screen, &self.workbench, &happened) {
+            (Screen::Play(play), _, Happened::Played) if !play.is_stuck() => self.audio.hear_cart(&play.machine),
+            (Screen::Editors(_), Some(workbench), _) => self.audio.hear_editors(workbench.samples()),
+            _ => self.audio.hear_shell(),
+        }
+        happened
+    }
+
+    /// What the last step sounded like, before the player's volume.
+    pub fn samples(&self) -> &Samples {
+        self.audio.samples()
+    }
+
+    fn step_screen(&mut self, devices: &Devices) -> Happened {
         let input = self.settings.bindings.apply(devices);
         self.ui.advance(&input, devices);
         let had_notice = self.notice.1 > 0;
@@ -139,6 +159,7 @@ impl Shell {
         }
         match &mut self.screen {
             Screen::Boot(boot) => {
+                boot.play_jingle(&mut self.audio);
                 if !boot.step() || self.ui.anything_pressed() {
                     self.finish_booting();
                 }
@@ -219,6 +240,8 @@ impl Shell {
             Some(Action::Close) => self.pause = None,
             Some(Action::Restart) => self.origin().cloned().into_iter().for_each(|origin| self.launch(origin)),
             Some(Action::FullScreen) => self.set_full_screen(!self.settings.full_screen),
+            Some(Action::Volume(turn)) => self.change_sound(|settings| settings.turn_volume(turn)),
+            Some(Action::Mute) => self.change_sound(|settings| settings.muted = !settings.muted),
             Some(Action::Edit) => self.show_editors(None),
             Some(Action::Shelf) if self.workbench.is_some() => self.leave_editors(Exit::Shelf),
             Some(Action::Shelf) => self.show_shelf(),
@@ -242,7 +265,7 @@ impl Shell {
     }
 
     /// Tells the player, on the screen and in the log. A trouble that goes on is logged once.
-    fn notify(&mut self, message: String) {
+    pub fn notify(&mut self, message: String) {
         if message != self.notice.0 {
             self.log_notice(&message);
         }
@@ -262,6 +285,12 @@ impl Shell {
         {
             self.notify(format!("The settings could not be saved. {error}"));
         }
+    }
+
+    /// With a note, by which to judge the change.
+    fn change_sound(&mut self, change: impl FnOnce(&mut Settings)) {
+        self.change_settings(change);
+        self.audio.strike("lead", 76, 0.06, 1.0, 0.0);
     }
 
     pub fn settings(&self) -> &Settings {

@@ -3,8 +3,9 @@
 use super::controls_page::ControlsPage;
 use super::devices::{Command, Pad, Ui};
 use super::menu::Menu;
-use super::settings::{Bindings, Settings};
-use crate::gfx::Canvas;
+use super::settings::{Bindings, Settings, Turn};
+use super::style;
+use crate::gfx::{Canvas, Font, Rect};
 
 /// What the menu asks of the shell.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -13,6 +14,8 @@ pub enum Action {
     Restart,
     Edit,
     FullScreen,
+    Volume(Turn),
+    Mute,
     Shelf,
     Quit,
 }
@@ -25,6 +28,8 @@ enum Item {
 
 const CONTROLS: (&str, Item) = ("Controls", Item::Controls);
 const FULL_SCREEN: (&str, Item) = ("Full screen", Item::Does(Action::FullScreen));
+const VOLUME: (&str, Item) = ("", Item::Does(Action::Volume(Turn::Round)));
+const MUTE: (&str, Item) = ("Mute", Item::Does(Action::Mute));
 
 pub struct Pause {
     menu: Menu<Item>,
@@ -35,13 +40,19 @@ impl Pause {
     pub fn over_cart() -> Pause {
         let (resume, restart) = (("Resume", Item::Does(Action::Close)), ("Restart", Item::Does(Action::Restart)));
         let (edit, shelf) = (("Edit", Item::Does(Action::Edit)), ("Back to shelf", Item::Does(Action::Shelf)));
-        let items = vec![resume, restart, CONTROLS, FULL_SCREEN, edit, shelf];
+        let items = vec![resume, restart, CONTROLS, FULL_SCREEN, VOLUME, MUTE, edit, shelf];
         Pause { menu: Menu::new("Paused", items), controls: None }
     }
 
     pub fn over_shelf() -> Pause {
-        let items =
-            vec![("Back", Item::Does(Action::Close)), CONTROLS, FULL_SCREEN, ("Quit", Item::Does(Action::Quit))];
+        let items = vec![
+            ("Back", Item::Does(Action::Close)),
+            CONTROLS,
+            FULL_SCREEN,
+            VOLUME,
+            MUTE,
+            ("Quit", Item::Does(Action::Quit)),
+        ];
         Pause { menu: Menu::new("Railcart", items), controls: None }
     }
 
@@ -50,7 +61,17 @@ impl Pause {
             self.controls.take_if(|page| !page.step(ui, bindings));
             return None;
         }
-        match self.menu.step(ui) {
+        let chosen = self.menu.step(ui);
+        if let Some((row, true)) = self.menu.find(VOLUME.1) {
+            let pointed = (0..=Settings::LOUDEST).find(|&level| ui.clicked() && ui.is_over(notch(row, level)));
+            match (ui.command(), pointed) {
+                (_, Some(level)) => return Some(Action::Volume(Turn::To(level))),
+                (Some(Command::Left), _) => return Some(Action::Volume(Turn::Down)),
+                (Some(Command::Right), _) => return Some(Action::Volume(Turn::Up)),
+                _ => {}
+            }
+        }
+        match chosen {
             Some(Item::Does(action)) => return Some(action),
             Some(Item::Controls) => self.controls = Some(ControlsPage::default()),
             None if ui.command() == Some(Command::Back) || ui.pad(Pad::Start) => return Some(Action::Close),
@@ -62,7 +83,26 @@ impl Pause {
     pub fn draw(&self, canvas: &mut Canvas, settings: &Settings) {
         match &self.controls {
             Some(page) => page.draw(canvas, &settings.bindings),
-            None => self.menu.draw(canvas, |item| item == FULL_SCREEN.1 && settings.full_screen),
+            None => {
+                let ticked = [(FULL_SCREEN.1, settings.full_screen), (MUTE.1, settings.muted)];
+                self.menu.draw(canvas, |item| ticked.contains(&(item, true)));
+                self.draw_volume(canvas, settings.volume);
+            }
         }
     }
+
+    fn draw_volume(&self, canvas: &mut Canvas, volume: u8) {
+        let Some((row, is_selected)) = self.menu.find(VOLUME.1) else { return };
+        let ink = if is_selected { style::NIGHT } else { style::SOFT_TEXT };
+        style::centred_text(canvas, Font::Wide, "Volume", Rect { x: row.x + 14, width: 56, ..row }, ink);
+        for level in 1..=Settings::LOUDEST {
+            let (place, height) = (notch(row, level), if level <= volume { 3 + 2 * i32::from(level) / 3 } else { 1 });
+            canvas.fill_rect(Rect::new(place.x + 1, row.y + 11 - height, place.width - 2, height), ink);
+        }
+    }
+}
+
+/// Where a level of the volume is, in its row.
+fn notch(row: Rect, level: u8) -> Rect {
+    Rect { x: row.x + 72 + 6 * i32::from(level), width: 6, ..row }
 }

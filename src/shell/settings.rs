@@ -14,12 +14,34 @@ const FORMAT_VERSION: u16 = 1;
 const RECENT_CARTS: usize = 12;
 const BUTTONS: usize = Button::ALL.len();
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings {
     pub full_screen: bool,
+    /// Up to [`Settings::LOUDEST`].
+    pub volume: u8,
+    pub muted: bool,
+    /// Whether sound is resampled to keep pace with the device.
+    pub drift_correction: bool,
     pub bindings: Bindings,
     /// Carts played from outside the shelf, newest first.
     pub recent: Vec<PathBuf>,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        let (full_screen, muted, bindings, recent) = Default::default();
+        Settings { full_screen, volume: Settings::LOUDEST, muted, drift_correction: true, bindings, recent }
+    }
+}
+
+/// A change of volume.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Turn {
+    Up,
+    Down,
+    /// Down, and from the quietest back to the loudest, for a player with one button.
+    Round,
+    To(u8),
 }
 
 /// What stands for each [`Button`], in the order of their numbers.
@@ -83,6 +105,9 @@ type Table = BTreeMap<String, Spanned<String>>;
 struct Stored {
     format: u16,
     full_screen: bool,
+    volume: Option<u8>,
+    muted: bool,
+    drift_correction: Option<bool>,
     recent: Vec<PathBuf>,
     player1: Table,
     player2: Table,
@@ -90,6 +115,23 @@ struct Stored {
 }
 
 impl Settings {
+    pub const LOUDEST: u8 = 10;
+
+    /// What samples are multiplied by. Squaring makes the steps sound even.
+    pub fn gain(&self) -> f32 {
+        if self.muted { 0.0 } else { (f32::from(self.volume) / f32::from(Settings::LOUDEST)).powi(2) }
+    }
+
+    pub(super) fn turn_volume(&mut self, turn: Turn) {
+        self.muted = false;
+        self.volume = match turn {
+            Turn::Up => (self.volume + 1).min(Settings::LOUDEST),
+            Turn::Down => self.volume.saturating_sub(1),
+            Turn::Round => self.volume.checked_sub(1).unwrap_or(Settings::LOUDEST),
+            Turn::To(level) => level,
+        };
+    }
+
     /// Remembers a cart for the shelf.
     pub fn add_recent(&mut self, path: &Path) {
         // TOML can hold only Unicode.
@@ -103,7 +145,18 @@ impl Settings {
         let [player1, player2] = self.bindings.keys.map(|keys| write_table(keys.map(Key::name)));
         let gamepad = write_table(self.bindings.gamepad.map(Pad::name));
         let (full_screen, recent) = (self.full_screen, self.recent.clone());
-        let stored = Stored { format: FORMAT_VERSION, full_screen, recent, player1, player2, gamepad };
+        let (volume, muted, drift_correction) = (Some(self.volume), self.muted, Some(self.drift_correction));
+        let stored = Stored {
+            format: FORMAT_VERSION,
+            full_screen,
+            volume,
+            muted,
+            drift_correction,
+            recent,
+            player1,
+            player2,
+            gamepad,
+        };
         toml::to_string_pretty(&stored).map_err(CartError::new)
     }
 
@@ -114,7 +167,16 @@ impl Settings {
         read_table(text, &stored.player1, &mut bindings.keys[0], Key::from_name)?;
         read_table(text, &stored.player2, &mut bindings.keys[1], Key::from_name)?;
         read_table(text, &stored.gamepad, &mut bindings.gamepad, Pad::from_name)?;
-        Ok(Settings { full_screen: stored.full_screen, bindings, recent: stored.recent })
+        let Stored { full_screen, muted, recent, .. } = stored;
+        let volume = stored.volume.unwrap_or(u8::MAX).min(Settings::LOUDEST);
+        Ok(Settings {
+            full_screen,
+            volume,
+            muted,
+            drift_correction: stored.drift_correction.unwrap_or(true),
+            bindings,
+            recent,
+        })
     }
 }
 

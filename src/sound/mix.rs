@@ -21,6 +21,54 @@ impl Default for Mix {
     }
 }
 
+/// The mix of something that is playing, with its fades.
+#[derive(Clone, Copy, Debug)]
+pub struct Fader {
+    mix: Mix,
+    volume: Ramp,
+    /// In at the start, and out at the end.
+    fade: Ramp,
+}
+
+impl Fader {
+    pub(super) fn new(mix: Mix, fade_in: f32) -> Fader {
+        Fader { mix, volume: Ramp::at(mix.volume), fade: Ramp::between(0.0, 1.0, fade_in) }
+    }
+
+    pub fn mix(&self) -> Mix {
+        self.mix
+    }
+
+    /// A new volume takes `seconds` to arrive. The rest changes at once.
+    pub fn set(&mut self, mix: Mix, seconds: f32) {
+        if mix.volume != self.mix.volume {
+            self.volume.send(mix.volume, seconds);
+        }
+        self.mix = mix;
+    }
+
+    /// Asking again can hasten the end but not put it off, so a cart may ask on every frame.
+    pub(super) fn stop(&mut self, seconds: f32) {
+        let fade = Ramp::between(self.fade.level, 0.0, seconds);
+        if self.fade.target > 0.0 || fade.level == 0.0 || fade.step > self.fade.step {
+            self.fade = fade;
+        }
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        self.fade.target == 0.0
+    }
+
+    pub(super) fn is_spent(&self) -> bool {
+        self.fade.level == 0.0 && self.fade.target == 0.0
+    }
+
+    /// The mix for the next block.
+    pub(super) fn advance(&mut self) -> Mix {
+        Mix { volume: self.volume.advance() * self.fade.advance(), ..self.mix }
+    }
+}
+
 /// A level that moves in a straight line to where it was sent.
 #[derive(Clone, Copy, Debug)]
 pub struct Ramp {
@@ -48,10 +96,6 @@ impl Ramp {
     pub fn advance(&mut self) -> f32 {
         self.level = self.target.clamp(self.level - self.step, self.level + self.step);
         self.level
-    }
-
-    pub fn is_spent(&self) -> bool {
-        self.level == 0.0 && self.target == 0.0
     }
 }
 

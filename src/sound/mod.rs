@@ -3,11 +3,13 @@
 //! Only IEEE arithmetic and `libm` are used, so every host gives the same samples.
 
 mod chip;
+mod deck;
 mod effect;
 mod generate;
 mod mix;
 mod oscillator;
 pub mod pitch;
+mod recording;
 mod sequencer;
 mod song;
 pub mod starters;
@@ -19,8 +21,9 @@ use std::sync::Arc;
 pub use chip::{Chip, Play};
 pub use effect::{Effect, FilterMode, Knob, KnobRange, Step, Wave};
 pub use generate::Generator;
-pub use mix::Mix;
+pub use mix::{Fader, Mix};
 pub use oscillator::TedNoise;
+pub use recording::{Encoder, Recording, Shape};
 pub use sequencer::{Cue, Position};
 pub use song::{Cell, Command, Note, Part, Pattern, Row, Scale, Song};
 
@@ -46,6 +49,8 @@ pub struct Sounds {
     pub effects: BTreeMap<usize, Arc<Effect>>,
     pub patterns: BTreeMap<usize, Arc<Pattern>>,
     pub songs: BTreeMap<usize, Arc<Song>>,
+    /// By name.
+    pub recordings: BTreeMap<String, Arc<Recording>>,
 }
 
 impl Sounds {
@@ -61,6 +66,27 @@ impl Sounds {
     pub fn effect_named(&self, name: &str) -> Option<usize> {
         let own = self.effects.iter().find(|(_, effect)| is_named(&effect.name, name));
         own.map(|(number, _)| *number).or_else(|| starters::number(name))
+    }
+
+    pub fn recording_named(&self, name: &str) -> Option<&Arc<Recording>> {
+        self.recordings.iter().find(|(other, _)| is_named(other, name)).map(|(_, recording)| recording)
+    }
+
+    /// Every name that can be played as an effect.
+    pub fn sound_names(&self) -> Vec<&str> {
+        let own = self.effects.values().map(|effect| &effect.name).chain(self.recordings.keys());
+        let names = own.chain(starters::all().iter().map(|starter| &starter.name));
+        names.map(String::as_str).filter(|name| !name.is_empty()).collect()
+    }
+
+    /// Every name that can be played as music.
+    pub fn song_names(&self) -> Vec<&str> {
+        let names = self.songs.values().map(|song| &song.name).chain(self.recordings.keys());
+        names.map(String::as_str).filter(|name| !name.is_empty()).collect()
+    }
+
+    pub fn media_bytes(&self) -> usize {
+        self.recordings.values().map(|recording| recording.blob().size()).sum()
     }
 
     pub fn song_named(&self, name: &str) -> Option<usize> {

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use super::effect::Knob;
-use super::mix::{Mix, Ramp};
+use super::mix::{Fader, Mix, Ramp};
 use super::oscillator::sine;
 use super::song::{Cell, Command, Note, Part, Pattern, Song};
 use super::voice::{Tails, Voice, fraction};
@@ -48,8 +48,8 @@ pub struct Position {
 
 #[derive(Clone, Debug)]
 pub struct Sequencer {
-    pub cue: Cue,
-    pub fade: Ramp,
+    cue: Cue,
+    pub fader: Fader,
     pub position: Position,
     /// The last row is over, though its notes may still be dying away.
     pub has_ended: bool,
@@ -67,7 +67,7 @@ impl Sequencer {
     pub fn new(cue: Cue, sounds: &Sounds) -> Sequencer {
         let mut sequencer = Sequencer {
             cue,
-            fade: Ramp::between(0.0, 1.0, cue.fade_in),
+            fader: Fader::new(cue.mix, cue.fade_in),
             position: Position { song: cue.song, part: cue.part, row: cue.row, ..Position::default() },
             has_ended: false,
             used_tracks: 0,
@@ -136,7 +136,7 @@ impl Sequencer {
             Some(part) => self.position.pattern = part.pattern,
             None => {
                 self.has_ended = true;
-                self.tracks.iter_mut().filter_map(|track| track.voice.as_mut()).for_each(Voice::release);
+                self.voices().for_each(Voice::release);
             }
         }
     }
@@ -149,7 +149,7 @@ impl Sequencer {
     /// How far the clock goes in a block.
     fn pace(&self) -> u64 {
         let rows_per_minute = self.tempo.unwrap_or(self.song.tempo) * self.song.rows_per_beat;
-        rows_per_minute.max(1) as u64 * (self.cue.mix.tempo * TEMPO_STEPS as f32 + 0.5) as u64 * BLOCK as u64
+        rows_per_minute.max(1) as u64 * (self.fader.mix().tempo * TEMPO_STEPS as f32 + 0.5) as u64 * BLOCK as u64
     }
 
     fn begin_row(&mut self, sounds: &Sounds) {
@@ -187,26 +187,35 @@ impl Sequencer {
             transpose: (self.song.transpose + self.part().map_or(0, |part| part.transpose)) as f32,
             seed: self.position.rows_played as u32,
         };
-        let volume = self.cue.mix.volume * self.fade.advance() * self.song.volume as f32 * 0.01;
+        let mix = self.fader.advance();
+        let volume = mix.volume * self.song.volume as f32 * 0.01;
+        let mut cut = Tails::default();
         for (index, track) in self.tracks.iter_mut().enumerate() {
             if !self.has_ended {
-                track.follow_cell(sounds, &moment, tails);
+                track.follow_cell(sounds, &moment, &mut cut);
             }
             let volume = if silenced >> index & 1 == 1 { 0.0 } else { volume };
-            track.render(Mix { volume, ..self.cue.mix }, moment.rows_per_block, output);
+            track.render(Mix { volume, ..mix }, moment.rows_per_block, output);
         }
+        // The other tails have already been added to this block.
+        cut.render(output);
+        tails.append(cut);
     }
 
     pub fn voice(&self, track: usize) -> Option<&Voice> {
         self.tracks[track].voice.as_ref()
     }
 
+    pub fn voices(&mut self) -> impl Iterator<Item = &mut Voice> {
+        self.tracks.iter_mut().filter_map(|track| track.voice.as_mut())
+    }
+
     pub fn is_over(&self) -> bool {
-        self.fade.is_spent() || (self.has_ended && self.tracks.iter().all(|track| track.voice.is_none()))
+        self.fader.is_spent() || (self.has_ended && self.tracks.iter().all(|track| track.voice.is_none()))
     }
 
     pub fn cut(self, tails: &mut Tails) {
-        self.tracks.into_iter().for_each(|track| tails.add(track.voice, track.mix));
+        self.tracks.into_iter().for_each(|track| tails.add(track.voice));
     }
 }
 
@@ -227,8 +236,6 @@ struct Track {
     /// How many times the cell has been played in this row.
     strikes: u32,
     shaping: Shaping,
-    /// As last rendered.
-    mix: Mix,
 }
 
 /// What commands do to a note. The next note starts afresh.
@@ -280,7 +287,7 @@ impl Track {
 
     fn strike(&mut self, note: u8, sounds: &Sounds, moment: &Moment, row_seconds: f32, tails: &mut Tails) {
         let Some(effect) = sounds.effect(self.instrument.map_or(starters::FIRST, usize::from)) else {
-            return tails.add(self.voice.take(), self.mix);
+            return tails.add(self.voice.take());
         };
         let (note, held_for) = if effect.is_on(Knob::Drum) {
             (effect.pitch_for(note.into()), effect.held_seconds())
@@ -294,7 +301,7 @@ impl Track {
                 self.shaping.glide = Ramp::between(from, 0.0, f32::from(sixteenths) / 16.0 * row_seconds);
                 voice.note = note;
             }
-            _ => tails.add(self.voice.replace(Voice::new(effect.clone(), note, held_for, moment.seed)), self.mix),
+            _ => tails.add(self.voice.replace(Voice::new(effect.clone(), note, held_for, moment.seed))),
         }
     }
 
@@ -327,13 +334,13 @@ impl Track {
         let wobble = sine(fraction(f64::from(voice.age()) * f64::from(shaping.vibrato >> 4)));
         let vibrato = wobble * f32::from(shaping.vibrato & 15) / 8.0;
         let transpose = if voice.effect.is_on(Knob::Drum) { 0.0 } else { song.transpose };
-        self.mix = Mix {
+        let mix = Mix {
             transpose: transpose + shaping.slid + shaping.glide.advance() + arpeggio + vibrato,
             volume: song.volume * shaping.volume * shaping.fade.advance(),
             pan: song.pan + self.pan,
             tempo: 1.0,
         };
-        voice.render(self.mix, output);
+        voice.render(mix, output);
         self.voice.take_if(|voice| voice.has_ended() && voice.is_silent());
     }
 }

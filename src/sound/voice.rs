@@ -24,12 +24,19 @@ pub struct Voice {
     oscillator: Oscillator,
     filter: Filter,
     gains: Gains,
+    /// As it was last rendered.
+    mix: Mix,
 }
 
 impl Voice {
     pub fn new(effect: Arc<Effect>, note: f32, held_for: f32, noise_seed: u32) -> Voice {
         let (oscillator, filter, gains) = (Oscillator::new(noise_seed), Filter::default(), Gains::default());
-        Voice { effect, note, held_for, width: None, cutoff: None, age: 0.0, oscillator, filter, gains }
+        let mix = Mix { volume: 0.0, ..Mix::default() };
+        Voice { effect, note, held_for, width: None, cutoff: None, age: 0.0, oscillator, filter, gains, mix }
+    }
+
+    pub fn aged(self, seconds: f32) -> Voice {
+        Voice { age: seconds.into(), ..self }
     }
 
     pub fn age(&self) -> f32 {
@@ -71,6 +78,23 @@ impl Voice {
             self.gains.add([&block, &block], gain, effect.share(Knob::Pan) + mix.pan, output);
         }
         self.age += f64::from(BLOCK_SECONDS * mix.tempo);
+        self.mix = mix;
+    }
+
+    /// Adds a block like the last, and grows no older.
+    pub fn linger(&mut self, output: &mut Block) {
+        self.render(Mix { tempo: 0.0, ..self.mix }, output);
+    }
+
+    /// Takes over the wave of whichever of these is a copy of it that has lingered.
+    pub fn carry_on_from(&mut self, heard: &[&Voice]) {
+        let is_copy = |other: &&&Voice| {
+            Arc::ptr_eq(&other.effect, &self.effect)
+                && (other.age, other.note, other.mix.pan) == (self.age, self.note, self.mix.pan)
+        };
+        if let Some(copy) = heard.iter().find(is_copy) {
+            (self.oscillator, self.filter, self.gains) = (copy.oscillator.clone(), copy.filter.clone(), copy.gains);
+        }
     }
 
     /// Falls are curved, since a straight one seems to hang and then drop.
@@ -184,11 +208,19 @@ impl Filter {
 
 /// Notes that were cut off, in the few milliseconds that they take to fall silent.
 #[derive(Clone, Debug, Default)]
-pub struct Tails(Vec<(Voice, Mix)>);
+pub struct Tails(Vec<Voice>);
 
 impl Tails {
-    pub fn add(&mut self, voice: Option<Voice>, mix: Mix) {
-        self.0.extend(voice.filter(|voice| !voice.is_silent()).map(|voice| (voice, Mix { volume: 0.0, ..mix })));
+    pub fn add(&mut self, voice: Option<Voice>) {
+        self.0.extend(voice.filter(|voice| !voice.is_silent()));
+    }
+
+    pub fn carry_on_from(&mut self, heard: &[&Voice]) {
+        self.0.iter_mut().for_each(|voice| voice.carry_on_from(heard));
+    }
+
+    pub fn append(&mut self, others: Tails) {
+        self.0.extend(others.0);
     }
 
     pub fn is_empty(&self) -> bool {
@@ -196,8 +228,8 @@ impl Tails {
     }
 
     pub fn render(&mut self, output: &mut Block) {
-        self.0.retain_mut(|(voice, mix)| {
-            voice.render(*mix, output);
+        self.0.retain_mut(|voice| {
+            voice.render(Mix { volume: 0.0, ..voice.mix }, output);
             !voice.is_silent()
         });
     }

@@ -100,6 +100,12 @@ impl<'a> Checker<'a> {
         }
     }
 
+    fn expect_sound(&mut self, what: &str, name: &str, known: Vec<&str>) {
+        if !known.iter().any(|known| known.eq_ignore_ascii_case(name)) {
+            self.fault(true, || format!("there is no {what} called {}{}", quoted(name), suggestion(name, known)));
+        }
+    }
+
     fn expect_field(&mut self, kind: &str, name: &str, is_set: bool) {
         let Some(kind) = self.expect_kind(kind).filter(|kind| !kind.variables.names().any(|own| own == name)) else {
             return;
@@ -139,6 +145,9 @@ impl<'a> Checker<'a> {
 
     fn scene(&mut self, scene: &Scene) {
         scene.setup.panel.iter().for_each(|panel| self.expect_scene(panel));
+        if let Some(song) = scene.setup.song.as_ref().filter(|song| !song.is_empty()) {
+            self.expect_sound("song", song, self.cart.sounds.song_names());
+        }
         if let Some(kind) = &scene.setup.follow {
             self.expect_kind(kind);
         }
@@ -175,6 +184,8 @@ impl<'a> Checker<'a> {
                         sheets(self.cart).flat_map(|(_, sheet)| &sheet.groups).map(|group| &*group.name).collect();
                     self.expect("group", name, groups.into_iter());
                 }
+                Named::Sound => self.expect_sound("sound", name, self.cart.sounds.sound_names()),
+                Named::Song => self.expect_sound("song", name, self.cart.sounds.song_names()),
                 Named::Item | Named::Recording | Named::Key => {}
             }
         }

@@ -67,4 +67,10 @@ pub static CONDITIONS: &[Phrase] = &[
     phrase("Scenes", "scene is {scene}", Test("scene() == $1"), "For the cart's events, which run in every scene."),
     phrase("Scenes", "scene {scene} was visited", Test("visited($1)"), "It has been entered in this game."),
     phrase("Lua", "{function} returns true", Call, "Asks a global Lua function."),
+
+    phrase("Sound", "sound {sound} is heard", Test("sfx_playing($1)"), "True until it has ended or been stopped."),
+    phrase("Sound", "song {song} is heard", Test("music_playing($1)"), "It is the music now."),
+    phrase("Sound", "any music is heard", Test("music_playing()"), "Negated, it is true once a song has ended."),
+    phrase("Sound", "the music beats", Test("music_beat()"), "True for one frame at each of the song's beats."),
+    phrase("Sound", "the music is at place {number}", Test("music_position() == $1"), "Places in a song's order count from 0."),
 ];

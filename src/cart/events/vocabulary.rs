@@ -121,6 +121,10 @@ pub enum Named {
     Group,
     Function,
     Key,
+    /// An effect, a starter or a recording.
+    Sound,
+    /// A song or a recording.
+    Song,
 }
 
 macro_rules! quoted_choices {
@@ -156,6 +160,13 @@ pub static SLOTS: &[Slot] = &[
     slot("group", Takes::Name(Named::Group), "rules"),
     slot("function", Takes::Name(Named::Function), "my_function"),
     slot("key", Takes::Name(Named::Key), "space"),
+    slot("sound", Takes::Name(Named::Sound), "pickup"),
+    slot("instrument", Takes::Name(Named::Sound), "piano"),
+    slot("song", Takes::Name(Named::Song), "theme"),
+    slot("pitch", Takes::Number(12, 127), "60"),
+    slot("semitones", Takes::Number(-24, 24), "0"),
+    slot("pan", Takes::Number(-100, 100), "0"),
+    slot("tempo", Takes::Number(25, 400), "100"),
     slot("button", quoted_choices!("a" "b" "x" "y" "left" "right" "up" "down"), "a"),
     slot("side", quoted_choices!("left" "right" "top" "bottom"), "left"),
     slot("flag", Takes::Choice(TILE_FLAGS), "hazard"),

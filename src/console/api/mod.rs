@@ -9,6 +9,7 @@ mod draw;
 mod helpers;
 mod input;
 mod paths;
+pub(super) mod sound;
 pub(super) mod stage;
 mod system;
 mod tiles;
@@ -24,6 +25,7 @@ pub const GROUPS: &[Group] = &[
     art::GROUP,
     tiles::GROUP,
     input::GROUP,
+    sound::GROUP,
     stage::OBJECTS,
     stage::METHODS,
     stage::SCENES,

@@ -8,6 +8,7 @@ mod pacing;
 mod presenter;
 mod scaler;
 mod screen;
+mod speaker;
 mod viewport;
 
 use std::sync::Arc;
@@ -24,6 +25,7 @@ use self::gamepads::Gamepads;
 use self::keyboard::Keyboard;
 use self::pacing::Pacer;
 use self::screen::Screen;
+use self::speaker::Speaker;
 use super::session::Session;
 use super::{carts, terminal};
 use crate::cart::{CartError, Result};
@@ -56,6 +58,7 @@ impl Desktop {
     pub fn run(self, session: &mut Session) -> Result<()> {
         let gamepads = Gamepads::new().map_err(|error| terminal::err(format_args!("warning: no gamepads: {error}")));
         let mut app = App {
+            speaker: Speaker::open(session.shell.settings().drift_correction),
             session,
             screen: None,
             events: Events::default(),
@@ -76,6 +79,7 @@ impl Desktop {
 struct App<'a> {
     session: &'a mut Session,
     screen: Option<Screen>,
+    speaker: Speaker,
     events: Events,
     keyboard: Keyboard,
     gamepads: Option<Gamepads>,
@@ -162,6 +166,7 @@ impl ApplicationHandler for App<'_> {
         let Some(screen) = self.screen.as_mut().filter(|_| !event_loop.exiting()) else { return };
         let due = self.pacer.updates_due(self.started.elapsed());
         let mut is_still = true;
+        self.speaker.take_trouble().into_iter().for_each(|trouble| self.session.shell.notify(trouble));
         for _ in 0..due {
             if let Some(gamepads) = &mut self.gamepads {
                 gamepads.poll(&mut self.events, self.focused);
@@ -170,6 +175,7 @@ impl ApplicationHandler for App<'_> {
             if !self.session.step(self.events.next_update()) {
                 return event_loop.exit();
             }
+            self.speaker.play(self.session.shell.samples(), self.session.shell.settings().gain());
             is_still &= self.session.shell.is_still();
         }
         if due > 0 {
