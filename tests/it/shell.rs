@@ -130,7 +130,7 @@ fn remapped_controls_work_and_are_kept() {
 
     let mut again = Sitting::playing(&workspace, "game.lua");
     assert_eq!(again.keys("z space i down").pads(0, &[Pad::Down, Pad::R1]).log(), ["0:4", "0:3", "1:2", "0:3"]);
-    again.keys("enter").click(160, 101).click(110, 158);
+    again.keys("enter").click(160, 87).click(110, 158);
     assert_eq!(Sitting::boot(&workspace).shell.settings().bindings, Default::default());
 }
 
@@ -218,7 +218,14 @@ fn random_input_breaks_nothing() {
     let mut random = blake3::Hasher::new().finalize_xof();
     let keys = [Key::Left, Key::Right, Key::Up, Key::Down, Key::Enter, Key::Escape, Key::End, Key::Z, Key::Q];
     let (mut played, mut refused) = (0, 0);
-    for step in 0..10_000 {
+    for step in 1..100_000 {
+        if step > 10_000 && played > 0 && refused > 0 {
+            break;
+        }
+        // Chance may keep it in one cart or in the editors for ever.
+        if step > 10_000 && step % 200 == 0 {
+            sitting = Sitting::at_shelf(&workspace);
+        }
         let mut bytes = [0; 6];
         random.fill(&mut bytes);
         let [kind, which, x, y, wheel, player] = bytes.map(usize::from);

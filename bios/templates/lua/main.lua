@@ -15,11 +15,14 @@ local function catch_gem()
   for _ = 1, 12 do
     add(sparks, { x = gem.x, y = gem.y, dx = rnd(3) - 1.5, dy = -rnd(3) })
   end
+  sfx("pickup", { transpose = gems - 5 }) -- each gem rings a little higher
   gems += 1
   place_gem()
   if gems == GEMS_TO_WIN then
     best = min(seconds, best or seconds)
     save_data("best", best) -- kept for the next time the cart is played
+    music(-1)
+    sfx("win")
     win()
   end
 end
@@ -29,6 +32,7 @@ function _init()
   cart = { x = 160, y = RAIL, dx = 0, dy = 0 } -- x and y are between its wheels
   sparks, gems, seconds = {}, 0, 0
   best = load_data("best")
+  music("theme") -- from sound/songs.txt
   place_gem()
 end
 
@@ -36,7 +40,10 @@ end
 function _update()
   if btn("left") then cart.dx -= 0.2 end
   if btn("right") then cart.dx += 0.2 end
-  if btnp("a") and cart.y == RAIL then cart.dy = -5 end -- button A is the Z key
+  if btnp("a") and cart.y == RAIL then -- button A is the Z key
+    cart.dy = -5
+    sfx("jump")
+  end
 
   cart.dx *= 0.94 -- friction
   cart.dy += 0.22 -- gravity
