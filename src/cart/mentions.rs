@@ -31,7 +31,7 @@ impl<'a> Mention<'a> {
             Named::Item => Mention::Item(name),
             Named::Recording => Mention::Recording(name),
             Named::Group => Mention::Group(name),
-            Named::Function | Named::Key => return None,
+            Named::Function | Named::Key | Named::Sound | Named::Song => return None,
         })
     }
 

@@ -75,7 +75,8 @@ impl Sounds {
     /// Every name that can be played as an effect.
     pub fn sound_names(&self) -> Vec<&str> {
         let own = self.effects.values().map(|effect| &effect.name).chain(self.recordings.keys());
-        let names = own.chain(starters::all().iter().map(|starter| &starter.name));
+        let starters = starters::all().iter().map(|starter| &starter.name);
+        let names = own.clone().chain(starters.filter(|starter| !own.clone().any(|name| is_named(name, starter))));
         names.map(String::as_str).filter(|name| !name.is_empty()).collect()
     }
 

@@ -180,6 +180,8 @@ pub fn listed(cart: &Cart, clause: &Clause, slot: &Slot, typed: &str) -> Vec<Cho
         }
         Takes::Name(Named::Scene) => (cart.scenes.iter().map(|scene| Item::new(&scene.name)).collect(), None),
         Takes::Name(Named::Key) => (Key::ALL.iter().map(|key| Item::new(key.name())).collect(), None),
+        Takes::Name(Named::Sound) => (cart.sounds.sound_names().into_iter().map(Item::new).collect(), None),
+        Takes::Name(Named::Song) => (cart.sounds.song_names().into_iter().map(Item::new).collect(), None),
         Takes::Name(Named::Item) => (items(cart), Some("item1")),
         Takes::Name(Named::Recording) => {
             (names_in_use(cart, Named::Recording).into_iter().map(Item::new).collect(), Some("run"))
