@@ -2,7 +2,7 @@
 
 local bios, globals = ...
 local error, ipairs, pairs, type, unpack = error, ipairs, pairs, type, table.unpack
-local all_of, pick, load_data, save_data = all_of, pick, load_data, save_data
+local all_of, pick, picked, load_data, save_data = all_of, pick, picked, load_data, save_data
 local begin_frame, define, keep_rows, rows, use_sheet = bios.begin_frame, bios.define, bios.keep_rows, bios.rows, bios.use_sheet
 
 local CODE, CART, SCENE = 0, 1, 2
@@ -29,18 +29,6 @@ function kind(name, definition)
 end
 
 local function nothing() end
-
-function picked(...)
-  local list, width = rows(...)
-  local at = 0
-  if width == 1 then
-    return function() at += 1 return list[at] end
-  elseif width == 2 then
-    return function() at += 2 return list[at - 1], list[at] end
-  end
-  return function() at += width return unpack(list, at - width + 1, at) end
-end
-local picked = picked
 
 function also_if(test, ...)
   local list, width = rows(...)

@@ -275,7 +275,9 @@ impl ObjectType {
             ObjectType::Lives => "A player's lives: its sprite once for each, or digits if it has none.",
             ObjectType::Text => "Paragraphs. As a question, the first is asked and the rest are the answers.",
             ObjectType::Items => "The items held. Each is shown as the kind of the same name, or else as its name.",
-            ObjectType::Map => "The rooms of the world that have been visited, each as a box of its `size`.",
+            ObjectType::Map => {
+                "The rooms of the world that have been visited, each as a box of its `size`. The world is centred on its position."
+            }
         }
     }
 

@@ -28,6 +28,8 @@ struct Page {
     answers: Vec<String>,
     /// It goes at the top if it would hide the player at the bottom.
     is_high: bool,
+    /// The foot of the screen, or the top of the panel.
+    floor: i32,
 }
 
 impl Page {
@@ -41,7 +43,7 @@ impl Page {
             SCREEN.high.x - 2 * MARGIN,
             rows * LINE_HEIGHT + 2 * PADDING + if self.answers.is_empty() { -2 } else { 2 },
         );
-        Bounds::new(pair(MARGIN, if self.is_high { MARGIN } else { SCREEN.high.y - MARGIN - size.y }), size)
+        Bounds::new(pair(MARGIN, if self.is_high { MARGIN } else { (self.floor - MARGIN - size.y).max(MARGIN) }), size)
     }
 
     /// Where a line starts. The answers follow the lines.
@@ -137,7 +139,7 @@ impl Stage {
         within(answers.len(), described::ANSWERS)?;
         self.work += 100 + 4 * text.len() as u64;
         let player = self.followed(0).map(|player| player.outline().shifted(-self.room.view(0).0));
-        let last = pages.len() - 1;
+        let (last, floor) = (pages.len() - 1, self.room.panel.map_or(SCREEN.high.y, |(_, area)| area.low.y));
         for (index, lines) in pages.enumerate() {
             let (question, answers) =
                 if index == last { (text.to_owned(), answers.to_vec()) } else { Default::default() };
@@ -146,6 +148,7 @@ impl Stage {
                 question,
                 answers,
                 is_high: false,
+                floor,
             };
             page.is_high = player.is_some_and(|player| player.high.y > page.area().low.y);
             self.dialogue.pages.push_back(page);

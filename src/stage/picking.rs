@@ -83,8 +83,11 @@ impl Picks {
     fn take_sets_from_rows(&mut self) {
         for index in 0..self.columns.len() {
             let kind = self.columns[index];
-            let of_kind = self.rows.iter().zip(self.columns.iter().cycle()).filter(|(_, column)| **column == kind);
-            self.put(kind, of_kind.map(|(rank, _)| *rank).collect());
+            let mut set: Ranks = self.rows.iter().skip(index).step_by(self.columns.len()).copied().collect();
+            if self.columns[..index].contains(&kind) {
+                set |= self.sets.iter().find(|(other, _)| *other == kind).map_or(Ranks::NONE, |(_, first)| *first);
+            }
+            self.put(kind, set);
         }
     }
 
@@ -293,6 +296,10 @@ impl Stage {
             } else if self.picks.column(kind, nth(n)).is_none() {
                 return Err("a kind can be named twice only if it has been paired with itself".to_owned());
             }
+        }
+        if kinds == self.picks.columns {
+            slots.extend(self.picks.rows.iter().map(|rank| self.room.live[usize::from(*rank)]));
+            return Ok(());
         }
         for row in self.picks.rows.chunks_exact(self.picks.columns.len().max(1)) {
             let ranks = (0..kinds.len()).filter_map(|n| self.picks.column(kinds[n], nth(n))).map(|column| row[column]);

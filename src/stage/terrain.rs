@@ -139,6 +139,20 @@ impl<'a> Terrain<'a> {
         distance
     }
 
+    /// A quick test with few branches, which says no whenever it is not sure: whether an area has no flagged tile.
+    #[inline(always)]
+    pub fn is_surely_open(&self, area: Bounds) -> bool {
+        self.grids().all(|grid| {
+            let [low, high] =
+                [area.low, area.high - pair(1, 1)].map(|at| pair(grid.cell(Axis::X, at.x), grid.cell(Axis::Y, at.y)));
+            let is_inside = (low.x | low.y >= 0) & (high.x < grid.count.x) & (high.y < grid.count.y);
+            let is_small = (high.x - low.x) | (high.y - low.y) <= 1;
+            let flags = |x, y| grid.flags[grid.tile(pair(x, y)).number()];
+            is_inside & is_small
+                && flags(low.x, low.y) | flags(high.x, low.y) | flags(low.x, high.y) | flags(high.x, high.y) == 0
+        })
+    }
+
     /// Every tile that an area touches, empty ones included.
     pub fn under(&self, area: Bounds) -> impl Iterator<Item = Found> {
         self.grids().flat_map(move |grid| {

@@ -60,8 +60,9 @@ fn feel_forces(object: &mut Object) {
 #[inline(always)]
 pub fn fly(object: &mut Object, around: &mut Surroundings) {
     feel_forces(object);
-    around.go(object, Axis::X, object.velocity.x, Footing::Usual);
-    around.go(object, Axis::Y, object.velocity.y, Footing::Usual);
+    if !around.glide(object) {
+        around.slide(object, object.velocity);
+    }
     if object.is_grounded && object.config.gravity > 0 {
         object.velocity.y = 0;
     }
@@ -71,6 +72,14 @@ pub fn fly(object: &mut Object, around: &mut Surroundings) {
 #[inline(always)]
 pub fn bounce_along(object: &mut Object, around: &mut Surroundings, random: &mut dyn FnMut() -> u64) {
     feel_forces(object);
+    if !around.glide(object) {
+        bounce_off_walls(object, around, random);
+    }
+    object.walk_or_idle();
+}
+
+#[inline(never)]
+fn bounce_off_walls(object: &mut Object, around: &mut Surroundings, random: &mut dyn FnMut() -> u64) {
     let Vector { x, y } = object.velocity;
     let short = x - around.go(object, Axis::X, x, Footing::Usual);
     if short != 0 {
@@ -83,7 +92,6 @@ pub fn bounce_along(object: &mut Object, around: &mut Surroundings, random: &mut
     if object.hit | object.hit_edges != 0 && object.config.is_on(Property::Randomness) {
         stray(object, random);
     }
-    object.walk_or_idle();
 }
 
 /// The rest of the step is mirrored too, so a bounce loses no distance.

@@ -165,7 +165,7 @@ impl Stage {
         let first = room.obstacles - room.followers;
         let rest = room.everyone - first - room.followers;
         for (group, are_followers) in [(first, false), (rest, false), (room.followers, true)] {
-            for rank in group.iter() {
+            group.for_each(|rank| {
                 let slot = room.live[usize::from(rank)];
                 let lead = if are_followers {
                     follow::lead(room, &self.objects, &self.recordings, slot, &mut around.work)
@@ -180,7 +180,7 @@ impl Stage {
                 if object.config.is_animated {
                     object.animate();
                 }
-            }
+            });
         }
         let Surroundings { work, bumps, doomed, .. } = around;
         self.work += work + CYCLES_EACH * room.live.len() as u64;

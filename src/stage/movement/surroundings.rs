@@ -163,6 +163,23 @@ impl<'a> Surroundings<'a> {
         distance.clamp((lowest - position).min(0), (highest - position).max(0))
     }
 
+    /// Moves an object by its velocity if plainly nothing is in the way, as for most objects in most frames.
+    #[inline(always)]
+    pub fn glide(&self, object: &mut Object) -> bool {
+        let (body, end) = (object.config.body, object.position + object.velocity);
+        let area = Bounds {
+            low: object.position.with(end, Fixed::min).map(whole) + body.low,
+            high: object.position.with(end, Fixed::max).map(|part| whole(part + PIXEL - 1)) + body.high,
+        };
+        let size = self.size_for(object);
+        let is_inside = (area.low.x | area.low.y >= 0) & (area.high.x <= size.x) & (area.high.y <= size.y);
+        let is_open = is_inside & !self.has_obstacles() && self.terrain.is_surely_open(area);
+        if is_open {
+            object.position = end;
+        }
+        is_open
+    }
+
     /// Whether an object could go all of `distance`.
     pub fn is_clear(&mut self, object: &Object, axis: Axis, distance: Fixed) -> bool {
         self.work += 8;

@@ -13,6 +13,8 @@ use crate::stage::space::{Vector, fixed, pair};
 use crate::stage::{Field, KindId, Reading, Slot};
 
 const GONE: u32 = 1 << 31;
+/// The tag of a list of objects is this, plus how far a loop over it has got.
+const LIST: u32 = 1 << 30;
 const CYCLES_FOR_A_FIELD: u64 = 3;
 /// What can still be read of an object that has gone, besides the values and flags that its kind names.
 const LAST_WORDS: [(&str, Field); 9] = [
@@ -63,6 +65,31 @@ pub fn list_of(hardware: &mut Hardware, vm: &mut Vm, slots: &[Slot]) -> Result<T
     settle(hardware, vm).map(|()| list)
 }
 
+/// A list that `for object in list do` can also go through.
+pub fn reply_list(hardware: &mut Hardware, call: &mut Call, slots: &[Slot]) -> NativeResult {
+    let (list, metatable) =
+        (list_of(hardware, call, slots)?, rooted_table(call, hardware.bridge.roots().list_metatable));
+    call.set_metatable(list, Some(metatable));
+    call.reply(list)
+}
+
+/// Gives the item after the last argument. Loops inside one another share the list's tag, so it is only a hint.
+pub fn next_in_list(_: &mut Hardware, vm: &mut Vm) -> NativeResult {
+    let (list, last) = (vm.table_arg(0)?, vm.arg(2));
+    let is_last = |vm: &Vm, index: u32| vm.item(list, index.into()).as_table() == last.as_table();
+    let mut index = if last.is_nil() { 0 } else { vm.host_tag(list) % LIST };
+    if !is_last(vm, index) {
+        index = (1..).find(|index| is_last(vm, *index) || vm.item(list, (*index).into()).is_nil()).unwrap_or(0);
+        vm.charge(index.into());
+    }
+    let next = vm.item(list, i64::from(index) + 1);
+    if vm.host_tag(list) == 0 || vm.host_tag(list) & (LIST | GONE) == LIST {
+        vm.set_host_tag(list, LIST + index + 1);
+    }
+    vm.charge(2);
+    vm.reply(next)
+}
+
 pub fn release_departed(hardware: &mut Hardware, vm: &mut Vm) -> Result<()> {
     let departed = std::mem::take(&mut hardware.stage.departed);
     // Every tag goes before anything that could fail, since the slots may be in use again.
@@ -86,7 +113,7 @@ pub fn release_departed(hardware: &mut Hardware, vm: &mut Vm) -> Result<()> {
 #[inline(always)]
 pub fn slot_of(vm: &Vm, value: Value) -> Option<Slot> {
     let tag = vm.host_tag(value.as_table()?);
-    (tag != 0 && tag < GONE).then(|| (tag - 1) as Slot)
+    (tag != 0 && tag < LIST).then(|| (tag - 1) as Slot)
 }
 
 /// The object that a method was called on, or `None` if it has gone.

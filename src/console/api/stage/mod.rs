@@ -25,7 +25,7 @@ use crate::console::input::{Button, MouseButton};
 use crate::limits::{SPRITES_PER_FRAME, described};
 use crate::lua::{Lua, NativeResult, Reply, Root, Table, Value, Vm};
 use crate::stage::space::{Pixel, pair};
-use crate::stage::{Outside, Pad, Sheet, compile};
+use crate::stage::{KindId, Outside, Pad, Sheet, Slot, compile};
 
 /// What ties the stage to one Lua state.
 #[derive(Clone, Debug, Default)]
@@ -34,6 +34,9 @@ pub(crate) struct Bridge {
     words: words::Words,
     /// By kind, the table that `kind` was given.
     definitions: Vec<Option<Root>>,
+    /// Kept only so that their memory is used again.
+    kinds: Vec<KindId>,
+    slots: Vec<Slot>,
     /// Until a cart uses the stage, its frames cost nothing.
     is_in_use: bool,
     /// The cart calls `draw_scene`, so the console does not.
@@ -44,6 +47,9 @@ pub(crate) struct Bridge {
 #[derive(Clone, Copy, Debug)]
 struct Roots {
     metatable: Root,
+    list_metatable: Root,
+    /// What `picked` gives a loop to call.
+    next_row: Value,
     methods: Root,
     globals: Root,
     /// By [`Part`].
@@ -116,12 +122,17 @@ const BIOS_ONLY: &[(&str, Native)] = &[
 
 /// The rest of the API must be there already.
 pub(super) fn install(lua: &mut Lua<Hardware>, hardware: &mut Hardware) -> Result<()> {
-    let [metatable, methods, values, bios] = [lua.table()?, lua.table()?, lua.table()?, lua.table()?];
+    let [metatable, list_metatable, methods, values, bios] =
+        [lua.table()?, lua.table()?, lua.table()?, lua.table()?, lua.table()?];
     let natives = METHODS.functions.iter().filter_map(|method| match method.code {
         Code::Native { call, .. } => Some((methods, method.name(), call)),
         _ => None,
     });
-    let handlers = [(metatable, "__index", handles::index as Native), (metatable, "__newindex", handles::new_index)];
+    let handlers = [
+        (metatable, "__index", handles::index as Native),
+        (metatable, "__newindex", handles::new_index),
+        (list_metatable, "__call", handles::next_in_list),
+    ];
     for (table, name, call) in natives.chain(handlers).chain(BIOS_ONLY.iter().map(|(name, call)| (bios, *name, *call)))
     {
         let function = lua.native(name, call);
@@ -141,8 +152,10 @@ pub(super) fn install(lua: &mut Lua<Hardware>, hardware: &mut Hardware) -> Resul
     super::run_bios(lua, hardware, driver, &[bios.into(), values.into()])?;
     let parts =
         [lua.results()[0], lua.native("show", show), lua.native("dialogue", draw_dialogue)].map(|part| lua.root(part));
-    let [metatable, methods, globals] = [metatable, methods, values].map(|table| lua.root(table));
-    hardware.bridge.roots = Some(Roots { metatable, methods, globals, parts });
+    let next_row = lua.native("picked", picking::next_row);
+    let [metatable, list_metatable, methods, globals] =
+        [metatable, list_metatable, methods, values].map(|table| lua.root(table));
+    hardware.bridge.roots = Some(Roots { metatable, list_metatable, next_row, methods, globals, parts });
     hardware.bridge.is_in_use = has_stage(&hardware.cart);
     Ok(())
 }
@@ -226,7 +239,7 @@ fn compile_sheet(hardware: &mut Hardware, vm: &mut Vm) -> NativeResult {
     vm.reply(chunk)
 }
 
-/// Where a sheet's counts are kept: the cart's first, then each scene's.
+/// Counts a run of an event in the sheet that is running.
 fn fired(hardware: &mut Hardware, vm: &mut Vm) -> NativeResult {
     let room = &hardware.stage.room;
     let (sheet, number) = (if room.sheet == Sheet::Scene { room.index + 1 } else { 0 }, vm.integer_arg(0)? as usize);

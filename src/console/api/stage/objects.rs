@@ -1,7 +1,7 @@
 //! Making and finding objects.
 
 use super::handles::{
-    field_at, kind_at, list_of, number, place_at, point_at, reply_object, slot_of, target_at, to_lua,
+    field_at, kind_at, number, place_at, point_at, reply_list, reply_object, slot_of, target_at, to_lua,
 };
 use super::picking::reading;
 use super::settle;
@@ -34,8 +34,8 @@ pub const GROUP: Group = Group {
         },
         Function {
             signature: "all_of(kind)",
-            help: "Gives a new list of a kind's objects, oldest first, sleeping ones too.",
-            example: "kind(\"dot\")\nfor _, dot in ipairs(all_of(\"dot\")) do dot.x += 1 end",
+            help: "Gives a new list of a kind's objects, oldest first, sleeping ones too. A `for` loop can take it as it is.",
+            example: "kind(\"dot\")\nfor dot in all_of(\"dot\") do dot.x += 1 end",
             code: native!(all_of, 10, "3 for each object"),
         },
         Function {
@@ -81,8 +81,7 @@ fn spawn(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
 fn all_of(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
     let kind = kind_at(hardware, call, 0)?;
     let slots = hardware.stage.all_of(kind);
-    let list = list_of(hardware, call, &slots)?;
-    call.reply(list)
+    reply_list(hardware, call, &slots)
 }
 
 fn first_of(hardware: &mut Hardware, call: &mut Call) -> NativeResult {

@@ -1,6 +1,6 @@
 //! What events are made of in Lua: picking, timers and latches.
 
-use super::handles::{field_at, kind_at, list_of, no_such_field};
+use super::handles::{field_at, kind_at, list_of, no_such_field, reply_list};
 use super::methods::name_at;
 use super::settle;
 use super::words::meaning;
@@ -10,7 +10,7 @@ use crate::console::api::call::{Call, Result};
 use crate::console::api::{Code, Function, Group, native};
 use crate::console::hardware::Hardware;
 use crate::limits::{EVENT_CLAUSES, TEXT_BYTES};
-use crate::lua::{NativeResult, Reply, Value};
+use crate::lua::{NativeResult, Reply, Table, Vm};
 use crate::stage::space::{ALL_SIDES, Bounds, Sides, fixed, pair};
 use crate::stage::{Comparison, Field, KindId, Reading, Test, TileTest, Touch};
 
@@ -52,7 +52,7 @@ pub const GROUP: Group = Group {
             signature: "picked(kind, ...)",
             help: "Loops over the picked objects of a kind, oldest first, or over the pairs of several kinds.",
             example: "kind(\"shot\") kind(\"bat\")\nif pick(\"shot\", \"collides\", \"bat\") then\n  for shot, bat in picked(\"shot\", \"bat\") do bat:destroy() end\nend",
-            code: Code::Lua,
+            code: native!(picked, 10, "about 3 for each object"),
         },
         Function {
             signature: "all_picked(kind)",
@@ -222,23 +222,65 @@ fn also(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
     call.reply(is_any_left)
 }
 
-fn kinds_from(hardware: &mut Hardware, call: &mut Call, first: usize) -> Result<Vec<KindId>> {
-    let last = call.arg_count().clamp(first + 1, first + EVENT_CLAUSES);
-    (first..last).map(|index| kind_at(hardware, call, index)).collect()
+fn read_kinds(hardware: &mut Hardware, call: &mut Call, first: usize) -> Result<()> {
+    hardware.bridge.kinds.clear();
+    for index in first..call.arg_count().clamp(first + 1, first + EVENT_CLAUSES) {
+        let kind = kind_at(hardware, call, index)?;
+        hardware.bridge.kinds.push(kind);
+    }
+    Ok(())
 }
 
-/// Gives the picked rows as one list, and their width.
-pub fn rows(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
-    let (kinds, mut slots) = (kinds_from(hardware, call, 0)?, Vec::new());
-    call.charge(10);
-    hardware.stage.picked_rows(&kinds, &mut slots).map_err(|cause| call.error(cause))?;
+/// The picked rows one after another, and their width.
+fn picked_rows(hardware: &mut Hardware, call: &mut Call) -> Result<(Table, i64)> {
+    read_kinds(hardware, call, 0)?;
+    let mut slots = std::mem::take(&mut hardware.bridge.slots);
+    hardware.stage.picked_rows(&hardware.bridge.kinds, &mut slots).map_err(|cause| call.error(cause))?;
     let list = list_of(hardware, call, &slots)?;
-    call.reply_all(&[list.into(), Value::from(kinds.len() as i64)])
+    slots.clear();
+    hardware.bridge.slots = slots;
+    Ok((list, hardware.bridge.kinds.len() as i64))
+}
+
+pub fn rows(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
+    let (list, width) = picked_rows(hardware, call)?;
+    call.reply_all(&[list.into(), width.into()])
+}
+
+/// The loop's state is the list, whose tag holds the rows' width in its low bits and above them how many items are done.
+const ROWS: u32 = 1 << 30;
+const WIDTH_BITS: u32 = 6;
+
+fn picked(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
+    let (list, width) = picked_rows(hardware, call)?;
+    call.set_host_tag(list, ROWS | width as u32);
+    call.reply_all(&[hardware.bridge.roots().next_row, list.into()])
+}
+
+pub fn next_row(_: &mut Hardware, vm: &mut Vm) -> NativeResult {
+    let list = vm.table_arg(0)?;
+    let tag = vm.host_tag(list);
+    let (width, done) = (tag % (1 << WIDTH_BITS), i64::from((tag % ROWS) >> WIDTH_BITS));
+    if tag / ROWS != 1 || vm.item(list, done + 1).is_nil() {
+        return Ok(Reply::NONE);
+    }
+    vm.set_host_tag(list, tag + (width << WIDTH_BITS));
+    vm.charge((2 * width).into());
+    match width {
+        1 => vm.reply(vm.item(list, done + 1)),
+        2 => vm.reply_all(&[vm.item(list, done + 1), vm.item(list, done + 2)]),
+        _ => vm.reply_all(&(1..=width.into()).map(|index: i64| vm.item(list, done + index)).collect::<Vec<_>>()),
+    }
 }
 
 pub fn keep_rows(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
-    let (kept, kinds) = (call.table_at(0)?, kinds_from(hardware, call, 1)?);
-    let outcome = hardware.stage.keep_rows(&kinds, |row| call.item(kept, row as i64 + 1).is_truthy(), &hardware.banks);
+    let kept = call.table_at(0)?;
+    read_kinds(hardware, call, 1)?;
+    let outcome = hardware.stage.keep_rows(
+        &hardware.bridge.kinds,
+        |row| call.item(kept, row as i64 + 1).is_truthy(),
+        &hardware.banks,
+    );
     let is_any_left = outcome.map_err(|cause| call.error(cause))?;
     settle(hardware, call)?;
     call.reply(is_any_left)
@@ -247,8 +289,7 @@ pub fn keep_rows(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
 fn all_picked(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
     let kind = kind_at(hardware, call, 0)?;
     let slots: Vec<_> = hardware.stage.picked(kind).collect();
-    let list = list_of(hardware, call, &slots)?;
-    call.reply(list)
+    reply_list(hardware, call, &slots)
 }
 
 fn scene_frame(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
