@@ -82,14 +82,22 @@ fn read_clause(words: &mut Words, table: &'static [Phrase]) -> Result<Clause> {
             }
         }
     }
-    if let Some((1.., error)) = fault {
+    // A comparison has no words of its own, but its sign shows that one was meant.
+    let has_sign = line.get(1).is_some_and(|word| word.starts_with(['=', '<', '>', '!', '~']));
+    if let Some((_, error)) = fault.filter(|(own_words, _)| *own_words > 0 || has_sign) {
         return Err(error);
     }
+    let typed: Vec<String> = line.iter().map(|word| word.chars().take(20).collect::<String>().to_lowercase()).collect();
     let (line, what) = (line.join(" "), if is_condition { "a condition" } else { "an action" });
-    let start: String = line.to_lowercase().chars().take(80).collect();
-    let likeness = |phrase: &Phrase| {
-        let own: Vec<&str> = phrase.words.split(' ').filter(|word| !word.starts_with('{')).collect();
-        strsim::sorensen_dice(&start, &own.join(" "))
+    // A phrase gains by each of its own words that is in the line, however mistyped, and loses by each that is not.
+    let likeness = |phrase: &Phrase| -> f64 {
+        let best = |own| typed.iter().map(|word| strsim::jaro_winkler(word, own)).fold(0.0, f64::max);
+        phrase
+            .words
+            .split(' ')
+            .filter(|own| !own.starts_with('{'))
+            .map(|own| (best(own) - 0.8) * own.len() as f64)
+            .sum()
     };
     let nearest = table.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).map_or("", |phrase| phrase.words);
     refuse!(

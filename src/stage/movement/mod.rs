@@ -9,9 +9,9 @@ mod surroundings;
 
 use super::art::Gait;
 use super::object::{FASTEST, Life, Object};
-use super::space::{Direction, Fixed, Vector, pair};
+use super::space::{Direction, Fixed, Vector, pair, pixels};
 use super::{Banks, Outside, Slot, Stage};
-use crate::cart::property::{Movement, Property};
+use crate::cart::property::{FARTHEST, Movement, Property};
 pub use surroundings::{Bump, Surroundings};
 
 /// The bits of a player's buttons, as `btn` numbers them.
@@ -193,6 +193,7 @@ impl Stage {
         let mut around = Surroundings::new(&self.room, &self.objects, banks);
         let object = &mut self.objects[usize::from(slot)];
         let moved = around.slide(object, distance);
+        object.position = object.position.map(|part| part.clamp(-pixels(FARTHEST), pixels(FARTHEST)));
         let Surroundings { work, bumps, doomed, .. } = around;
         self.work += work;
         if object.life == Life::Awake {
