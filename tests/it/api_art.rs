@@ -154,7 +154,8 @@ fn each_layer_has_its_own_tile_size_and_tiles_flip_and_turn() {
     let mut scene = Scene::blank("main");
     scene.layers.push(Arc::new(layer));
     for source in ["map(0, 0, 0, 0, 9, 9, 0, 1)", "for y = 0, 3 do tline(0, y, 99, y, 0, y / 4, nil, nil, 0, 1) end"] {
-        let cart = Cart { scenes: vec![Arc::new(scene.clone())], ..with_art(source) };
+        let cart =
+            Cart { scenes: vec![Arc::new(scene.clone())], ..with_art(&format!("function _draw() cls() {source} end")) };
         assert_screen(&run_cart(cart), ".321......41 .6.4.......2 ....4.6...63 ....123.....");
     }
 }
