@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use railcart::cart::property::{Movement, Property};
-use railcart::cart::{Cart, Kind, Origin, Placed, Scene, Setting, Setup, Tile, TileLayer};
+use railcart::cart::{Cart, Kind, Origin, Placed, Scene, Setting, Setup, Tile, TileLayer, events};
 use railcart::console::{Playback, Script};
 use railcart::editor::Workbench;
 use railcart::editor::kit::MemoryClipboard;
@@ -14,7 +14,7 @@ use railcart::host::carts;
 use railcart::host::desk::HomeDesk;
 use railcart::host::files::Existing;
 use railcart::host::home::Home;
-use railcart::limits::{CODE_BYTES, PLACED_OBJECTS, SCENES, TILE_LAYERS};
+use railcart::limits::{CART_EVENTS, CODE_BYTES, OBJECT_KINDS, PLACED_OBJECTS, SCENES, TILE_LAYERS, described};
 
 /// The best of these is shown, since other programs can only add to a time.
 const TRIES: usize = 5;
@@ -79,6 +79,26 @@ const CASES: &[(&str, &str)] = &[
         "key ctrl+3; key pageup; key shift+b; mouse 245 59; click; type 64; key enter; mouse 290 59; click; type 64; key enter; key shift+n; key shift+k",
     ),
     ("world: zoom and drag", "key ctrl+4; key -; key -; mouse 60 60; down; mouse 99 99; up; key ="),
+    (
+        "object: slide and try",
+        "key ctrl+5; key pagedown; mouse 160 115; down; mouse 180 115; mouse 200 115; up; press a; key m",
+    ),
+    ("object: rename", "key ctrl+5; key pagedown; key f2; type hero; key enter; key ctrl+z"),
+    ("object: delete", "key ctrl+5; key pagedown; key delete; key enter; key ctrl+z"),
+    ("object: copy and paste", "key ctrl+5; key pagedown; key ctrl+c; key delete; key enter; key ctrl+v"),
+    ("event: open and scroll", "key ctrl+6; mouse 100 100; wheel -9; key end; key pageup"),
+    (
+        "event: build",
+        "key ctrl+6; key delete; key n; type col; key enter; key enter; key enter; type give; key enter; key enter",
+    ),
+    (
+        "event: complete a sum",
+        "key ctrl+6; key t; type add; key enter; type k; key tab; type s; key tab; key enter; key enter",
+    ),
+    ("event: move and switch", "key ctrl+6; key alt+down; key o; key ctrl+z; key ctrl+a; key o"),
+    ("event: cut and paste all", "key ctrl+6; key ctrl+a; key ctrl+x; key ctrl+v"),
+    ("event: find", "key ctrl+6; key ctrl+f; type kind7; key enter"),
+    ("event: names and Lua", "key ctrl+6; key k; key l; key pagedown"),
     ("every editor", "key ctrl+2; key ctrl+3; key ctrl+4; key ctrl+5; key ctrl+6; key ctrl+0"),
     ("save", "type x; key ctrl+s"),
 ];
@@ -118,6 +138,16 @@ fn full_cart() -> Cart {
         code += &next;
     }
     let mut cart = Cart::from_code("main.lua", &code);
+    let kind =
+        |number| Kind::read(&format!("kind kind{number}\nmovement platform\nsprite {number}\nsize 16,16")).unwrap();
+    let event = |number| {
+        let other = format!("kind{}", number % (OBJECT_KINDS - 1));
+        format!(
+            "when kind0 collides with {other}\nand score > {number}\nthen destroy {other}\nand add (kind0.x * 2) to score\n"
+        )
+    };
+    let events: String = (0..CART_EVENTS).map(event).collect();
+    cart.events = Arc::new(events::text::read(&events, described::CART_EVENTS).unwrap());
     let layer = TileLayer {
         tiles: (0..1 << 16).map(|cell| Tile((cell / 9000 + 2) as u16)).collect(),
         ..TileLayer::new(256, 256)
@@ -126,6 +156,7 @@ fn full_cart() -> Cart {
     let settings = [(Property::Movement, Movement::Patrol as i32), (Property::Sprite, 2), (Property::Length, 16)];
     let settings = settings.map(|(property, number)| (property, Setting::Number(number))).into();
     cart.kinds.push(Arc::new(Kind { name: "guard".to_owned(), settings, ..Kind::default() }));
+    cart.kinds.extend((0..OBJECT_KINDS - 1).map(kind).map(Arc::new));
     let guard =
         |at| Placed { kind: "guard".to_owned(), x: 20 + at % 64 * 31, y: 20 + at / 64 * 60, ..Placed::default() };
     let objects = Arc::new((0..PLACED_OBJECTS as i32).map(guard).collect());
