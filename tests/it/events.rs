@@ -200,8 +200,9 @@ fn every_phrase_reads_back_and_runs() {
             ..Event::default()
         })
     });
-    // Those for block maps need a scene of blocks, and have tests of their own.
-    let actions = ACTIONS.iter().filter(|phrase| !phrase.words.starts_with("build a map"));
+    // Those for block maps need a scene of blocks, and those for songs a song.
+    let actions =
+        ACTIONS.iter().filter(|phrase| !phrase.words.starts_with("build a map") && !phrase.words.contains("{song}"));
     let actions = actions.map(|phrase| Event { actions: vec![Clause::example(phrase)], ..Event::default() });
     let base = one_scene(KINDS, &format!("{SCENE}\nlayer 40 25"), "", "function my_function() end");
     for event in conditions.chain(actions) {
