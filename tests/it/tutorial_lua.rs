@@ -1,4 +1,4 @@
-//! Follows `docs/tutorial-lua.md` with an input script, which also makes its pictures.
+//! Follows each tutorial with an input script, which also makes its pictures.
 
 use std::fs;
 use std::path::Path;
@@ -25,10 +25,9 @@ pub fn check_picture(sitting: &Sitting, name: &str) {
     assert!(read_png(&fs::read(&path).unwrap()).2[body..] == rgb[body..], "{name} is out of date");
 }
 
-#[test]
-fn following_the_tutorial_makes_a_game_that_can_be_won() {
-    let (workspace, page) = (Workspace::new(), include_str!("../../docs/tutorial-lua.md"));
-    let text = fs::read_to_string(fixture("tutorial-lua.txt")).unwrap();
+/// The script must win the game that it makes, and take as many pictures as the page shows.
+fn follow(script: &str, page: &str) -> Workspace {
+    let (workspace, text) = (Workspace::new(), fs::read_to_string(fixture(script)).unwrap());
     let pictures: Vec<_> = text.lines().filter_map(|line| line.split_once(" wait # picture ")).collect();
     let script = Script::parse(&text).unwrap();
     let (frames, mut playback, mut sitting) = (script.frames(), Playback::new(script), Sitting::at_shelf(&workspace));
@@ -39,7 +38,20 @@ fn following_the_tutorial_makes_a_game_that_can_be_won() {
         pictures.iter().filter(|(at, _)| at.parse() == Ok(frame)).for_each(|(_, name)| check_picture(&sitting, name));
     }
     assert!(has_won && pictures.len() == page.matches("](images/").count());
+    workspace
+}
 
+#[test]
+fn the_first_tutorial_makes_a_game_of_two_rooms_without_code() {
+    let cart = follow("tutorial.txt", include_str!("../../docs/tutorial.md")).cart("home/carts/Gem hunt.cart");
+    assert!(cart.code.values().all(|text| text.trim().is_empty()));
+    assert_eq!((cart.scenes.len(), cart.kinds.len()), (2, 2));
+}
+
+#[test]
+fn the_lua_tutorial_makes_the_game_that_it_lists() {
+    let page = include_str!("../../docs/tutorial-lua.md");
+    let workspace = follow("tutorial-lua.txt", page);
     let cart = workspace.cart("home/carts/Star catcher.cart");
     let code = cart.code.values().map(|text| text.replace("circfill", "circfil")).collect::<Vec<_>>().join("\n");
     let listings = page.split("```lua\n").skip(1).map(|rest| rest.split("```").next().unwrap());
