@@ -234,6 +234,10 @@ impl MusicEditor {
         if let Struck::Note(note) = struck {
             let note = if score.is_drum(instrument) { note } else { notes::into_scale(note, score.song.scale) };
             (cell.note, cell.instrument) = (Some(Note::On(note)), Some(instrument));
+            // The piano roll shows at least this far each way, and follows a note that is further.
+            let reach = if score.song.scale.mode == 0 { 7 } else { 12 };
+            let middle = &mut self.view.middle_notes[track];
+            *middle = middle.map(|middle| middle.clamp(note.saturating_sub(reach), note + reach));
             if let Some(effect) = score.sounds.effect(instrument.into()) {
                 self.piano.hold(&mut document.chip, effect, note);
             }

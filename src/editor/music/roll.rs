@@ -291,6 +291,7 @@ fn paint_keys(canvas: &mut Canvas, score: &Score, roll: &Roll, keys: Rect, hover
             Lane::Note(note) if !is_black(note) => SOFT,
             _ => RAISED,
         };
+        canvas.fill_rect(key, FAINT);
         canvas.fill_rect(Rect { height: key.height - 1, ..key }, paper);
     }
     for (index, &lane) in roll.lanes.iter().enumerate() {
