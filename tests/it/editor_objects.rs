@@ -23,7 +23,7 @@ pub fn only_art() -> Cart {
 impl Editing {
     /// Compares the screen with the manual's `docs/images/NAME.png`.
     pub fn illustrates(&mut self, name: &str) -> &mut Editing {
-        crate::tutorial_lua::check_picture(&self.sitting, &format!("{name}.png"));
+        crate::tutorials::check_picture(&self.sitting, &format!("{name}.png"));
         self
     }
 }

@@ -41,6 +41,6 @@ mod sound_output;
 mod sound_signal;
 mod stage_forms;
 mod templates;
-mod tutorial_lua;
+mod tutorials;
 mod updraft;
 mod workspace;

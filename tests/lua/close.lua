@@ -86,3 +86,10 @@ expect(check.error_of "local x <const> = 1; x = 2")("s:1: attempt to assign to c
 expect(check.error_of "local x <close> = nil; return function() x = 2 end")("s:1: attempt to assign to const variable 'x'")
 expect(check.error_of "local x <fixed> = 1")("s:1: unknown attribute 'fixed'")
 expect(check.error_of "local x <close>, y <close>")("s:1: multiple to-be-closed variables in local list")
+
+-- A wrapped coroutine that is dying of an error cannot yield from what it closes.
+local _, dying = pcall(coroutine.wrap(function()
+  local _ <close> = setmetatable({}, { __close = function() coroutine.yield() end })
+  error("first")
+end))
+assert(dying:find("attempt to yield across a C-call boundary", 1, true), dying)

@@ -48,3 +48,25 @@ expect(error_of "::twice:: do ::twice:: end")("s:1: label 'twice' already define
 expect(error_of "goto past local x ::past:: print(x)")("s:1: <goto past> at line 1 jumps into the scope of local 'x'")
 expect(error_of "repeat goto past local x ::past:: until x")("s:1: <goto past> at line 1 jumps into the scope of local 'x'")
 expect(error_of "break")("s:1: break outside loop at line 1")
+
+-- A local that only the next turn of a loop reads, because its scope ends with the loop.
+local function chain_length(link)
+  local count = 0
+  do
+    local node = link
+    repeat
+      count = count + 1
+      node = node.next
+    until not node or count > 9
+  end
+  do
+    local node = link
+    repeat
+      count = count + 1
+      if count > 19 then break end
+      node = node.next
+    until not node
+  end
+  return count
+end
+for _ = 1, 3 do assert(chain_length { next = { next = {} } } == 6) end

@@ -172,7 +172,6 @@ impl Vm {
         let bottom = self.heap.thread(thread.at()).stack + SLOT;
         let error = (self.thread_state(thread) == ThreadState::Failed).then(|| self.heap.slot(bottom).get());
         self.switch_into(thread.at(), Then::CloseThread);
-        self.heap.thread(thread.at()).barriers += 1;
         self.unwind_to(bottom, error)?;
         Ok(Reply::TRANSFERRED)
     }

@@ -54,7 +54,10 @@ impl Vm {
         let is_last_use = match taker.plain {
             _ if uses != input || matches!(giver.plain, Plain::Call | Plain::TailCall) && giver.c == OPEN => false,
             Plain::Return | Plain::Call | Plain::TailCall => true,
-            Plain::JumpFalse if taker.y == 1 => false,
+            plain if plain.jumps() => {
+                let target = (index + 1).wrapping_add_signed((taker.x / INSTRUCTION as i32) as isize);
+                sites[index + 1].live.max(sites[target].live) <= giver.a && !(plain == Plain::JumpFalse && taker.y == 1)
+            }
             plain if (holds_result(taker) || plain == Plain::Method) && taker.a == giver.a => true,
             _ => sites[index + 1].live <= giver.a,
         };

@@ -168,6 +168,10 @@ impl Vm {
             core.base -= self.link().below;
         }
         core.pc = CONTINUE;
+        if self.link().then == Then::EndThread {
+            // A thread that is ending cannot be suspended by what it closes.
+            thread.barriers = 1;
+        }
         let variable = thread.stack + thread.closing;
         if variable >= catcher {
             thread.closing = *self.heap.slot(variable).spare();
