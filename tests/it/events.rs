@@ -200,11 +200,13 @@ fn every_phrase_reads_back_and_runs() {
             ..Event::default()
         })
     });
-    // Those for block maps need a scene of blocks, and those for songs a song.
-    let actions =
-        ACTIONS.iter().filter(|phrase| !phrase.words.starts_with("build a map") && !phrase.words.contains("{song}"));
+    // Those for block maps need a scene of blocks.
+    let actions = ACTIONS.iter().filter(|phrase| !phrase.words.starts_with("build a map"));
     let actions = actions.map(|phrase| Event { actions: vec![Clause::example(phrase)], ..Event::default() });
-    let base = one_scene(KINDS, &format!("{SCENE}\nlayer 40 25"), "", "function my_function() end");
+    let base = Cart {
+        sounds: game(&[("sound/songs.txt", "song 0 theme\norder 0"), ("sound/patterns.txt", "pattern 0")]).sounds,
+        ..one_scene(KINDS, &format!("{SCENE}\nlayer 40 25"), "", "function my_function() end")
+    };
     for event in conditions.chain(actions) {
         let cart =
             Cart { events: Arc::new(Sheet { ungrouped: vec![event.clone()], groups: Vec::new() }), ..base.clone() };

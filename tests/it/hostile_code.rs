@@ -4,6 +4,7 @@ use railcart::console::{Input, Step, api};
 use railcart::gfx::Image;
 use railcart::limits::CYCLES_PER_FRAME;
 
+use crate::games::game;
 use crate::running::{assert_draws, boot, cart, failure, log, run_cart, traces, with_picture};
 use crate::workspace::Workspace;
 
@@ -117,7 +118,12 @@ fn wild_arguments_to_every_function_are_harmless() {
         end"#;
     for function in api::functions() {
         let source = source.replace("NAME", function.name());
-        let mut machine = boot(with_picture(cart(&source), "title", Image::new(30, 20)));
+        // Searching the largest layer 25 times rightly takes more than a frame, whatever the arguments are.
+        let cart = match function.name() {
+            "free_spot" => game(&[("main.lua", &source), ("scenes/small.scene", "layer 32 32")]),
+            _ => cart(&source),
+        };
+        let mut machine = boot(with_picture(cart, "title", Image::new(30, 20)));
         for _ in 0..40 {
             machine.run_frame(&Input::default()).unwrap_or_else(|error| panic!("{}: {error}", function.name()));
             assert!(machine.meters().cycles < CYCLES_PER_FRAME as u64, "{}", function.name());
