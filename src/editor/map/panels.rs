@@ -179,6 +179,7 @@ impl MapEditor {
             let near = cart.scenes.iter().find_map(|scene| scene.setup.room).unwrap_or(FIRST_ROOM);
             setup.room = scenes::free_room(cart, near).filter(|_| setup.room.is_none());
         }
+        song_row(form, here, &mut setup.song);
         camera_rows(form, here, &mut setup);
         backdrop_rows(form, here, &mut setup.backdrops);
         if setup != *here.scene.setup {
@@ -275,6 +276,19 @@ impl MapEditor {
         } else if placed != *figure.placed {
             document.edit("change the object's settings", here.in_object(index, |object| *object = placed));
         }
+    }
+}
+
+fn song_row(form: &mut Form, here: &Here, song: &mut Option<String>) {
+    fn label(song: Option<&str>) -> &str {
+        song.map_or("no change", |name| if name.is_empty() { "silence" } else { name })
+    }
+    let choices = || [None, Some("")].into_iter().chain(here.cart.sounds.song_names().into_iter().map(Some));
+    let chosen = row(form, "Song", |ui, area| {
+        ui.dropdown(area, "What starts to play here", label(song.as_deref()), || choices().map(label).map(Item::new))
+    });
+    if let Some(choice) = chosen.and_then(|index| choices().nth(index)) {
+        *song = choice.map(str::to_owned);
     }
 }
 
