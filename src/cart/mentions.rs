@@ -17,6 +17,8 @@ pub enum Mention<'a> {
     Scene(&'a str),
     Group(&'a str),
     Recording(&'a str),
+    Sound(&'a str),
+    Song(&'a str),
 }
 
 impl<'a> Mention<'a> {
@@ -31,7 +33,9 @@ impl<'a> Mention<'a> {
             Named::Item => Mention::Item(name),
             Named::Recording => Mention::Recording(name),
             Named::Group => Mention::Group(name),
-            Named::Function | Named::Key | Named::Sound | Named::Song => return None,
+            Named::Sound => Mention::Sound(name),
+            Named::Song => Mention::Song(name),
+            Named::Function | Named::Key => return None,
         })
     }
 
@@ -39,7 +43,7 @@ impl<'a> Mention<'a> {
         use Mention::*;
         match self {
             Kind(name) | Global(name) | Item(name) | Scene(name) | Group(name) | Recording(name) => name,
-            Field { name, .. } | Animation { name, .. } => name,
+            Sound(name) | Song(name) | Field { name, .. } | Animation { name, .. } => name,
         }
     }
 }
@@ -172,6 +176,8 @@ fn lua_functions(mention: Mention) -> &'static [&'static str] {
         Mention::Kind(_) => &["spawn", "all_of", "count_of", "kind", "paragraphs", "shoot"],
         Mention::Item(_) => &["give", "take", "has", "item_count"],
         Mention::Scene(_) => &["scene", "open_scene", "visited"],
+        Mention::Sound(_) => &["sfx", "sfx_set", "sfx_stop", "sfx_playing"],
+        Mention::Song(_) => &["music", "music_playing"],
         _ => &[],
     }
 }
@@ -229,6 +235,13 @@ impl Cart {
         }
     }
 
+    /// Follows an effect or a song to the name that it has been given. Either may be nameless, and then has no uses.
+    pub fn follow_sound(&mut self, old: Mention, new: &str) {
+        if ![new, ""].contains(&old.name()) && !new.is_empty() {
+            self.rename(old, new);
+        }
+    }
+
     fn rename_in_scenes(&mut self, old: Mention, new: &str) {
         let is_old = |name: &Option<String>| name.as_deref() == Some(old.name());
         for scene in &mut self.scenes {
@@ -238,6 +251,9 @@ impl Cart {
                 }
                 Mention::Scene(_) if is_old(&scene.setup.panel) => {
                     Arc::make_mut(&mut Arc::make_mut(scene).setup).panel = Some(new.to_owned());
+                }
+                Mention::Song(_) if is_old(&scene.setup.song) => {
+                    Arc::make_mut(&mut Arc::make_mut(scene).setup).song = Some(new.to_owned());
                 }
                 _ => {}
             }

@@ -6,6 +6,7 @@ use railcart::shell::Devices;
 use railcart::sound::{Command, Knob, Note, Wave};
 
 use crate::editing::{Editing, survives_random_input};
+use crate::games::game;
 
 const SOUND: &str = "ctrl+7";
 const MUSIC: &str = "ctrl+8";
@@ -67,6 +68,39 @@ fn one_click_makes_a_jump_and_another_replaces_it_until_it_has_been_tuned() {
     assert_eq!(names, ["jump", "jump2"]);
     editing.keys("delete ctrl+c ctrl+v");
     assert_eq!(editing.cart().sounds.effects[&1].get(Knob::Slide), editing.cart().sounds.effects[&0].get(Knob::Slide));
+}
+
+fn with_named_sounds(tab: &str) -> Editing {
+    let files = [
+        ("main.lua", "sfx('hop') music('theme') trace('hop')"),
+        ("cart.events", "when always\nthen play sound hop\nand play song theme"),
+        ("scenes/a.scene", "song theme\nlayer 20 12"),
+        ("sound/effects.txt", "effect 0 hop\neffect 1 zap"),
+        ("sound/patterns.txt", "pattern 0"),
+        ("sound/songs.txt", "song 0 theme\norder 0\nsong 1 boss\norder 0"),
+    ];
+    Editing::new(&game(&files), tab)
+}
+
+#[test]
+fn events_scenes_and_code_follow_a_renamed_effect_or_song_which_cannot_take_anothers_name() {
+    let mut editing = with_named_sounds(SOUND);
+    editing.click(130, 37).text("zap\n").keys(MUSIC).keys("shift+g").click(200, 48).text("boss\n");
+    let cart = editing.cart();
+    assert_eq!(&*cart.code["main.lua"], "sfx('zap2') music('boss2') trace('hop')");
+    assert_eq!(cart.events, game(&[("cart.events", "when always\nthen play sound zap2\nand play song boss2")]).events);
+    assert_eq!(cart.scenes[0].setup.song.as_deref(), Some("boss2"));
+    assert_eq!((&*cart.sounds.effects[&0].name, &*cart.sounds.songs[&0].name), ("zap2", "boss2"));
+}
+
+#[test]
+fn a_scene_is_given_a_song_or_silence_in_the_map_editor() {
+    let mut editing = with_named_sounds("ctrl+3");
+    editing.keys("shift+s");
+    for (typed, song) in [("boss\n", Some("boss")), ("silence\n", Some("")), ("no change\n", None)] {
+        editing.click(270, 98).text(typed);
+        assert_eq!(editing.cart().scenes[0].setup.song.as_deref(), song);
+    }
 }
 
 #[test]

@@ -51,7 +51,7 @@ pub fn is_known(cart: &Cart, mention: Mention) -> bool {
         }
         Mention::Scene(name) => cart.scenes.iter().any(|scene| scene.name == name),
         Mention::Group(name) => cart.event_sheets().any(|sheet| sheet.groups.iter().any(|group| group.name == name)),
-        Mention::Item(_) | Mention::Recording(_) => true,
+        Mention::Item(_) | Mention::Recording(_) | Mention::Sound(_) | Mention::Song(_) => true,
     }
 }
 
@@ -74,7 +74,7 @@ pub fn complaint(mention: Mention) -> String {
         Mention::Field { kind, name } => format!("{kind} has no value or flag called {name}"),
         Mention::Animation { kind, name } => format!("{kind} has no animation called {name}"),
         Mention::Scene(name) => format!("There is no scene called {name}"),
-        Mention::Group(name) | Mention::Item(name) | Mention::Recording(name) => format!("Nothing is called {name}"),
+        _ => format!("Nothing is called {}", mention.name()),
     }
 }
 

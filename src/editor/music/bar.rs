@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::{MusicEditor, Score, TRACK_COLOURS, tracker};
+use crate::cart::Mention;
 use crate::editor::Document;
 use crate::editor::kit::*;
 use crate::editor::sfx::shelf;
@@ -201,7 +202,12 @@ impl MusicEditor {
             {
                 rows = super::order::usual_rows(&song) as i32;
             }
+            if song.name != score.song.name {
+                let is_taken = |name: &str| score.sounds.song_named(name).is_some_and(|other| other != number);
+                song.name = shelf::free_name(&song.name, is_taken);
+            }
             document.edit("change the song", |cart| {
+                cart.follow_sound(Mention::Song(&score.song.name), &song.name);
                 score.changing(|pattern| pattern.rows.resize(rows as usize, Default::default()))(cart);
                 Arc::make_mut(&mut cart.sounds).songs.insert(number, song.into());
             });

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use super::kit::*;
 use super::piano::{PREVIEW_VOICE, Piano, Struck};
 use super::{Document, Editor};
+use crate::cart::Mention;
 use crate::cart::sound_text::{read_effects, write_effects};
 use crate::limits::described;
 use crate::sound::starters::{self, Family};
@@ -98,10 +99,16 @@ impl Editor for SfxEditor {
         page.cut_right(GAP);
         graph::show(ui, page, self.view.graph, &mut effect, &mut self.outline, age);
         knobs::show(ui, panel, &mut self.view.group, &mut effect);
-        if effect != *before {
-            let is_renaming = effect.name != before.name;
-            let name = if is_renaming { "rename the effect" } else { "change the effect" };
-            self.is_unheard |= self.store(document, name, self.view.effect, effect) && !is_renaming;
+        if effect.name != before.name {
+            document.edit("rename the effect", |cart| {
+                let sounds = Arc::make_mut(&mut cart.sounds);
+                sounds.effects.remove(&self.view.effect);
+                effect.name = shelf::free_effect_name(sounds, &effect.name);
+                sounds.effects.insert(self.view.effect, effect.clone().into());
+                cart.follow_sound(Mention::Sound(&before.name), &effect.name);
+            });
+        } else if effect != *before {
+            self.is_unheard |= self.store(document, "change the effect", self.view.effect, effect);
         }
         self.listen(ui, document);
     }
