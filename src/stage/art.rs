@@ -165,24 +165,50 @@ impl Reel {
     }
 }
 
-impl Picture {
+/// A frame, with what it takes from its animation and its kind.
+#[derive(Clone, Copy, Debug)]
+pub struct Frame {
+    pub bank: usize,
+    pub part: Rect,
+    pub hold: i32,
+    pub hotspot: (i32, i32),
+    pub action_point: (i32, i32),
+}
+
+impl Frame {
     /// `levels` are the settings that apply, the most particular first.
-    fn new(sprite: Option<u16>, levels: &[&Settings], banks: &Banks) -> Picture {
+    pub fn new(sprite: u16, levels: &[&Settings]) -> Frame {
         const SIDE: i32 = CHARACTER_SIDE as i32;
         const ACROSS: i32 = (BANK_SIDE / CHARACTER_SIDE) as i32;
-        let point = |property| numbers(levels, property).map(|numbers| pair(numbers[0], numbers[1]));
-        let size = point(Property::Size).unwrap_or(pair(SIDE, SIDE));
-        let hotspot = point(Property::Hotspot).unwrap_or(size.map(|side| side / 2));
-        let source = sprite.map(i32::from).map(|sprite| {
-            let corner =
-                pair(sprite % ACROSS * SIDE, sprite / ACROSS * SIDE) + point(Property::Offset).unwrap_or_default();
-            (number(levels, Property::Bank).unwrap_or(0) as usize, Rect::from(Bounds::new(corner, size)))
-        });
+        let point =
+            |property| numbers(levels, property).and_then(|numbers| Some((*numbers.first()?, *numbers.get(1)?)));
+        let (width, height) = point(Property::Size).unwrap_or((SIDE, SIDE));
+        let (sprite, (x, y)) = (i32::from(sprite), point(Property::Offset).unwrap_or_default());
+        let hotspot = point(Property::Hotspot).unwrap_or((width / 2, height / 2));
+        Frame {
+            bank: number(levels, Property::Bank).unwrap_or(0) as usize,
+            part: Rect::new(sprite % ACROSS * SIDE + x, sprite / ACROSS * SIDE + y, width, height),
+            hold: number(levels, Property::Hold).unwrap_or(Property::Hold.usual_default()),
+            hotspot,
+            action_point: point(Property::ActionPoint).unwrap_or(hotspot),
+        }
+    }
+
+    pub fn size(&self) -> (i32, i32) {
+        (self.part.width, self.part.height)
+    }
+}
+
+impl Picture {
+    /// Without a sprite it is a plain box.
+    fn new(sprite: Option<u16>, levels: &[&Settings], banks: &Banks) -> Picture {
+        let frame = Frame::new(sprite.unwrap_or(0), levels);
+        let source = sprite.map(|_| (frame.bank, frame.part));
+        let [size, hotspot, action_point] = [frame.size(), frame.hotspot, frame.action_point].map(|(x, y)| pair(x, y));
         let is_opaque =
             |x, y| source.is_none_or(|(bank, part)| banks[bank].image.get(part.x + x, part.y + y).unwrap_or(0) != 0);
         let mask = (0..size.y).map(|y| (0..size.x).fold(0, |row, x| row | u64::from(is_opaque(x, y)) << x)).collect();
-        let hold = number(levels, Property::Hold).unwrap_or(Property::Hold.usual_default()) as u16;
-        Picture { source, size, hotspot, action_point: point(Property::ActionPoint).unwrap_or(hotspot), hold, mask }
+        Picture { source, size, hotspot, action_point, hold: frame.hold as u16, mask }
     }
 
     /// All of it, if nothing is drawn there.

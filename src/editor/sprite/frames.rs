@@ -3,27 +3,17 @@
 use std::sync::Arc;
 
 use super::sheet::sprite_at;
-use crate::cart::property::{Movement, Property};
-use crate::cart::{Animation, AnimationFrame, Cart, Kind, Result, Setting, Settings, refuse};
+use crate::cart::property::Property;
+use crate::cart::{Animation, AnimationFrame, Cart, Kind, Result, Setting, refuse};
 use crate::editor::easel::pixels;
-use crate::editor::grid::Cell;
 use crate::editor::kit::{Layout, Rect, sprite_part};
 use crate::limits::{BANK_CHARACTERS, BANK_SIDE, CHARACTER_SIDE, SPRITE_SIDE};
+pub use crate::stage::art::Frame;
 
 const CHARACTER: i32 = CHARACTER_SIDE as i32;
 
 /// The animations that movements choose by themselves, and that a kind's still `sprite` hides.
 pub const GAITS: [&str; 5] = ["idle", "walk", "jump", "fall", "climb"];
-
-/// A frame, with what it takes from its animation and its kind.
-#[derive(Clone, Copy, Debug)]
-pub struct Frame {
-    pub bank: usize,
-    pub part: Rect,
-    pub hold: i32,
-    pub hotspot: Cell,
-    pub action_point: Cell,
-}
 
 /// Which frame of which animation of which kind.
 #[derive(Clone, Copy, Debug)]
@@ -31,35 +21,6 @@ pub struct Place {
     pub kind: usize,
     pub animation: usize,
     pub frame: usize,
-}
-
-impl Frame {
-    /// `levels` are the settings that apply, the most particular first.
-    fn new(sprite: u16, levels: &[&Settings]) -> Frame {
-        let setting = |property| levels.iter().find_map(|settings| settings.get(&property));
-        let number = |property: Property| match setting(property) {
-            Some(Setting::Number(number)) => *number,
-            _ => property.default(Movement::Static),
-        };
-        let pair = |property| match setting(property) {
-            Some(Setting::Numbers(numbers)) => Some((*numbers.first()?, *numbers.get(1)?)),
-            _ => None,
-        };
-        let (size, (x, y)) =
-            (pair(Property::Size).unwrap_or((CHARACTER, CHARACTER)), pair(Property::Offset).unwrap_or_default());
-        let hotspot = pair(Property::Hotspot).unwrap_or((size.0 / 2, size.1 / 2));
-        Frame {
-            bank: number(Property::Bank) as usize,
-            part: sprite_part(sprite.into(), size).moved(x, y),
-            hold: number(Property::Hold),
-            hotspot,
-            action_point: pair(Property::ActionPoint).unwrap_or(hotspot),
-        }
-    }
-
-    pub fn size(&self) -> Cell {
-        (self.part.width, self.part.height)
-    }
 }
 
 pub fn still_sprite(kind: &Kind) -> Option<u16> {
