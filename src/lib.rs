@@ -1,15 +1,20 @@
 //! Railcart, a software-rendered fantasy console. `docs/architecture.md` maps the modules.
 
 pub mod cart;
+#[cfg(not(target_family = "wasm"))]
 pub mod cli;
 pub mod console;
+#[cfg(not(target_family = "wasm"))]
 pub mod editor;
 pub mod gfx;
+#[cfg(not(target_family = "wasm"))]
 pub mod host;
+#[cfg(not(target_family = "wasm"))]
 pub mod import;
 pub mod limits;
 pub mod lua;
 pub mod media;
+#[cfg(not(target_family = "wasm"))]
 pub mod shell;
 pub mod sound;
 pub mod stage;

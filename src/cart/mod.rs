@@ -6,16 +6,19 @@ mod about;
 mod art;
 mod art_text;
 mod change;
+mod compression;
 mod entries;
 mod error;
 pub mod events;
 pub mod file;
+#[cfg(not(target_family = "wasm"))]
 pub mod folder;
 pub mod globals;
 mod history;
 mod kind;
 mod mentions;
 mod names;
+#[cfg(not(target_family = "wasm"))]
 mod png_art;
 pub mod property;
 mod saved;
@@ -23,6 +26,7 @@ mod scene;
 mod scene_text;
 mod sections;
 mod settings;
+#[cfg(not(target_family = "wasm"))]
 pub mod sound_file;
 pub(crate) mod sound_text;
 pub mod text;

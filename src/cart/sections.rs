@@ -12,11 +12,10 @@ use std::io::Read;
 
 use serde::{Deserialize, Serialize};
 
+use super::compression::{compress, decompress, most_stored};
 use super::error::{CartError, Result, refuse};
 use super::text::quoted;
 
-/// Higher levels take several times as long for a few percent.
-const COMPRESSION_LEVEL: i32 = 12;
 const CHECKSUM_BYTES: usize = 16;
 
 /// A kind of file that uses the container.
@@ -46,7 +45,7 @@ impl Format {
         let length = |bytes: &[u8]| u32::try_from(bytes.len()).map_err(CartError::new);
         let (mut table, mut body) = (Vec::new(), Vec::new());
         for &(name, plain) in sections {
-            let stored = zstd::bulk::compress(plain, COMPRESSION_LEVEL).map_err(CartError::new)?;
+            let stored = compress(plain).map_err(CartError::new)?;
             let (stored_bytes, plain_bytes) = (length(&stored)?, length(plain)?);
             table.push(Section { name: name.to_owned(), stored_bytes, plain_bytes, checksum: checksum(&stored) });
             body.extend(stored);
@@ -89,7 +88,7 @@ impl<R: Read> Reader<R> {
     pub fn optional(&mut self, name: &str, max_bytes: usize) -> Result<Option<Vec<u8>>> {
         let Some(section) = self.sections.pop_front_if(|section| section.name == name) else { return Ok(None) };
         let (stored_bytes, plain_bytes) = (section.stored_bytes as usize, section.plain_bytes as usize);
-        if plain_bytes > max_bytes || stored_bytes > zstd::zstd_safe::compress_bound(max_bytes) {
+        if plain_bytes > max_bytes || stored_bytes > most_stored(max_bytes) {
             refuse!(
                 "too large: its {name} takes {} bytes, and the limit is {max_bytes}",
                 plain_bytes.max(stored_bytes)
@@ -100,7 +99,7 @@ impl<R: Read> Reader<R> {
             refuse!("damaged: its {name} fails its checksum");
         }
         // The buffer never grows, so a section that lies about its size fails here.
-        match zstd::bulk::decompress(&stored, plain_bytes) {
+        match decompress(&stored, plain_bytes) {
             Ok(plain) if plain.len() == plain_bytes => Ok(Some(plain)),
             _ => refuse!("damaged: its {name} does not unpack to the {plain_bytes} bytes it claims"),
         }
