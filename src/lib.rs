@@ -6,6 +6,7 @@ pub mod cli;
 pub mod console;
 #[cfg(not(target_family = "wasm"))]
 pub mod editor;
+pub mod flic;
 pub mod gfx;
 #[cfg(not(target_family = "wasm"))]
 pub mod host;

@@ -18,6 +18,7 @@ mod editor_sound;
 mod editor_sprite;
 mod editor_sprite_pages;
 mod events;
+mod flic_codec;
 mod fonts;
 mod games;
 mod hostile_carts;
