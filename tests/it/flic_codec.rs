@@ -19,13 +19,16 @@ fn decode(bytes: &[u8]) -> Result<Vec<(Image, Palette)>, FlicError> {
     Ok(frames)
 }
 
+/// Start, length, step, first colour, and how the colour changes.
+type Stroke = (usize, usize, usize, u8, u8);
+
 /// Each frame is the last with some stretches repainted, flat or striped, and perhaps a colour changed.
 fn films() -> impl Strategy<Value = Vec<(Image, Palette)>> {
     let strokes = vec((any::<usize>(), 1..900usize, 1..9usize, any::<u8>(), 0..3u8), 0..6);
     let width = prop_oneof![1..40usize, 250..400usize, Just(2001)];
     (width, 1..5usize, vec((strokes, any::<Option<(u8, Rgb)>>()), 1..6)).prop_map(|(width, height, frames)| {
         let (mut image, mut palette) = (Image::new(width, height), Palette::ted());
-        let paint = |(strokes, recolouring): (Vec<(usize, usize, usize, u8, u8)>, Option<(u8, Rgb)>)| {
+        let paint = |(strokes, recolouring): (Vec<Stroke>, Option<(u8, Rgb)>)| {
             for (start, length, step, colour, slope) in strokes {
                 let pixels = image.pixels.iter_mut().skip(start % (width * height)).step_by(step).take(length);
                 pixels.enumerate().for_each(|(at, pixel)| *pixel = colour.wrapping_add((at as u8).wrapping_mul(slope)));
