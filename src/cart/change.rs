@@ -51,7 +51,8 @@ fn fresh<'a, T: ?Sized + 'a>(
 impl Cart {
     /// The same answer as `==`, but quick for two revisions of one cart.
     pub fn is_same(&self, other: &Cart) -> bool {
-        let Cart { about, label, code, colours, banks, pictures, scenes, kinds, globals, events, sounds } = self;
+        let Cart { about, label, code, colours, banks, pictures, scenes, kinds, globals, events, sounds, imports } =
+            self;
         same(about, &other.about)
             && *label == other.label
             && same_named(code, &other.code)
@@ -63,10 +64,15 @@ impl Cart {
             && same(globals, &other.globals)
             && same(events, &other.events)
             && same(sounds, &other.sounds)
+            && same_named(imports, &other.imports)
     }
 
     fn layers(&self) -> impl Iterator<Item = &Arc<TileLayer>> {
         self.scenes.iter().flat_map(|scene| &scene.layers)
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &Arc<str>> {
+        self.code.values().chain(self.imports.values())
     }
 
     fn sheets(&self) -> impl Iterator<Item = &Arc<events::Sheet>> {
@@ -75,7 +81,7 @@ impl Cart {
 
     /// Roughly how much memory this revision takes that `other` does not share.
     pub(super) fn bytes_beyond(&self, other: &Cart) -> usize {
-        let code = fresh(other.code.values(), self.code.values()).map(str::len);
+        let code = fresh(other.texts(), self.texts()).map(str::len);
         let banks = fresh(&other.banks, &self.banks).map(|bank| bank.image.pixels.len() + size_of::<Bank>());
         let images = fresh(other.pictures.values().chain(&other.label), self.pictures.values().chain(&self.label));
         let layers = fresh(other.layers(), self.layers()).map(|layer| size_of_val(&*layer.tiles));
@@ -146,6 +152,7 @@ impl Cart {
             .keys()
             .chain(self.pictures.keys())
             .chain(self.sounds.recordings.keys())
+            .chain(self.imports.keys())
             .chain(self.scenes.iter().map(|scene| &scene.name))
     }
 
@@ -157,6 +164,7 @@ impl Cart {
         let mut roles = (self.code.keys().cloned().map(Role::Code))
             .chain(self.pictures.keys().cloned().map(Role::Picture))
             .chain(self.sounds.recordings.keys().cloned().map(Role::Recording))
+            .chain(self.imports.keys().cloned().map(Role::Import))
             .chain(self.scenes.iter().map(|scene| Role::Scene(scene.name.clone())));
         roles.try_for_each(|role| names.admit_role(&role))
     }
@@ -164,7 +172,8 @@ impl Cart {
     /// Only tiles can come near the limit, and measuring is slow, so it is done when a cart full of them gains more.
     fn check_unpacked_size(&self, old: &Cart) -> Result<()> {
         let tiles = |cart: &Cart| cart.layers().map(|layer| layer.tiles.len()).sum::<usize>();
-        if tiles(self) > tiles(old) && tiles(self) * TILE_TEXT_BYTES > UNPACKED_CART_BYTES {
+        let imports: usize = self.imports.values().map(|record| record.len()).sum();
+        if tiles(self) > tiles(old) && tiles(self) * TILE_TEXT_BYTES + imports > UNPACKED_CART_BYTES {
             within(described::UNPACKED_CART_BYTES, entries::serialise(&entries::split(self)).len())?;
         }
         Ok(())

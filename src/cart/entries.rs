@@ -102,6 +102,9 @@ pub fn split(cart: &Cart) -> Vec<(Role, Entry)> {
     add_text(Role::Effects, sound_text::write_effects(&cart.sounds.effects));
     add_text(Role::Patterns, sound_text::write_patterns(&cart.sounds.patterns));
     add_text(Role::Songs, sound_text::write_songs(&cart.sounds.songs));
+    for (name, record) in cart.imports.iter() {
+        add_text(Role::Import(name.clone()), record.to_string());
+    }
     for scene in &cart.scenes {
         add_text(Role::SceneEvents(scene.name.clone()), events::text::write(&scene.events));
     }
@@ -201,6 +204,9 @@ impl Assembly {
             Role::Recording(_) => refuse!("damaged: this is not a recording"),
             Role::Colours => cart.colours = Arc::new(art_text::read_colours(&entry.into_text()?)?),
             Role::Code(name) => drop(Arc::make_mut(&mut cart.code).insert(name.clone(), entry.into_text()?.into())),
+            Role::Import(name) => {
+                Arc::make_mut(&mut cart.imports).insert(name.clone(), entry.into_text()?.into());
+            }
             Role::Bank(number) => {
                 Arc::make_mut(&mut cart.banks[*number]).image = entry.into_image(&role)?;
             }

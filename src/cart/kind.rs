@@ -56,6 +56,10 @@ impl Kind {
         Ok(Arc::unwrap_or_clone(kind))
     }
 
+    pub fn write(&self) -> String {
+        write_kind(self)
+    }
+
     /// Each once, in order.
     pub fn animation_names(&self) -> Vec<&str> {
         let mut names = Vec::new();

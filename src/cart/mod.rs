@@ -77,6 +77,8 @@ pub struct Cart {
     /// These run in every scene, before its own.
     pub events: Arc<events::Sheet>,
     pub sounds: Arc<Sounds>,
+    /// What earlier imports made, by name, as texts that only the importer reads. They hold no paths.
+    pub imports: Arc<BTreeMap<String, Arc<str>>>,
 }
 
 /// What a shelf shows of a cart. Each form gives it without the rest being read.

@@ -34,6 +34,7 @@ pub enum Role {
     Patterns,
     Songs,
     Recording(String),
+    Import(String),
 }
 
 impl Role {
@@ -64,6 +65,7 @@ impl Role {
             ("sound", "patterns", "txt") => Role::Patterns,
             ("sound", "songs", "txt") => Role::Songs,
             ("recordings", _, "wav") => Role::Recording(name.to_owned()),
+            ("imports", _, "imported") => Role::Import(name.to_owned()),
             _ => return None,
         })
     }
@@ -88,6 +90,7 @@ impl Role {
             Role::Patterns => "sound/patterns.txt".to_owned(),
             Role::Songs => "sound/songs.txt".to_owned(),
             Role::Recording(name) => format!("recordings/{name}.wav"),
+            Role::Import(name) => format!("imports/{name}.imported"),
         }
     }
 }

@@ -93,6 +93,16 @@ pub struct Placed {
 }
 
 impl Scene {
+    /// From the text of a `.scene` file.
+    pub fn read(name: &str, text: &str) -> super::Result<Scene> {
+        super::scene_text::read(name, text)
+    }
+
+    /// All but its name and events.
+    pub fn write(&self) -> String {
+        super::scene_text::write(self)
+    }
+
     /// One empty layer of 128 by 128 characters.
     pub fn blank(name: &str) -> Scene {
         let layer = TileLayer::new(BLANK_SCENE_SIDE, BLANK_SCENE_SIDE);

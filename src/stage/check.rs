@@ -35,6 +35,11 @@ struct Checker<'a> {
     faults: Vec<Fault>,
 }
 
+/// Whether every object uses a name, so that no value or flag may have it.
+pub fn is_reserved(name: &str) -> bool {
+    matches!(name, "x" | "y") || ACTIONS.iter().any(|phrase| phrase.code.template().contains(&format!(":{name}(")))
+}
+
 /// Events that are switched off are not looked at.
 pub fn faults(cart: &Cart) -> Vec<Fault> {
     let place =
@@ -134,8 +139,7 @@ impl<'a> Checker<'a> {
     fn kind(&mut self, kind: &Kind) {
         self.settings(&kind.settings);
         for name in kind.variables.names() {
-            let is_a_method = ACTIONS.iter().any(|phrase| phrase.code.template().contains(&format!(":{name}(")));
-            if is_a_method || matches!(name, "x" | "y") {
+            if is_reserved(name) {
                 self.fault(true, || {
                     format!("{} needs another name for {}, which every object uses", quoted(&kind.name), quoted(name))
                 });
