@@ -36,7 +36,7 @@ impl CartError {
         self.cause.starts_with("damaged: ")
     }
 
-    pub(super) fn newer(version: impl fmt::Display, known: impl fmt::Display) -> CartError {
+    pub(crate) fn newer(version: impl fmt::Display, known: impl fmt::Display) -> CartError {
         CartError::new(format!(
             "made by a newer Railcart (format {version}; this one reads up to {known}). Update Railcart to open it"
         ))

@@ -29,7 +29,7 @@ pub struct RunFlags {
     /// Stop after N frames
     #[arg(long, value_name = "N")]
     frames: Option<u64>,
-    /// Play an input script, and without --frames stop when it ends
+    /// Play an input script or a replay, and without --frames stop when it ends
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
     /// The random seed
@@ -38,8 +38,8 @@ pub struct RunFlags {
     /// Write the last frame as a 320x200 PNG
     #[arg(long, value_name = "F.png")]
     screenshot: Option<PathBuf>,
-    /// Write the sound as a WAV file
-    #[arg(long, value_name = "F.wav", value_parser = wav_path)]
+    /// Write the sound as a .wav file, or the input as a .replay
+    #[arg(long, value_name = "F", value_parser = record_path)]
     record: Option<PathBuf>,
     /// End with a line of JSON about the run
     #[arg(long)]
@@ -49,9 +49,13 @@ pub struct RunFlags {
     force: bool,
 }
 
-fn wav_path(path: &str) -> Result<PathBuf, &'static str> {
-    let is_wav = Path::new(path).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wav"));
-    if is_wav { Ok(path.into()) } else { Err("the name must end in .wav") }
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+fn record_path(path: &str) -> Result<PathBuf, &'static str> {
+    let is_known = ["wav", "replay"].iter().any(|wanted| has_extension(path.as_ref(), wanted));
+    if is_known { Ok(path.into()) } else { Err("the name must end in .wav or .replay") }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,7 +74,16 @@ pub fn run(name: Option<&Path>, mode: Mode, flags: RunFlags) -> Result<(), Faile
     {
         return Err(files::already_exists(path).into());
     }
-    let mut recorder = flags.record.as_ref().map(|path| Recorder::create(path, existing)).transpose()?;
+    if let (Some(script), Some(opened), Some(path)) = (&script, &opened, &flags.input) {
+        terminal::warn(script.warning_for(&opened.cart).map(|text| format!("{}: {text}", path.display())).as_slice());
+    }
+    let replay_path = flags.record.as_ref().filter(|path| has_extension(path, "replay"));
+    let mut recorder = flags
+        .record
+        .as_ref()
+        .filter(|_| replay_path.is_none())
+        .map(|path| Recorder::create(path, existing))
+        .transpose()?;
     let (outcome, left_on_error) = match opened {
         _ if flags.headless && mode == Mode::Edit => {
             let mut session = session(opened, mode, script, &flags, HomeDesk::headless(Home::find()?))?;
@@ -80,12 +93,16 @@ pub fn run(name: Option<&Path>, mode: Mode, flags: RunFlags) -> Result<(), Faile
             (session.finish(), false)
         }
         Some(Opened { cart, .. }) if flags.headless => {
-            let options = Options { frames: flags.frames, script, seed: flags.seed.unwrap_or(0) };
+            let options =
+                Options { frames: flags.frames, script, seed: flags.seed, wants_replay: replay_path.is_some() };
             let record = |machine: &Machine| recorder.iter_mut().for_each(|recorder| recorder.add(machine.samples()));
             (headless::run_watched(Arc::new(cart), options, record), false)
         }
         _ => in_window(&mut recorder, |desk| session(opened, mode, script, &flags, desk))?,
     };
+    if let Some((path, parting)) = flags.input.as_ref().zip(outcome.parting.as_ref()) {
+        terminal::err(CartError::new(parting).within(path.display()));
+    }
     outcome.error.iter().for_each(terminal::err);
     if flags.stats {
         terminal::out(outcome.stats.to_json());
@@ -94,7 +111,12 @@ pub fn run(name: Option<&Path>, mode: Mode, flags: RunFlags) -> Result<(), Faile
         files::write(path, &headless::screenshot(&outcome.frame), existing)?;
     }
     recorder.map(Recorder::finish).transpose()?;
-    if left_on_error || outcome.error.is_some() { Err(Failed) } else { Ok(()) }
+    if let Some((path, replay)) = replay_path.zip(outcome.replay) {
+        files::write(path, replay.as_bytes(), existing)?;
+    }
+    // Recording a replay afresh is how one that has parted is mended.
+    let has_parted = outcome.parting.is_some() && replay_path.is_none();
+    if left_on_error || has_parted || outcome.error.is_some() { Err(Failed) } else { Ok(()) }
 }
 
 fn read_script(path: &Path) -> Result<Script, CartError> {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::api::stage::Bridge;
 use super::input::{Controls, Keys};
+use super::journal::Cues;
 use super::log::Log;
 use super::machine::Meters;
 use super::saved_data::SavedData;
@@ -36,6 +37,10 @@ pub(crate) struct Hardware {
     pub(super) restart_wanted: bool,
     /// Of the frame before this one.
     pub(super) meters: Meters,
+    /// What this frame has been told so far.
+    pub(super) cues: Cues,
+    /// From a replay: what `stat` says in place of the cycles measured.
+    pub(super) recorded_cycles: Option<u64>,
     pub(super) kept: Kept,
 }
 
@@ -65,6 +70,8 @@ impl Hardware {
             half_rate: false,
             restart_wanted: false,
             meters: Meters::default(),
+            cues: Cues::default(),
+            recorded_cycles: None,
             kept,
             cart,
         }

@@ -7,6 +7,7 @@ use super::api::stage::{Part, has_stage};
 use super::error::RunError;
 use super::hardware::{Hardware, Kept};
 use super::input::{Input, Key, Keys};
+use super::journal::Cues;
 use super::log::LogLine;
 use super::saved_data::SavedData;
 use super::video::Frame;
@@ -16,7 +17,7 @@ use crate::lua::{Libraries, Lua, Options, Status, Value};
 use crate::sound::{Chip, Samples};
 
 /// What, with the cart and its input, decides everything that happens.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Boot {
     pub seed: u64,
     /// From [`Machine::saved_data`] in an earlier run, or empty.
@@ -107,6 +108,7 @@ pub struct Machine {
     /// The input of a frame that a half-rate cart sat out.
     missed_input: Option<Input>,
     chip_before_slow_frame: Option<Box<Chip>>,
+    next_cues: Cues,
 }
 
 impl Machine {
@@ -128,6 +130,7 @@ impl Machine {
             claimed_keys: Keys::default(),
             missed_input: None,
             chip_before_slow_frame: None,
+            next_cues: Cues::default(),
         }
     }
 
@@ -240,7 +243,17 @@ impl Machine {
 
     /// Tells the cart that this snapshot has been gone back to.
     pub fn mark_rewound(&mut self) {
-        self.hardware.bridge.was_rewound = true;
+        self.next_cues.rewound = true;
+    }
+
+    /// Has the next frame told what it was told in an earlier run.
+    pub fn cue(&mut self, cues: Cues) {
+        self.next_cues = cues;
+    }
+
+    /// What the frame in progress, or else the last one, has been told.
+    pub fn cues(&self) -> Cues {
+        self.hardware.cues
     }
 
     /// How often each event of a scene's sheet, or of the cart's, has run. Events past the end of the list never have.
@@ -261,9 +274,12 @@ impl Machine {
 
     /// Gives the phase whose Lua call it started, if the frame has any.
     fn begin_frame(&mut self, input: &Input) -> Result<Option<Phase>, RunError> {
+        let cues = std::mem::take(&mut self.next_cues);
+        self.hardware.bridge.was_rewound |= cues.rewound;
         if self.hardware.restart_wanted {
             self.restart();
         }
+        (self.hardware.cues, self.hardware.recorded_cycles) = (Cues { cycles: None, ..cues }, cues.cycles);
         self.meters = Meters::default();
         let hardware = &mut self.hardware;
         hardware.video.sprites = 0;

@@ -4,6 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
 use super::input::Input;
+use super::journal::{Cues, Digest, Turn};
 use super::machine::Machine;
 use super::script::{Action, Script, Switch};
 
@@ -17,6 +18,9 @@ pub struct Playback {
     snapshots: HashMap<u64, Machine>,
     /// For each frame that is gone back to, how many times that is still to happen.
     visits: HashMap<u64, usize>,
+    /// The marks of the frames still to be checked.
+    marks: VecDeque<u8>,
+    digest: Digest,
 }
 
 impl Playback {
@@ -33,6 +37,8 @@ impl Playback {
             rewinds,
             snapshots: HashMap::new(),
             visits,
+            marks: script.marks.into(),
+            digest: Digest::default(),
         }
     }
 
@@ -43,23 +49,41 @@ impl Playback {
 
     /// The next frame's input, after rewinding the machine if the script says so.
     pub fn next_frame(&mut self, machine: &mut Machine) -> Input {
+        let mut rewound = false;
         if let Some(target) = self.rewinds.remove(&self.frame) {
             let visits = self.visits.entry(target).and_modify(|visits| *visits -= 1).or_default();
             let snapshot =
                 if *visits == 0 { self.snapshots.remove(&target) } else { self.snapshots.get(&target).cloned() };
             if let Some(snapshot) = snapshot {
                 *machine = snapshot;
-                machine.mark_rewound();
+                rewound = true;
             }
         }
         if self.visits.contains_key(&self.frame) {
             self.snapshots.insert(self.frame, machine.clone());
         }
-        self.next_input()
+        let Turn { input, cues } = self.next_turn();
+        machine.cue(Cues { rewound: rewound || cues.rewound, ..cues });
+        input
+    }
+
+    /// Call it after each complete frame. It speaks once, of the first that is not as a replay recorded it.
+    pub fn check(&mut self, machine: &Machine) -> Option<String> {
+        let mark = self.marks.pop_front()?;
+        self.digest = self.digest.then(machine);
+        (self.digest.mark() != mark).then(|| {
+            self.marks.clear();
+            format!("the replay parted from its recording at frame {}", self.frame.saturating_sub(1))
+        })
     }
 
     /// The next frame's input, for when no machine is running.
     pub fn next_input(&mut self) -> Input {
+        self.next_turn().input
+    }
+
+    fn next_turn(&mut self) -> Turn {
+        let mut cues = Cues::default();
         let (mut pressed, mut typed, mut wheel) = (Vec::new(), String::new(), 0i32);
         while let Some((_, action)) = self.lines.pop_front_if(|(frame, _)| *frame == self.frame) {
             match action {
@@ -69,6 +93,8 @@ impl Playback {
                 Action::Mouse(x, y) => (self.held.mouse.x, self.held.mouse.y) = (x, y),
                 Action::Wheel(notches) => wheel = wheel.saturating_add(notches),
                 Action::Type(text) => typed += &text,
+                Action::Rewound => cues.rewound = true,
+                Action::Cycles(cycles) => cues.cycles = Some(cycles),
                 Action::Rewind(_) | Action::Wait => {}
             }
         }
@@ -76,18 +102,12 @@ impl Playback {
         let mut input = Input { typed, ..self.held.clone() };
         input.mouse.wheel = wheel;
         set(&mut input, &pressed, true);
-        input
+        Turn { input, cues }
     }
 }
 
 fn set(input: &mut Input, switches: &[Switch], down: bool) {
-    for switch in switches {
-        match *switch {
-            Switch::Button(button, player) => input.set_button(button, player, down),
-            Switch::Key(key) => input.keys.set(key, down),
-            Switch::Mouse(button) => input.mouse.set_button(button, down),
-        }
-    }
+    switches.iter().for_each(|switch| switch.set(input, down));
 }
 
 fn plan_rewinds(script: &Script) -> HashMap<u64, u64> {

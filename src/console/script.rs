@@ -2,9 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use super::input::{Button, Key, MouseButton};
+use super::input::{Button, Input, Key, MouseButton};
+use super::journal::Digest;
+use super::replay::{Header, Opening};
 use crate::cart::text::quoted;
-use crate::cart::{CartError, Result, refuse};
+use crate::cart::{Cart, CartError, Result, refuse};
 use crate::limits::PLAYERS;
 
 /// Over two years of play.
@@ -15,6 +17,10 @@ const MOUSE_RANGE: RangeInclusive<i64> = i16::MIN as i64..=i16::MAX as i64;
 pub struct Script {
     /// In order of frame.
     pub(super) lines: Vec<(u64, Action)>,
+    /// Only a replay has one.
+    header: Option<Header>,
+    /// For each frame from the first, the mark of its digest when it was recorded.
+    pub(super) marks: Vec<u8>,
 }
 
 /// Something that can be down or up.
@@ -23,6 +29,24 @@ pub(super) enum Switch {
     Button(Button, usize),
     Key(Key),
     Mouse(MouseButton),
+}
+
+impl Switch {
+    pub fn is_down(self, input: &Input) -> bool {
+        match self {
+            Switch::Button(button, player) => input.button(button, player),
+            Switch::Key(key) => input.keys.contains(key),
+            Switch::Mouse(button) => input.mouse.button(button),
+        }
+    }
+
+    pub fn set(self, input: &mut Input, down: bool) {
+        match self {
+            Switch::Button(button, player) => input.set_button(button, player, down),
+            Switch::Key(key) => input.keys.set(key, down),
+            Switch::Mouse(button) => input.mouse.set_button(button, down),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,16 +60,63 @@ pub(super) enum Action {
     Type(String),
     Rewind(u64),
     Wait,
+    Rewound,
+    Cycles(u64),
 }
 
 impl Script {
+    /// Reads a script or a replay.
     pub fn parse(text: &str) -> Result<Script> {
-        let mut lines = Vec::new();
+        let mut script = Script::default();
         for (index, line) in text.lines().enumerate() {
-            lines.extend(parse_line(line).map_err(|error| error.at_line(index + 1))?);
+            script.read_line(&mut Words(line)).map_err(|error| error.at_line(index + 1))?;
         }
-        lines.sort_by_key(|(frame, _)| *frame);
-        Ok(Script { lines })
+        script.lines.sort_by_key(|(frame, _)| *frame);
+        Ok(script)
+    }
+
+    fn read_line(&mut self, words: &mut Words) -> Result<()> {
+        let Some(first) = words.next() else { return Ok(()) };
+        match &mut self.header {
+            None if self.lines.is_empty() && first.eq_ignore_ascii_case("replay") => {
+                self.header = Some(Header::begin(words)?);
+            }
+            Some(header) if first.starts_with(char::is_alphabetic) => header.read(first, words)?,
+            _ => {
+                let frame = number(first, "the frame that starts a line", 0..=LAST_FRAME)? as u64;
+                match words.next().unwrap_or("wait") {
+                    verb if verb.eq_ignore_ascii_case("check") => self.read_marks(frame, words)?,
+                    verb => self.lines.push((frame, read_action(verb, words)?)),
+                }
+            }
+        }
+        match words.next() {
+            Some(word) => refuse!("{} is one word too many", quoted(word)),
+            None => Ok(()),
+        }
+    }
+
+    fn read_marks(&mut self, frame: u64, words: &mut Words) -> Result<()> {
+        if frame != self.marks.len() as u64 {
+            refuse!("the checks must follow one another, so this one should be for frame {}", self.marks.len());
+        }
+        match words.next().filter(|marks| marks.bytes().all(|mark| Digest::MARKS.contains(&mark))) {
+            Some(marks) => self.marks.extend(marks.bytes()),
+            None => refuse!("a check is a letter, a digit, + or / for each frame"),
+        }
+        Ok(())
+    }
+
+    /// How the cart was started, if this is a replay.
+    pub fn opening(&self) -> Option<&Opening> {
+        self.header.as_ref().map(|header| &header.opening)
+    }
+
+    /// What to tell the player if this is a replay of some other cart.
+    pub fn warning_for(&self, cart: &Cart) -> Option<&'static str> {
+        let recorded = self.header.as_ref()?.cart?;
+        (recorded != cart.hash())
+            .then_some("this replay was recorded on another version of the cart, and may go astray")
     }
 
     /// How many frames it takes to play: its last line's frame is included.
@@ -55,11 +126,11 @@ impl Script {
 }
 
 /// What is left of a line.
-struct Words<'a>(&'a str);
+pub(super) struct Words<'a>(&'a str);
 
 impl<'a> Words<'a> {
     /// A word that starts with `#` begins a comment.
-    fn next(&mut self) -> Option<&'a str> {
+    pub fn next(&mut self) -> Option<&'a str> {
         let rest = self.0.trim_start();
         let (word, rest) = rest.split_at(rest.find(char::is_whitespace).unwrap_or(rest.len()));
         let word = Some(word).filter(|word| !word.is_empty() && !word.starts_with('#'));
@@ -67,7 +138,7 @@ impl<'a> Words<'a> {
         word
     }
 
-    fn number(&mut self, what: &str, range: RangeInclusive<i64>) -> Result<i64> {
+    pub fn number(&mut self, what: &str, range: RangeInclusive<i64>) -> Result<i64> {
         match self.next() {
             Some(word) => number(word, what, range),
             None => refuse!("{what} is missing"),
@@ -103,7 +174,7 @@ impl<'a> Words<'a> {
     }
 
     /// The rest of the line up to a comment, or a JSON string for text that the plain form cannot hold.
-    fn text(&mut self) -> Result<String> {
+    pub fn text(&mut self) -> Result<String> {
         let rest = std::mem::take(&mut self.0).trim();
         if rest.starts_with('"') {
             let mut strings = serde_json::Deserializer::from_str(rest).into_iter();
@@ -126,12 +197,8 @@ fn number(word: &str, what: &str, range: RangeInclusive<i64>) -> Result<i64> {
     }
 }
 
-fn parse_line(line: &str) -> Result<Option<(u64, Action)>> {
-    let mut words = Words(line);
-    let Some(first) = words.next() else { return Ok(None) };
-    let frame = number(first, "the frame that starts a line", 0..=LAST_FRAME)? as u64;
-    let verb = words.next().unwrap_or("wait");
-    let action = match verb.to_ascii_lowercase().as_str() {
+fn read_action(verb: &str, words: &mut Words) -> Result<Action> {
+    Ok(match verb.to_ascii_lowercase().as_str() {
         "hold" => Action::Hold(words.switches()?),
         "release" => Action::Release(words.switches()?),
         "press" => Action::Press(words.switches()?),
@@ -149,13 +216,11 @@ fn parse_line(line: &str) -> Result<Option<(u64, Action)>> {
         }
         "rewind" => Action::Rewind(words.number("the number of frames", 0..=LAST_FRAME)? as u64),
         "wait" => Action::Wait,
+        "rewound" => Action::Rewound,
+        "cycles" => Action::Cycles(words.number("the number of cycles", 0..=i64::MAX)? as u64),
         _ => refuse!(
             "{} is not one of hold, release, press, key, type, mouse, click, down, up, wheel, rewind and wait",
             quoted(verb)
         ),
-    };
-    match words.next() {
-        Some(word) => refuse!("{} is one word too many", quoted(word)),
-        None => Ok(Some((frame, action))),
-    }
+    })
 }

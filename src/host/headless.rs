@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use crate::cart::Cart;
-use crate::console::{Boot, Frame, LogLine, Machine, Playback, RunError, Script, Step};
+use crate::console::{Frame, Journal, LogLine, Machine, Playback, Replay, RunError, Script, Step};
 use crate::limits::FRAMES_PER_SECOND;
 
 /// How long a run lasts when nothing says.
@@ -18,7 +18,10 @@ pub struct Options {
     /// Without it, the run ends when the script does.
     pub frames: Option<u64>,
     pub script: Option<Script>,
-    pub seed: u64,
+    /// Without it, a replay's seed or else 0.
+    pub seed: Option<u64>,
+    /// Whether the outcome is to have a replay.
+    pub wants_replay: bool,
 }
 
 pub struct Outcome {
@@ -26,6 +29,10 @@ pub struct Outcome {
     pub frame: Frame,
     pub stats: Stats,
     pub error: Option<RunError>,
+    /// The text of a `.replay` file of the run.
+    pub replay: Option<String>,
+    /// Where the replay that was played stopped matching its recording.
+    pub parting: Option<String>,
 }
 
 /// What `--stats` prints.
@@ -69,7 +76,7 @@ impl Stats {
     }
 }
 
-/// Runs a cart with no saved data, printing its log as it goes.
+/// Runs a cart with no saved data but a replay's, printing its log as it goes.
 pub fn run(cart: Arc<Cart>, options: Options) -> Outcome {
     run_watched(cart, options, |_| {})
 }
@@ -77,25 +84,33 @@ pub fn run(cart: Arc<Cart>, options: Options) -> Outcome {
 /// The same, showing `watch` the machine after each frame.
 pub fn run_watched(cart: Arc<Cart>, options: Options, mut watch: impl FnMut(&Machine)) -> Outcome {
     let frames = options.frames.or(options.script.as_ref().map(Script::frames)).unwrap_or(DEFAULT_FRAMES);
-    let mut machine = Machine::new(cart, Boot { seed: options.seed, saved_data: Vec::new() });
+    let mut opening = options.script.as_ref().and_then(Script::opening).cloned().unwrap_or_default();
+    opening.boot.seed = options.seed.unwrap_or(opening.boot.seed);
+    let mut machine = opening.start(cart);
     let mut playback = Playback::new(options.script.unwrap_or_default());
-    let mut stats = Stats::default();
+    let (mut stats, mut journal, mut parting) = (Stats::default(), options.wants_replay.then(Journal::default), None);
     let outcome = (0..frames).try_for_each(|_| {
         let input = playback.next_frame(&mut machine);
-        let mut spent = Duration::ZERO;
-        loop {
+        let (frame, mut spent) = (machine.frames(), Duration::ZERO);
+        let outcome = loop {
             let start = Instant::now();
             let step = machine.step_or_give_up(&input);
             spent += start.elapsed();
             print_log(&mut machine);
-            if step? == Step::Frame {
-                stats.add_frame(&machine, spent);
-                watch(&machine);
-                return Ok(());
+            if !matches!(step, Ok(Step::Unfinished)) {
+                break step;
             }
-        }
+        };
+        journal.iter_mut().for_each(|journal| journal.note(frame, &input, &machine));
+        outcome?;
+        parting = parting.take().or(playback.check(&machine));
+        stats.add_frame(&machine, spent);
+        watch(&machine);
+        Ok(())
     });
-    Outcome { frame: machine.frame().clone(), stats: stats.finish(&machine), error: outcome.err() }
+    let replay =
+        journal.map(|journal| Replay { cart: machine.cart(), opening: &opening, journal: &journal }.to_string());
+    Outcome { frame: machine.frame().clone(), stats: stats.finish(&machine), error: outcome.err(), replay, parting }
 }
 
 pub fn print_log(machine: &mut Machine) {

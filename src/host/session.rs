@@ -97,7 +97,7 @@ impl Session {
     pub fn finish(mut self) -> Outcome {
         self.close();
         self.print_log();
-        Outcome { frame: self.last_frame, stats: self.stats, error: self.error }
+        Outcome { frame: self.last_frame, stats: self.stats, error: self.error, replay: None, parting: None }
     }
 
     fn print_log(&mut self) {

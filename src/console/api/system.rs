@@ -110,13 +110,14 @@ fn frame(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
 
 fn stat(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
     let (meters, budget) = (hardware.meters, CYCLES_PER_FRAME as u64);
+    let mut cycles = || *hardware.cues.cycles.insert(hardware.recorded_cycles.unwrap_or(meters.cycles));
     match call.name(0)?.as_str() {
-        "cycles" => call.reply(meters.cycles as i64),
-        "cpu" | "1" => call.reply(meters.cycles as f64 / budget as f64),
+        "cycles" => call.reply(cycles() as i64),
+        "cpu" | "1" => call.reply(cycles() as f64 / budget as f64),
         "sprites" => call.reply(meters.sprites as i64),
         "memory" => call.reply(meters.memory as i64),
         "0" => call.reply(meters.memory as f64 / 1024.0),
-        "7" => call.reply(FRAMES_PER_SECOND as i64 / meters.cycles.div_ceil(budget).max(1) as i64),
+        "7" => call.reply(FRAMES_PER_SECOND as i64 / cycles().div_ceil(budget).max(1) as i64),
         "30" | "31" => Err(call.error("for the keyboard, use key, keyp and typed")),
         "32" | "33" | "34" | "36" => Err(call.error("for the mouse, use mouse()")),
         other => Err(call.error(format_args!("the meters are cycles, cpu, sprites and memory, not {}", quoted(other)))),
