@@ -16,6 +16,8 @@ pub mod limits;
 pub mod lua;
 pub mod media;
 #[cfg(not(target_family = "wasm"))]
+pub mod share;
+#[cfg(not(target_family = "wasm"))]
 pub mod shell;
 pub mod sound;
 pub mod stage;

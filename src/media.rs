@@ -24,6 +24,22 @@ impl Store for Vec<u8> {
     }
 }
 
+/// A stretch of a store, as a store.
+pub struct Stretch(pub Arc<dyn Store>, pub std::ops::Range<u64>);
+
+impl Store for Stretch {
+    fn size(&self) -> u64 {
+        self.1.end - self.1.start
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        if offset.saturating_add(buffer.len() as u64) > self.size() {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        self.0.read_at(self.1.start + offset, buffer)
+    }
+}
+
 pub type BlobHash = [u8; 32];
 
 /// Blobs with the same hash are equal.

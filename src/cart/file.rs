@@ -102,6 +102,11 @@ pub fn read_header(source: impl Read) -> Result<Header> {
     header(&mut FORMAT.open(source)?)
 }
 
+/// The same, from a store.
+pub fn open_header(store: &dyn Store) -> Result<Header> {
+    read_header(Front { store, position: 0 })
+}
+
 fn header(sections: &mut Reader<impl Read>) -> Result<Header> {
     let about = sections.required("description", ABOUT_BYTES)?;
     let about = text::decode(&about).and_then(|text| About::from_toml(&text));

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::error::Result;
+use super::error::{CartError, Result};
 use super::{Cart, Scene, entries, file, globals};
 use crate::limits::{Limit, described};
 
@@ -34,6 +34,11 @@ impl Cart {
         usage.push(Usage { key: "packed_bytes", limit: described::PACKED_CART_BYTES, used: packed });
         usage.push(Usage { key: "unpacked_bytes", limit: described::UNPACKED_CART_BYTES, used: unpacked });
         Ok(usage)
+    }
+
+    /// Refuses a cart that is too large to share.
+    pub fn check_limits(&self) -> Result<()> {
+        self.usage()?.into_iter().find(Usage::is_over).map_or(Ok(()), |over| Err(CartError::new(over)))
     }
 
     /// All but the sizes of the whole cart.

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Failed, open};
-use crate::cart::{About, CartError, Usage};
+use crate::cart::About;
 use crate::host::carts::{self, Form};
 use crate::host::files::Existing;
 use crate::host::{bundled, terminal};
@@ -24,10 +24,7 @@ pub fn new(path: &Path, template: &str, existing: Existing) -> Result<(), Failed
 
 pub fn pack(name: &Path, output: &Path, existing: Existing) -> Result<(), Failed> {
     let cart = open(name)?.cart;
-    let usage = cart.usage().map_err(|error| error.within(name.display()))?;
-    if let Some(over) = usage.into_iter().find(Usage::is_over) {
-        return Err(CartError::new(over).within(name.display()).into());
-    }
+    cart.check_limits().map_err(|error| error.within(name.display()))?;
     carts::write_file(output, &cart, existing)?;
     terminal::out(format_args!("Packed {} into {}.", name.display(), output.display()));
     Ok(())

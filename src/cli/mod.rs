@@ -2,6 +2,7 @@
 
 mod check;
 mod events;
+mod export;
 mod import;
 mod lua;
 mod make;
@@ -80,6 +81,13 @@ enum Command {
         #[command(flatten)]
         force: Force,
     },
+    /// Write a cart as a web page, a picture or a program
+    Export {
+        #[arg(help = CART_HELP)]
+        cart: PathBuf,
+        #[command(flatten)]
+        flags: export::Flags,
+    },
     /// Show a cart's events as Lua, or turn them into Lua for good
     Events {
         #[arg(help = CART_HELP)]
@@ -145,6 +153,7 @@ pub fn main() -> ExitCode {
         Some(Command::New { path, template, force }) => make::new(&path, &template, force.into()),
         Some(Command::Pack { cart, output, force }) => make::pack(&cart, &output, force.into()),
         Some(Command::Unpack { cart, output, force }) => make::unpack(&cart, &output, force.into()),
+        Some(Command::Export { cart, flags }) => export::export(&cart, &flags),
         Some(Command::Events { cart, flags }) => events::events(&cart, &flags),
         Some(Command::Check { cart, json }) => check::check(&cart, json),
         Some(Command::Import { cart, files }) => import::import(&cart, &files),

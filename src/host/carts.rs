@@ -1,14 +1,16 @@
 //! Finding, reading and writing carts in any of their forms.
 
-use std::fs::File;
-use std::io::{BufReader, ErrorKind};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::export::{self, Target};
 use super::files::{self, Existing, failed};
 use super::{bundled, cart_folder};
 use crate::cart::{About, Cart, CartError, CartId, Header, MAIN_FILE, Origin, Result, file, folder, text};
 use crate::limits::{UNPACKED_CART_BYTES, described};
+use crate::media::{Store, Stretch};
+use crate::share::{picture, program};
 
 pub struct Opened {
     pub cart: Cart,
@@ -95,7 +97,7 @@ fn open_path(path: &Path) -> Result<Opened> {
     let root = path.parent().filter(|_| form == Form::Lua).unwrap_or(path).to_owned();
     let cart = match form {
         Form::Folder => cart_folder::read(path, &mut notes)?,
-        Form::File => file::open(Arc::new(files::HeldOpen::new(path)?)).map_err(in_file)?,
+        Form::File => file::open(cart_file(path)?).map_err(in_file)?,
         Form::Lua => {
             let bytes = files::read(path, UNPACKED_CART_BYTES, described::UNPACKED_CART_BYTES)?;
             let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -110,27 +112,54 @@ pub fn read_header(origin: &Origin) -> Result<Header> {
         Origin::Bundled(name) => bundled::CARTS.read_header(name),
         Origin::Local(path) => match Form::found(path) {
             Form::Folder => cart_folder::read_header(path),
-            Form::File => file::read_header(reader(path)?).map_err(|error| error.within(path.display())),
+            Form::File => file::open_header(&*cart_file(path)?).map_err(|error| error.within(path.display())),
             Form::Lua => Ok(Header { about: sketch_about(path), label: None }),
         },
     }
 }
 
-/// Whether a path looks like a cart, without reading it.
+/// Whether a path looks like a cart, without unpacking it.
 pub fn is_cart(path: &Path) -> bool {
-    if path.is_dir() { cart_folder::is_cart(path) } else { path.is_file() && Form::named(path) != Form::Folder }
+    let is_picture_cart = || Target::named(path) == Some(Target::Picture) && cart_file(path).is_ok();
+    if path.is_dir() {
+        cart_folder::is_cart(path)
+    } else {
+        path.is_file() && (Form::named(path) != Form::Folder || is_picture_cart())
+    }
 }
 
-fn reader(path: &Path) -> Result<BufReader<File>> {
-    File::open(path).map(BufReader::new).map_err(failed(path))
+/// Whether a file is a stand-alone game.
+pub fn is_program(path: &Path) -> bool {
+    let has_cart = |file| matches!(program::locate(&file), Ok(Some(_)));
+    path.is_file() && files::HeldOpen::new(path).is_ok_and(has_cart)
+}
+
+/// A cart file, which may be inside a picture or a stand-alone game.
+fn cart_file(path: &Path) -> Result<Arc<dyn Store>> {
+    let file = Arc::new(files::HeldOpen::new(path)?);
+    let mut magic = [0; 8];
+    if file.read_at(0, &mut magic).is_err() || magic == *file::MAGIC {
+        return Ok(file);
+    }
+    let inside = picture::locate(&*file).transpose().or_else(|| program::locate(&*file).transpose());
+    match inside.transpose().map_err(|error| error.within(path.display()))? {
+        Some(range) => Ok(Arc::new(Stretch(file, range))),
+        None => Ok(file),
+    }
 }
 
 fn sketch_about(path: &Path) -> Arc<About> {
     Arc::new(About { title: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), ..About::default() })
 }
 
+/// A picture cart stays a picture, and a stand-alone game a program.
 pub fn write_file(path: &Path, cart: &Cart, existing: Existing) -> Result<()> {
-    files::write(path, &file::write(cart).map_err(|error| error.within(path.display()))?, existing)
+    let target = match Target::named(path) {
+        Some(Target::Picture) => Target::Picture,
+        _ if is_program(path) => Target::Program(Some(path.to_owned())),
+        _ => return files::write(path, &file::write(cart).map_err(|error| error.within(path.display()))?, existing),
+    };
+    export::write_unchecked(cart, path, &target, existing)
 }
 
 pub use cart_folder::write as write_folder;

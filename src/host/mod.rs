@@ -7,6 +7,7 @@ mod copies;
 pub mod desk;
 #[cfg(feature = "desktop")]
 pub mod desktop;
+pub mod export;
 pub mod files;
 pub mod headless;
 pub mod home;

@@ -1,0 +1,6 @@
+//! Carts in the shapes that they reach other people in. Nothing here touches a file.
+
+mod label;
+pub mod picture;
+pub mod program;
+pub mod web;
