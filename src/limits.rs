@@ -166,6 +166,12 @@ limits! {
         RECORDINGS = 64, Count, "recordings";
         CART_PARTS = 64, Count, "parts in a cart";
     }
+    "Collections" {
+        COLLECTION_CARTS = 50_000, Count, "carts in a collection";
+        INDEX_BYTES = 32 * MIB, Bytes, "a collection's index";
+        DOWNLOAD_BYTES = 256 * MIB, Bytes, "a cart's file in a collection";
+        LABEL_FILE_BYTES = 256 * KIB, Bytes, "a label's file in a collection";
+    }
     "Editors" {
         UNDO_STEPS = 10_000, Count, "steps that can be undone";
         UNDO_BYTES = 256 * MIB, Bytes, "memory for undoing";

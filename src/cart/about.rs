@@ -5,9 +5,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use toml::de::DeTable;
 
-use super::FORMAT_VERSION;
 use super::error::{CartError, Result, refuse};
 use super::text::check_toml_format;
+use super::{FORMAT_VERSION, Origin};
 use crate::limits::{PLAYERS, described};
 
 /// Stays the same through every version of a cart, so that saved data survives an update.
@@ -50,6 +50,33 @@ pub struct About {
     /// What the cart is played with, in the maker's words.
     pub controls: String,
     pub players: u8,
+    /// The carts that this one was made from, the nearest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub remix_of: Vec<Credit>,
+}
+
+/// A cart as it described itself when it was remixed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Credit {
+    pub title: String,
+    pub author: String,
+    #[serde(alias = "license")]
+    pub licence: String,
+    /// The web address of its collection, if it came from one.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub source: String,
+}
+
+/// Reads as `Siding by A. Maker (MIT)`.
+impl fmt::Display for Credit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(if self.title.is_empty() { "a cart" } else { &self.title })?;
+        if !self.author.is_empty() {
+            write!(f, " by {}", self.author)?;
+        }
+        if self.licence.is_empty() { Ok(()) } else { write!(f, " ({})", self.licence) }
+    }
 }
 
 impl Default for About {
@@ -63,11 +90,28 @@ impl Default for About {
             tags: Vec::new(),
             controls: String::new(),
             players: 1,
+            remix_of: Vec::new(),
         }
     }
 }
 
 impl About {
+    /// The credits for a cart made from this one. A path on this machine is nobody else's business, and is left out.
+    pub fn credits_for_remix(&self, origin: &Origin) -> Vec<Credit> {
+        let source = match origin {
+            Origin::Collection { address, .. } if address.starts_with("http") => address.clone(),
+            _ => String::new(),
+        };
+        let About { title, author, licence, remix_of, .. } = self.clone();
+        [Credit { title, author, licence, source }].into_iter().chain(remix_of).collect()
+    }
+
+    /// A new game made from this one, with its licence and a credit to it. It gets its id when it is first saved.
+    pub fn remixed(&self, origin: &Origin) -> About {
+        let title = format!("{} remix", self.title.trim_end_matches(" remix")).trim().to_owned();
+        About { id: None, title, author: String::new(), remix_of: self.credits_for_remix(origin), ..self.clone() }
+    }
+
     /// The text of `cart.toml`.
     pub(super) fn to_toml(&self) -> Result<String> {
         let text = format!("format = {FORMAT_VERSION}\n{}", toml::to_string(self).map_err(CartError::new)?);

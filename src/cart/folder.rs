@@ -9,7 +9,7 @@ pub use super::names::MAX_DEPTH;
 use super::names::Role;
 use super::png_art::{self, Painter};
 use super::text::{self, fold};
-use super::{About, Cart, Colours, Header, MAIN_FILE, sound_file};
+use super::{About, Cart, Colours, Header, Image, MAIN_FILE, sound_file};
 
 /// Contents by path from the top of the folder, with `/` between the parts.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -51,6 +51,15 @@ pub fn near_miss(path: &str) -> Option<&'static str> {
         ("", "colors.txt") => Some("not used: the cart's colours go in colours.txt"),
         _ => None,
     }
+}
+
+/// A label as a PNG file.
+pub fn write_label(label: &Image) -> Result<Vec<u8>> {
+    png_art::write(label, None)
+}
+
+pub fn read_label(png: &[u8]) -> Result<Image> {
+    Painter::for_label().read(&Role::Label, png)?.into_image(&Role::Label)
 }
 
 pub fn read_header(files: &Files) -> Result<Header> {

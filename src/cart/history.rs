@@ -5,7 +5,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{Cart, CartError, CartId, Result};
+use super::{About, Cart, CartError, Result};
 use crate::limits::{UNDO_BYTES, UNDO_STEPS};
 
 /// How an edit stands to the step before it, if that is still open and has the same name.
@@ -86,11 +86,12 @@ impl<View: Clone> History<View> {
         self.close_step();
     }
 
-    /// Gives every revision an id, so that undo cannot bring back the id of the cart that this was copied from.
-    pub fn set_id(&mut self, id: Option<CartId>) {
+    /// Gives every revision a saved cart's id and credits, so that undo cannot make it the cart it was copied from.
+    pub fn set_identity(&mut self, About { id, remix_of, .. }: &About) {
         let steps = self.done.iter_mut().chain(&mut self.undone).flat_map(|step| [&mut step.before, &mut step.after]);
-        for cart in steps.chain([&mut self.cart]).filter(|cart| cart.about.id != id) {
-            Arc::make_mut(&mut Arc::make_mut(cart).about).id = id;
+        for cart in steps.chain([&mut self.cart]).filter(|cart| cart.about.id != *id) {
+            let about = Arc::make_mut(&mut Arc::make_mut(cart).about);
+            (about.id, about.remix_of) = (*id, remix_of.clone());
         }
         self.mark_dirty();
     }

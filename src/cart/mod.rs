@@ -36,7 +36,7 @@ pub mod words;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use about::{About, CartId};
+pub use about::{About, CartId, Credit};
 pub use art::{Bank, Colours, TileAnimations};
 pub use art_text::{hex, read_hex};
 pub use entries::CartHash;
@@ -45,6 +45,7 @@ pub use error::{CartError, Result};
 pub use history::{History, Join, Step};
 pub use kind::{Animation, AnimationFrame, Kind};
 pub use mentions::Mention;
+pub use names::is_windows_device;
 pub use saved::{Origin, Saved};
 pub use scene::{Backdrop, Placed, Plane, Scene, Setup, Split, Tile, TileLayer};
 pub use settings::{Setting, Settings, Variables};

@@ -157,7 +157,7 @@ fn fault(path: &str) -> Option<&'static str> {
 }
 
 /// Windows opens a device for these, whatever follows the first dot.
-fn is_windows_device(name: &str) -> bool {
+pub fn is_windows_device(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_uppercase();
     let port = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
     matches!(&*stem, "CON" | "PRN" | "AUX" | "NUL" | "CONIN$" | "CONOUT$")

@@ -19,6 +19,11 @@ pub enum Origin {
     Bundled(String),
     /// An absolute path with no links in it.
     Local(PathBuf),
+    /// A collection that the player has added, and the cart's name there, which has no `#` in it.
+    Collection {
+        address: String,
+        name: String,
+    },
 }
 
 /// Saved data is filed under this text, so it must never change.
@@ -27,6 +32,7 @@ impl fmt::Display for Origin {
         match self {
             Origin::Bundled(name) => write!(f, "bundled:{name}"),
             Origin::Local(path) => write!(f, "{}", path.display()),
+            Origin::Collection { address, name } => write!(f, "collection:{address}#{name}"),
         }
     }
 }

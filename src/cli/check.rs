@@ -5,21 +5,11 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use super::Failed;
-use crate::cart::{Cart, CartError, Usage, file};
-use crate::host::carts::{self, Opened};
-use crate::host::terminal;
-use crate::lua::{self, SyntaxError};
-use crate::stage;
+use crate::cart::{CartError, Usage};
+use crate::host::check::{Report, examine};
+use crate::host::{carts, terminal};
 
 const METER_WIDTH: usize = 20;
-
-#[derive(Default)]
-struct Report {
-    cart: Option<Cart>,
-    usage: Vec<Usage>,
-    errors: Vec<CartError>,
-    warnings: Vec<String>,
-}
 
 pub fn check(name: &Path, as_json: bool) -> Result<(), Failed> {
     let report = match carts::open(name) {
@@ -34,24 +24,6 @@ pub fn check(name: &Path, as_json: bool) -> Result<(), Failed> {
     terminal::warn(&report.warnings);
     report.errors.iter().for_each(terminal::err);
     if report.errors.is_empty() { Ok(()) } else { Err(Failed) }
-}
-
-fn examine(name: &Path, Opened { cart, root, mut notes, .. }: Opened) -> Report {
-    let mistakes = cart.code.iter().filter_map(|(file, source)| lua::check_syntax(source.as_bytes(), file).err());
-    let locate = |mistake: SyntaxError| {
-        CartError::new(mistake.message).at_line(mistake.line as usize).within(root.join(mistake.chunk).display())
-    };
-    let mut errors: Vec<_> = mistakes.map(locate).collect();
-    for fault in stage::check::faults(&cart) {
-        let event = fault.event.map_or(String::new(), |number| format!("event {number}: "));
-        let error = CartError::new(event + &fault.cause).within(root.join(fault.file).display());
-        if fault.is_certain { errors.push(error) } else { notes.push(error.to_string()) }
-    }
-    let usage = cart.usage().map_err(|error| errors.push(error.within(name.display()))).unwrap_or_default();
-    errors.extend(file::check_media(&cart).err().map(|error| error.within(name.display())));
-    let over = usage.iter().filter(|usage| usage.is_over());
-    errors.extend(over.map(|usage| CartError::new(usage).within(name.display())));
-    Report { cart: Some(cart), usage, errors, warnings: notes }
 }
 
 impl Report {

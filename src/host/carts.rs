@@ -73,7 +73,13 @@ pub fn open_origin(origin: &Origin) -> Result<Opened> {
             })
         }
         Origin::Local(path) => open_path(path),
+        Origin::Collection { .. } => Err(not_a_file(origin)),
     }
+}
+
+/// Only the data folder knows where a download is.
+fn not_a_file(origin: &Origin) -> CartError {
+    CartError::new("this cart is in a collection, and opens from the shelf").within(origin)
 }
 
 /// The `cart.toml` or `main.lua` of a cart folder stands for the folder.
@@ -110,6 +116,7 @@ fn open_path(path: &Path) -> Result<Opened> {
 pub fn read_header(origin: &Origin) -> Result<Header> {
     match origin {
         Origin::Bundled(name) => bundled::CARTS.read_header(name),
+        Origin::Collection { .. } => Err(not_a_file(origin)),
         Origin::Local(path) => match Form::found(path) {
             Form::Folder => cart_folder::read_header(path),
             Form::File => file::open_header(&*cart_file(path)?).map_err(|error| error.within(path.display())),

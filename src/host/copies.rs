@@ -34,6 +34,8 @@ struct Note {
     format: u16,
     path: Option<String>,
     bundled: Option<String>,
+    /// Its address, and the cart's name there.
+    collection: Option<(String, String)>,
 }
 
 pub struct Copies {
@@ -96,6 +98,7 @@ impl Copies {
         match origin {
             Some(Origin::Local(path)) => note.path = path.to_str().map(str::to_owned),
             Some(Origin::Bundled(name)) => note.bundled = Some(name.clone()),
+            Some(Origin::Collection { address, name }) => note.collection = Some((address.clone(), name.clone())),
             None => {}
         }
         let (note, work) = (toml::to_string(&note).map_err(CartError::new)?, file::write(cart)?);
@@ -136,8 +139,10 @@ impl Copies {
         };
         let left = children(&self.recovery).into_iter().filter(|folder| !is_in_use(folder)).filter_map(|folder| {
             let note = fs::read_to_string(folder.join(NOTE)).ok().and_then(|text| toml::from_str(&text).ok());
-            let Note { path, bundled, .. } = note.unwrap_or_default();
-            kept(folder.join(WORK), path.map(|path| Origin::Local(path.into())).or(bundled.map(Origin::Bundled)))
+            let Note { path, bundled, collection, .. } = note.unwrap_or_default();
+            let shared = collection.map(|(address, name)| Origin::Collection { address, name });
+            let origin = path.map(|path| Origin::Local(path.into())).or(bundled.map(Origin::Bundled)).or(shared);
+            kept(folder.join(WORK), origin)
         });
         let mut left: Vec<Kept> = left.collect();
         left.sort_by_key(|kept| kept.age);

@@ -3,6 +3,7 @@
 pub mod bundled;
 mod cart_folder;
 pub mod carts;
+pub mod check;
 mod copies;
 pub mod desk;
 #[cfg(feature = "desktop")]

@@ -373,7 +373,7 @@ impl Shell {
 fn title_of(about: Option<&About>, origin: &Origin) -> String {
     match (about.filter(|about| !about.title.trim().is_empty()), origin) {
         (Some(about), _) => about.title.clone(),
-        (None, Origin::Bundled(name)) => name.clone(),
+        (None, Origin::Bundled(name) | Origin::Collection { name, .. }) => name.clone(),
         (None, Origin::Local(path)) => path.file_stem().unwrap_or_default().display().to_string(),
     }
 }

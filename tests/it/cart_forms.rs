@@ -42,6 +42,7 @@ fn layer() -> impl Strategy<Value = Arc<TileLayer>> {
 fn about() -> impl Strategy<Value = About> {
     (any::<Option<u128>>(), any::<[String; 5]>(), vec("(?s).{0,8}", 0..3), 1..=4u8).prop_map(
         |(id, [title, author, description, licence, controls], tags, players)| About {
+            remix_of: Vec::new(),
             id: id.map(CartId),
             title,
             author,

@@ -104,7 +104,7 @@ impl Kept {
 pub fn name_of(origin: Option<&Origin>) -> String {
     match origin {
         Some(Origin::Local(path)) => path.file_name().unwrap_or_default().display().to_string(),
-        Some(Origin::Bundled(name)) => name.clone(),
+        Some(Origin::Bundled(name) | Origin::Collection { name, .. }) => name.clone(),
         None => "new cart".to_owned(),
     }
 }

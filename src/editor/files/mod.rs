@@ -216,7 +216,14 @@ impl Workbench {
         let id = if self.files.path() == Some(&path) { Ok(self.cart().about.id) } else { disk.new_id().map(Some) };
         match id {
             Ok(id) => {
-                let about = Arc::new(About { id, ..About::clone(&self.cart().about) });
+                let mut about = About { id, ..About::clone(&self.cart().about) };
+                // A copy of a bundled or downloaded cart is a remix of it.
+                if let (None, Some(origin), Some(original)) =
+                    (self.files.path(), self.origin(), self.document.history.saved())
+                {
+                    about.remix_of = original.about.credits_for_remix(origin);
+                }
+                let about = Arc::new(about);
                 self.send_save(path, Arc::new(Cart { about, ..Cart::clone(self.cart()) }), None);
             }
             Err(error) => self.ui.warn(format!("Not saved: {error}")),

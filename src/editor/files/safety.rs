@@ -132,7 +132,7 @@ impl Workbench {
                 Report::Nothing => {}
                 Report::Saved { path, cart, stamp, not_kept } => {
                     (self.files.origin, self.files.safety.stamp) = (Some(Origin::Local(path)), stamp);
-                    self.document.history.set_id(cart.about.id);
+                    self.document.history.set_identity(&cart.about);
                     self.document.history.set_saved(Some(cart));
                     match not_kept {
                         Some(error) => self.ui.warn(format!("Saved, but not added to the earlier saves: {error}")),

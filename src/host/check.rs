@@ -1,0 +1,34 @@
+//! Everything that can be found wrong with a cart without running it.
+
+use std::path::Path;
+
+use super::carts::Opened;
+use crate::cart::{Cart, CartError, Usage, file};
+use crate::lua::{self, SyntaxError};
+use crate::stage;
+
+#[derive(Default)]
+pub struct Report {
+    pub cart: Option<Cart>,
+    pub usage: Vec<Usage>,
+    pub errors: Vec<CartError>,
+    pub warnings: Vec<String>,
+}
+
+pub fn examine(name: &Path, Opened { cart, root, mut notes, .. }: Opened) -> Report {
+    let mistakes = cart.code.iter().filter_map(|(file, source)| lua::check_syntax(source.as_bytes(), file).err());
+    let locate = |mistake: SyntaxError| {
+        CartError::new(mistake.message).at_line(mistake.line as usize).within(root.join(mistake.chunk).display())
+    };
+    let mut errors: Vec<_> = mistakes.map(locate).collect();
+    for fault in stage::check::faults(&cart) {
+        let event = fault.event.map_or(String::new(), |number| format!("event {number}: "));
+        let error = CartError::new(event + &fault.cause).within(root.join(fault.file).display());
+        if fault.is_certain { errors.push(error) } else { notes.push(error.to_string()) }
+    }
+    let usage = cart.usage().map_err(|error| errors.push(error.within(name.display()))).unwrap_or_default();
+    errors.extend(file::check_media(&cart).err().map(|error| error.within(name.display())));
+    let over = usage.iter().filter(|usage| usage.is_over());
+    errors.extend(over.map(|usage| CartError::new(usage).within(name.display())));
+    Report { cart: Some(cart), usage, errors, warnings: notes }
+}
