@@ -163,6 +163,7 @@ properties! {
     Scale "scale", Number(1, 8), 1, "How many times larger its text is.";
     Background "background", Colour, 0, "The colour behind its text or bar. 0 is none.";
     Outline "outline", Colour, 0, "The colour around its letters, to read them over scenery. 0 is none.";
+    Miniature "miniature", Switch, 0, "A map shows each room's tiles that have flags, and frames the present room in its `colour`.";
 }
 
 impl Property {
@@ -296,7 +297,7 @@ impl ObjectType {
             Self::Lives => &[Player, Bank, Sprite, Size, Text, Font, Align, Scale, Outline, Colour],
             Self::Text => &[Text, Paragraph, Width, Font, Align, Scale, Outline, Colour, Background],
             Self::Items => &[Width, Font, Colour],
-            Self::Map => &[Size, Colour, Background],
+            Self::Map => &[Size, Miniature, Colour, Background],
         }
     }
 }

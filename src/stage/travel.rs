@@ -313,7 +313,8 @@ impl Stage {
         Ok(())
     }
 
-    /// Starts the game in some scene, for trying it out. If that has no player, the first that any scene places comes along.
+    /// Starts the game in some scene, for trying it out. If that has no player, the first that any scene places comes along,
+    /// passing over those that are locked, as on a title screen.
     pub fn start_in(&mut self, name: &str, at: Option<Pixel>, banks: &Banks) -> Result<(), Refusal> {
         let (index, cart) = (self.scene_called(name)?, self.cart.clone());
         self.leave(|_| false, false);
@@ -322,7 +323,7 @@ impl Stage {
             cart.scenes[index].objects.iter().chain(cart.scenes.iter().flat_map(|scene| scene.objects.iter()));
         let mut players = everywhere
             .filter_map(|placed| self.make_placed(placed, None, banks))
-            .filter(|object| object.config.is_steered());
+            .filter(|object| object.config.is_steered() && !object.config.is_on(Property::Locked));
         let player = players.next().filter(|_| at.is_some() || cart.scenes[index].setup.room.is_some());
         let travellers = player.map(|player| self.admit(player)).into_iter().collect();
         self.enter(index, travellers, at.map_or(Arrival::AsPlaced, |at| Arrival::At(at.map(pixels))), None, banks);

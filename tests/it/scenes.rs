@@ -324,3 +324,28 @@ fn no_argument_breaks_the_stage() {
     play_on(&mut machine, "0 hold up\n0 hold a", 2500);
     assert_eq!(machine.frames(), 2500);
 }
+
+#[test]
+fn a_miniature_map_shows_the_flagged_tiles_of_visited_rooms() {
+    let kinds = "kind chart\ntype map\nsize 4,2\nminiature on\ncolour white\nfixed on";
+    let room = format!("room 0 0\nbackground 2\nobject chart 5 2\n{}", layer(8, "#... .#-#"));
+    let code = "for tile = 1, 5 do sset(tile * 8 + 4, 3, tile + 8) end mset(2, 0, 5)";
+    let files = [("kinds.txt", kinds), ("scenes/a.scene", &room), ("scenes/b.scene", "room 1 0"), ("main.lua", code)];
+    let mut machine = boot(game(&files));
+    run_frames(&mut machine, 1);
+    let row = |y| machine.frame().image.row(y)[..7].to_vec();
+    assert_eq!([row(1), row(2)], [[0x71, 9, 2, 2, 2, 0x71, 0x10], [0x71, 2, 9, 10, 9, 0x71, 0x10]]);
+}
+
+#[test]
+fn trying_a_room_brings_a_player_that_can_move() {
+    let mut machine = boot(game(&[
+        ("kinds.txt", "kind hero\nmovement eight"),
+        ("scenes/a.scene", "object hero 8 8 locked on"),
+        ("scenes/b.scene", "room 0 0\nobject hero 8 8"),
+        ("scenes/c.scene", "room 1 0"),
+        ("main.lua", "function _update() trace(scene(), first_of('hero').locked) end"),
+    ]));
+    machine.start_in("c", Some((40, 40)));
+    assert_eq!(play_on(&mut machine, "", 1), ["c false"]);
+}

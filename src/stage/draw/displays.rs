@@ -1,6 +1,7 @@
 //! The objects that show something other than their own art: counters, scores, lives, texts, items and maps.
 
 use super::{Lettering, Painter, wrap};
+use crate::cart::Scene;
 use crate::cart::globals::{LIVES, SCORES};
 use crate::cart::property::{Align, ObjectType, Property, Style, Typeface};
 use crate::gfx::{Font, colour};
@@ -169,9 +170,39 @@ impl Painter<'_> {
         }
         self.work += 20 * stage.cart.scenes.len() as u64;
         for (scene, area) in rooms().filter(|(scene, _)| stage.story.has_visited(&scene.name)) {
-            let colour = if scene.name == *here { config.get(Property::Colour) as u8 } else { colour::GREY };
-            self.canvas.fill_rect(area.shifted(shift).into(), colour);
+            let (area, mark) = (area.shifted(shift), (scene.name == *here).then(|| config.get(Property::Colour) as u8));
+            if config.is_on(Property::Miniature) {
+                self.miniature(scene, area);
+                mark.into_iter().for_each(|colour| self.canvas.rect(area.grown(1).into(), colour));
+            } else {
+                self.canvas.fill_rect(area.into(), mark.unwrap_or(colour::GREY));
+            }
         }
         world.shifted(shift)
+    }
+
+    /// Squeezes a room into an `area`. Tiles with no flags are decoration, which would hide the ways through.
+    fn miniature(&mut self, scene: &Scene, area: Bounds) {
+        let size = area.size();
+        self.canvas.fill_rect(area.into(), scene.setup.background.unwrap_or(colour::BLACK));
+        for layer in &scene.layers {
+            let (bank, width, height) = (&self.banks[layer.bank], layer.tile_width, layer.tile_height);
+            let across = bank.image.width / width;
+            self.work += (size.x * size.y) as u64;
+            for (x, y) in (0..size.y).flat_map(|y| (0..size.x).map(move |x| (x, y))) {
+                let cell = |at: i32, of: i32, cells: usize| (2 * at + 1) as usize * cells / (2 * of) as usize;
+                let place = cell(y, size.y, layer.rows) * layer.columns + cell(x, size.x, layer.columns);
+                let number = layer.tiles.get(place).map_or(0, |tile| tile.number());
+                if number == 0 || bank.flags[number] == 0 {
+                    continue;
+                }
+                // A tile goes by the colour just under its top, which is where grass, snow and planks are.
+                let (middle, top) = (number % across * width + width / 2, number / across * height);
+                let mut column = (height / 8..height).filter_map(|y| bank.image.get(middle as i32, (top + y) as i32));
+                if let Some(colour) = column.find(|colour| *colour != 0) {
+                    self.canvas.set_pixel(area.low.x + x, area.low.y + y, colour);
+                }
+            }
+        }
     }
 }
