@@ -172,6 +172,13 @@ limits! {
         DOWNLOAD_BYTES = 256 * MIB, Bytes, "a cart's file in a collection";
         LABEL_FILE_BYTES = 256 * KIB, Bytes, "a label's file in a collection";
     }
+    "Rewind" {
+        REWIND_SECONDS = 60, Count, "seconds that can be rewound";
+        REWIND_BYTES = 128 * MIB, Bytes, "memory for rewinding";
+        QUICK_SAVES = 4, Count, "quick-save slots";
+        REPLAY_HOURS = 12, Count, "hours in a replay";
+        REPLAY_CHANGES = 500_000, Count, "changes of input in a replay";
+    }
     "Editors" {
         UNDO_STEPS = 10_000, Count, "steps that can be undone";
         UNDO_BYTES = 256 * MIB, Bytes, "memory for undoing";

@@ -15,7 +15,7 @@ use crate::sound::Chip;
 use crate::stage::Stage;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Hardware {
+pub struct Hardware {
     /// Never changes. `banks` and the stage's scene begin by sharing its data, and copy a part when the cart first writes to it.
     pub(super) cart: Arc<Cart>,
     pub(super) banks: [Arc<Bank>; BANKS],

@@ -113,6 +113,12 @@ impl Journal {
         self.turns[..later].last().filter(|_| frame < self.end).map(|(_, turn)| turn)
     }
 
+    /// Whether `other` is this journal as it was some time ago.
+    pub fn begins_with(&self, other: &Journal) -> bool {
+        let before = self.turns.partition_point(|(at, _)| *at < other.end);
+        self.first == other.first && self.end >= other.end && self.turns[..before] == other.turns
+    }
+
     /// A copy that starts at `frame`.
     pub fn since(&self, frame: u64) -> Journal {
         let first = frame.clamp(self.first, self.completed());

@@ -1,6 +1,10 @@
 //! The machine, and the order of things in a frame.
 
+mod snapshot;
+
 use std::sync::Arc;
+
+pub(super) use snapshot::Snapshot;
 
 use super::api;
 use super::api::stage::{Part, has_stage};
@@ -95,8 +99,8 @@ enum State {
 
 /// A running cart. A clone is a complete snapshot, even in the middle of a frame.
 #[derive(Clone)]
-pub struct Machine {
-    lua: Lua<Hardware>,
+pub struct Machine<L = Lua<Hardware>> {
+    lua: L,
     hardware: Hardware,
     state: State,
     shown: Frame,
@@ -109,6 +113,8 @@ pub struct Machine {
     missed_input: Option<Input>,
     chip_before_slow_frame: Option<Box<Chip>>,
     next_cues: Cues,
+    /// Every cycle ever spent.
+    effort: u64,
 }
 
 impl Machine {
@@ -131,6 +137,7 @@ impl Machine {
             missed_input: None,
             chip_before_slow_frame: None,
             next_cues: Cues::default(),
+            effort: 0,
         }
     }
 
@@ -175,6 +182,11 @@ impl Machine {
 
     pub fn is_mid_frame(&self) -> bool {
         matches!(self.state, State::MidFrame(_))
+    }
+
+    /// What stopped the cart, if anything has.
+    pub fn error(&self) -> Option<&RunError> {
+        if let State::Failed(error) = &self.state { Some(error) } else { None }
     }
 
     /// How many steps the frame in progress has taken so far.
@@ -248,7 +260,9 @@ impl Machine {
 
     /// Has the next frame told what it was told in an earlier run.
     pub fn cue(&mut self, cues: Cues) {
-        self.next_cues = cues;
+        if !self.is_mid_frame() {
+            self.next_cues = cues;
+        }
     }
 
     /// What the frame in progress, or else the last one, has been told.
@@ -372,6 +386,7 @@ impl Machine {
             let status = self.lua.run(&mut self.hardware, budget);
             let spent = self.lua.cycles_used() - before;
             budget = budget.saturating_sub(spent);
+            self.effort += spent;
             *if current < Phase::Play { &mut self.meters.start_cycles } else { &mut self.meters.cycles } += spent;
             match status {
                 Status::Finished => phase = self.start(current.next())?,

@@ -16,10 +16,11 @@ use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 pub use error::{Failure, LuaError, Place};
+pub use heap::Reserve;
 pub use script::{System, run_script};
 pub use syntax::SyntaxError;
 pub use value::{Str, Table, Value};
-pub use vm::{Dispatcher, NativeResult, Reply, Root, Status, Tuning, Vm};
+pub use vm::{Dispatcher, Frozen, NativeResult, Reply, Root, Status, Tuning, Vm};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Libraries {

@@ -106,10 +106,10 @@ impl Shell {
             _ => None,
         };
         if let (None, Some(play)) = (&self.workbench, &play) {
-            let (cart, origin) = (play.machine.cart().clone(), Some(play.origin.clone()));
+            let (cart, origin) = (play.machine().cart().clone(), Some(play.origin.clone()));
             self.workbench = Some(Box::new(Workbench::new(cart, origin, None, self.desk.clone())));
         }
-        let (machine, has_stopped) = (play.as_ref().map(|play| play.machine.clone()), error.is_some());
+        let (machine, has_stopped) = (play.as_ref().map(|play| play.machine().clone()), error.is_some());
         let was_cut_off = has_stopped && play.as_ref().is_some_and(|play| play.is_being_played());
         self.deaf_frames = if was_cut_off { DEAF_FRAMES } else { 0 };
         self.go_to(Screen::Editors(play.filter(|_| !has_stopped)));
@@ -142,7 +142,8 @@ impl Shell {
         self.log.extend(troubles.iter().map(|trouble| LogLine::Notice(printable(trouble).into_owned())));
         self.is_still = !workbench.paint() && exit.is_none();
         match exit {
-            Some(Exit::Resume) => match left.take().filter(|play| Arc::ptr_eq(play.machine.cart(), workbench.cart())) {
+            Some(Exit::Resume) => match left.take().filter(|play| Arc::ptr_eq(play.machine().cart(), workbench.cart()))
+            {
                 Some(mut play) => {
                     // A player who only looked in goes on as a player, with saved data after a restart too.
                     if play.is_live() && workbench.is_untouched() {

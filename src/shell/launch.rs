@@ -40,12 +40,12 @@ impl Shell {
                 None
             }
         };
-        self.start(cart, origin, on_disk, None);
+        self.start(|seed| Play::live(cart, origin, seed, on_disk));
     }
 
     /// Plays a cart from an input script, which neither sees nor changes the player's saved data.
     pub fn play_script(&mut self, cart: Arc<Cart>, origin: Origin, script: Script) {
-        self.start(cart, origin, None, Some(script));
+        self.start(|seed| Play::scripted(cart, origin, seed, script));
     }
 
     /// Shows why something that the player offered is not a cart.
@@ -78,8 +78,8 @@ impl Shell {
         self.go_to(Screen::Shelf(shelf));
     }
 
-    fn start(&mut self, cart: Arc<Cart>, origin: Origin, on_disk: Option<Saved>, script: Option<Script>) {
-        let mut play = Play::new(cart, origin, (self.seeds)(), on_disk, script);
+    fn start(&mut self, with_seed: impl FnOnce(u64) -> Play) {
+        let mut play = with_seed((self.seeds)());
         play.ignore_held(self.ui.input());
         self.go_to(Screen::Play(Box::new(play)));
     }
@@ -109,7 +109,7 @@ impl Shell {
         if let Err(error) = self.storage.write_saved(cart.about.id, &origin, &saved) {
             self.notify(format!("The game could not be saved. {error}"));
         }
-        self.start(cart, origin, Some(saved), None);
+        self.start(|seed| Play::live(cart, origin, seed, Some(saved)));
     }
 
     /// Writes the running cart's saved data, if it has changed. A host calls this before it exits.

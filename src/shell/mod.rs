@@ -121,7 +121,7 @@ impl Shell {
     pub fn step(&mut self, devices: &Devices) -> Happened {
         let happened = self.step_screen(devices);
         match (&self.screen, &self.workbench, &happened) {
-            (Screen::Play(play), _, Happened::Played) if !play.is_stuck() => self.audio.hear_cart(&play.machine),
+            (Screen::Play(play), _, Happened::Played) if !play.is_stuck() => self.audio.hear_cart(play.machine()),
             (Screen::Editors(_), Some(workbench), _) => self.audio.hear_editors(workbench.samples()),
             _ => self.audio.hear_shell(),
         }
@@ -199,9 +199,9 @@ impl Shell {
     fn step_play(&mut self, input: &Input) -> Happened {
         let Screen::Play(play) = &mut self.screen else { return Happened::Nothing };
         let escape = self.ui.plain(Key::Escape);
-        let enter = self.ui.plain(Key::Enter) && !play.machine.claims(Key::Enter);
+        let enter = self.ui.plain(Key::Enter) && !play.machine().claims(Key::Enter);
         let outcome = if escape && play.is_stuck() {
-            Err(play.machine.interrupt("stopped with Esc: this frame did not end"))
+            Err(play.timeline.machine_mut().interrupt("stopped with Esc: this frame did not end"))
         } else if escape {
             self.show_editors(None);
             return Happened::Nothing;
@@ -212,7 +212,7 @@ impl Shell {
         } else {
             play.step(input)
         };
-        let lines = play.machine.take_log();
+        let lines = play.timeline.machine_mut().take_log();
         self.workbench.iter_mut().for_each(|workbench| workbench.run_mut().add_log(&lines));
         self.log.extend(lines);
         match outcome {
@@ -303,7 +303,7 @@ impl Shell {
 
     /// The machine of the cart being played, paused or not.
     pub fn machine(&self) -> Option<&Machine> {
-        if let Screen::Play(play) = &self.screen { Some(&play.machine) } else { None }
+        if let Screen::Play(play) = &self.screen { Some(play.machine()) } else { None }
     }
 
     /// The title of the cart being played, or the name of the one being edited.
@@ -349,7 +349,9 @@ impl Shell {
             Screen::Play(play) if play.is_stuck() && self.pause.is_none() => {
                 style::banner(&mut layer, "This frame is taking a very long time. Esc stops the cart.");
             }
-            Screen::Play(play) if self.workbench.is_some() => style::meters(&mut layer, &play.machine.meters().usage()),
+            Screen::Play(play) if self.workbench.is_some() => {
+                style::meters(&mut layer, &play.machine().meters().usage())
+            }
             Screen::Play(_) | Screen::Editors(_) => {}
         }
         let editors = self.workbench().filter(|_| self.is_editing()).map(Workbench::picture);

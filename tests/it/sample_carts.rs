@@ -7,13 +7,13 @@ use std::sync::Arc;
 use std::{env, fs, thread};
 
 use railcart::cart::Cart;
-use railcart::console::{Boot, Journal, LogLine, Machine, Opening, Playback, Replay, Script};
+use railcart::console::{Boot, Input, Journal, LogLine, Machine, Opening, Playback, Replay, Script, Step, Timeline};
 use railcart::host::carts;
 use railcart::limits::FRAMES_PER_SECOND;
 
 use crate::monkey::Monkey;
 use crate::pictures::{assert_looks_like, blessing};
-use crate::workspace::fixture;
+use crate::workspace::{fixture, repository};
 
 struct Sample {
     name: String,
@@ -23,8 +23,7 @@ struct Sample {
 
 /// Each cart is tried in a thread of its name, so that one failure hides no other.
 fn for_each_cart(folders: &[&str], test: impl Fn(Sample) + Sync) {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let entries = folders.iter().flat_map(|folder| fs::read_dir(root.join(folder)).unwrap());
+    let entries = folders.iter().flat_map(|folder| fs::read_dir(repository().join(folder)).unwrap());
     let is_wanted =
         |path: &PathBuf| path.is_dir() && env::var("RAILCART_CART").ok().is_none_or(|name| path.ends_with(name));
     let folders: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).filter(is_wanted).collect();
@@ -123,5 +122,45 @@ fn random_input_breaks_no_cart() {
             machine.frame() != idle.frame()
         });
         assert!(answers, "the cart no longer answers to any control");
+    });
+}
+
+/// Plays one frame, and gives what was seen and heard.
+fn play_frame(timeline: &mut Timeline, input: &Input) -> (String, Vec<[i16; 2]>) {
+    while timeline.step(input).unwrap_or_else(|error| panic!("{error}")) == Step::Unfinished {}
+    (timeline.frame().hash(), timeline.machine().samples().to_vec())
+}
+
+#[test]
+fn going_back_and_giving_the_same_input_gives_the_same_pixels_and_samples() {
+    for_each_cart(&["carts", "bios/templates"], |Sample { cart, .. }| {
+        let (mut timeline, mut monkey) = (Timeline::new(cart, Opening::default()), Monkey::new(2));
+        let inputs: Vec<Input> = (0..random_frames(5)).map(|_| monkey.input()).collect();
+        let first: Vec<_> = inputs.iter().map(|input| play_frame(&mut timeline, input)).collect();
+        assert!(first.iter().any(|frame| frame.0 != first[0].0), "the cart should have got going");
+        for round in 0..4 {
+            let back = 1 + monkey.below((timeline.latest() - timeline.earliest()).min(120));
+            // Half the time as the debugger does, and half as a player does.
+            if round % 2 == 0 {
+                timeline.seek(timeline.latest() - back);
+            } else {
+                for _ in 0..back {
+                    timeline.rewind();
+                    let (moment, _) = timeline.rewinding().unwrap();
+                    assert_eq!(timeline.frame().hash(), first[moment as usize - 1].0, "rewinding to frame {moment}");
+                }
+                while !timeline.land() {}
+            }
+            // `was_rewound` is the one thing that may tell the two runs apart.
+            let unaware = |machine: &mut Machine, input: &Input| {
+                machine.cue(Default::default());
+                machine.step(input)
+            };
+            for frame in timeline.machine().frames() as usize..inputs.len() {
+                while timeline.step_with(&inputs[frame], unaware).unwrap() == Step::Unfinished {}
+                let again = (timeline.frame().hash(), timeline.machine().samples().to_vec());
+                assert!(again == first[frame], "frame {frame} differs in round {round}");
+            }
+        }
     });
 }

@@ -1,7 +1,7 @@
 //! A scratch folder in which to run the `railcart` program as a user would.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use railcart::cart::Cart;
@@ -16,8 +16,13 @@ pub struct Ran {
     pub err: String,
 }
 
+/// Cargo runs tests at the top of the repository.
+pub fn repository() -> PathBuf {
+    std::env::current_dir().unwrap()
+}
+
 pub fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+    repository().join("tests/fixtures").join(name)
 }
 
 impl Workspace {

@@ -7,6 +7,7 @@ mod allocator;
 mod arena;
 mod collector;
 mod dictionary;
+mod frozen;
 mod lookup;
 mod object;
 mod shape;
@@ -14,6 +15,8 @@ mod string;
 mod table;
 
 pub(super) use arena::{Arena, Core, Ptr};
+pub(super) use frozen::FrozenHeap;
+pub use frozen::Reserve;
 pub(super) use lookup::{ABSENT, FUNCTION_INDEX, watch};
 pub(super) use object::*;
 pub(super) use shape::{DICTIONARY, EMPTY_SHAPE, KeySource, extends, field_count, shape_up_to};
