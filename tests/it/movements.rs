@@ -336,6 +336,20 @@ fn a_chain_keeps_its_lengths_and_swings() {
 }
 
 #[test]
+fn a_long_chain_hangs_from_a_moving_hook_without_thrashing() {
+    let links: String = (1..=18).map(|count| format!("object link 120 {}\n", 20 + count * 6)).collect();
+    let cart = one_scene(
+        "kind hook\nmovement path\npath 80,0\nkind link\nmovement link\ntarget hook\nchain on\nlength 6",
+        &format!("object hook 120 20\n{links}"),
+        "",
+        "function _update() local last = all_of('link')[18] trace(last.x, last.y) end",
+    );
+    let ends: Vec<_> = play(cart, "", 400).iter().map(|line| numbers(line)).collect();
+    assert!(ends.iter().all(|end| end[1] > 100.0), "its end stays near the 128 at which it hangs straight");
+    assert!(ends.iter().any(|end| end[0] > 205.0), "it swings on when the hook turns back");
+}
+
+#[test]
 fn each_of_a_swarm_turns_the_short_way_to_its_own_target() {
     // One bee of each direction beside each flower. The left flower is above its bees and the right one is below.
     let bees: String =

@@ -2,7 +2,9 @@
 
 use super::{Motion, Surroundings, free};
 use crate::cart::property::{Ending, Property};
+use crate::stage::Stage;
 use crate::stage::object::{FASTEST, Object, Reference, Slot};
+use crate::stage::ranks::Ranks;
 use crate::stage::recording::{Recording, Recordings, Sample};
 use crate::stage::room::Room;
 use crate::stage::space::{Direction, Vector, pixels};
@@ -29,7 +31,12 @@ pub struct Echo {
 #[derive(Clone, Debug, Default)]
 pub struct Link {
     pub source: Option<Reference>,
+    /// How far its source hauled it in its last step.
+    hauled: Vector,
 }
+
+/// The percentage of a haul that the hauling link feels. All of it would make a chain stiff and sluggish.
+const RECOIL: i64 = 90;
 
 pub fn lead(room: &Room, objects: &[Object], recordings: &Recordings, slot: Slot, work: &mut u64) -> Option<Lead> {
     let object = &objects[usize::from(slot)];
@@ -146,7 +153,8 @@ impl Link {
             self.source = Some(source);
             let (away, length) = (start + wanted - leader.position, pixels(object.config.get(Property::Length)));
             if away.length() > length {
-                wanted = leader.position + away.scaled(length, away.length()) - start;
+                self.hauled = away.scaled(length, away.length()) - away;
+                wanted += self.hauled;
             }
         }
         object.velocity = around.slide(object, wanted).map(|part| part.clamp(-FASTEST, FASTEST));
@@ -154,5 +162,24 @@ impl Link {
             object.face(if object.velocity.x < 0 { Direction::LEFT } else { Direction::RIGHT });
         }
         object.walk_or_idle();
+    }
+}
+
+impl Stage {
+    /// Has each link that hauled another feel its weight. Otherwise hauling is free, and a long chain gains energy
+    /// until it thrashes about. Each feels only its oldest follower, since several together could overshoot.
+    pub(super) fn weigh_down_links(&mut self) {
+        let mut weighed = Ranks::NONE;
+        for rank in self.room.followers.iter() {
+            let slot = usize::from(self.room.live[usize::from(rank)]);
+            let Motion::Link(Link { source: Some(source), hauled }) = &mut self.objects[slot].motion else { continue };
+            let (source, recoil) = (*source, std::mem::take(hauled).scaled(RECOIL, 100));
+            let holder = &mut self.objects[usize::from(source.slot)];
+            let is_swinging = holder.id == source.id && matches!(holder.motion, Motion::Link(_)) && !holder.is_stopped;
+            if is_swinging && !weighed.contains(holder.rank) {
+                weighed.insert(holder.rank);
+                holder.velocity = (holder.velocity - recoil).map(|part| part.clamp(-FASTEST, FASTEST));
+            }
+        }
     }
 }

@@ -160,6 +160,7 @@ impl Object {
 
 impl Stage {
     pub(super) fn move_objects(&mut self, outside: &mut Outside) -> Vec<Bump> {
+        self.weigh_down_links();
         let room = &self.room;
         let mut around = Surroundings::new(room, &self.objects, outside.banks);
         let first = room.obstacles - room.followers;
