@@ -207,6 +207,7 @@ impl Stage {
     }
 
     /// The sides on which a wall stopped it. The floor counts only as it lands.
+    #[inline]
     pub fn walls_hit(object: &Object, sides: Option<Sides>) -> bool {
         object.hit & sides.unwrap_or(if object.was_grounded && object.config.gravity > 0 { !BOTTOM } else { !0 }) != 0
     }

@@ -120,6 +120,7 @@ impl Config {
         rate(self.get(Property::Acceleration))
     }
 
+    #[inline]
     pub fn sort(&self) -> ObjectType {
         ObjectType::ALL[self.get(Property::Type) as usize]
     }

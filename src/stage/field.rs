@@ -107,6 +107,27 @@ impl Comparison {
         less & (left < right) | equal & (left == right) | greater & (left > right)
     }
 
+    /// The least and the greatest number that compare so with `right`, if all between them do too.
+    #[inline(always)]
+    pub fn range(self, right: f64) -> Option<(f64, f64)> {
+        let [less, equal, greater] = self.holds;
+        let low = if less {
+            f64::NEG_INFINITY
+        } else if equal {
+            right
+        } else {
+            right.next_up()
+        };
+        let high = if greater {
+            f64::INFINITY
+        } else if equal {
+            right
+        } else {
+            right.next_down()
+        };
+        (right.is_finite() && !(less && greater)).then_some((low, high))
+    }
+
     /// Anything but two numbers can only be equal or not.
     pub fn of(self, left: &Reading, right: &Reading) -> bool {
         match (left, right) {
@@ -119,6 +140,7 @@ impl Comparison {
 
 impl Object {
     /// A counter keeps within its bounds.
+    #[inline]
     pub fn set_value(&mut self, index: u8, value: f64) {
         let bound = |property| f64::from(self.config.get(property));
         let is_bounded = index == 0 && self.config.sort() == ObjectType::Counter;

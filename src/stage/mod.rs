@@ -5,6 +5,7 @@
 
 mod actions;
 pub mod art;
+mod bands;
 pub mod blocks;
 mod camera;
 mod cast;
@@ -19,6 +20,7 @@ pub mod manual;
 mod movement;
 mod object;
 mod picking;
+mod pose;
 mod ranks;
 mod recording;
 mod room;

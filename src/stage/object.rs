@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::art::{Gait, Look, Sequence};
 use super::config::Config;
-use super::contact::Pose;
 use super::movement::Motion;
+use super::pose::Pose;
 use super::ranks::Rank;
 use super::space::{Bounds, Direction, Fixed, PIXEL, Pixel, Sides, Vector, pair, pixels, whole};
 use crate::cart::property::{FARTHEST, Movement, ObjectType, Property};
@@ -80,6 +80,8 @@ pub struct Object {
     pub values: [f64; OBJECT_VALUES],
     pub flags: u32,
     pub look: Look,
+    /// Its Lua table, once Lua has seen it.
+    pub handle: Option<Root>,
     /// When contacts were last found, and the time before. They take turns.
     pub poses: [Pose; 2],
     /// In pixels a frame.
@@ -101,8 +103,6 @@ pub struct Object {
     pub is_on_panel: bool,
     /// What a text or a counter covered when it was last drawn, from its position.
     pub extent: Bounds,
-    /// Its Lua table, once Lua has seen it.
-    pub handle: Option<Root>,
 }
 
 impl Object {

@@ -83,7 +83,11 @@ impl Picks {
     fn take_sets_from_rows(&mut self) {
         for index in 0..self.columns.len() {
             let kind = self.columns[index];
-            let mut set: Ranks = self.rows.iter().skip(index).step_by(self.columns.len()).copied().collect();
+            let (mut set, mut at) = (Ranks::NONE, index);
+            while let Some(&rank) = self.rows.get(at) {
+                set.insert(rank);
+                at += self.columns.len();
+            }
             if self.columns[..index].contains(&kind) {
                 set |= self.sets.iter().find(|(other, _)| *other == kind).map_or(Ranks::NONE, |(_, first)| *first);
             }
@@ -147,7 +151,7 @@ impl Stage {
             Test::Touch(_, other) | Test::Within(_, other) => {
                 let mut pairs = std::mem::take(&mut self.picks.pairs);
                 pairs.clear();
-                self.find_pairs(test, before, other, &mut pairs);
+                self.find_pairs(test, [kind, other], before, &mut pairs);
                 if !is_negated {
                     let outcome = self.keep_pairs([kind, other], test, &mut pairs);
                     self.picks.pairs = pairs;
@@ -173,10 +177,10 @@ impl Stage {
     }
 
     #[inline(always)]
-    fn find_pairs(&mut self, test: &Test, first: Ranks, other: KindId, pairs: &mut Vec<[Rank; 2]>) {
-        let second = self.picked_ranks(other);
+    fn find_pairs(&mut self, test: &Test, kinds: [KindId; 2], first: Ranks, pairs: &mut Vec<[Rank; 2]>) {
+        let second = self.picked_ranks(kinds[1]);
         match *test {
-            Test::Touch(touch, _) => self.touching(touch, first, (other, second), pairs),
+            Test::Touch(touch, _) => self.touching(touch, kinds, [first, second], pairs),
             Test::Within(distance, _) => {
                 let farthest = distance as f64 * distance as f64;
                 self.work += (first.len() * (1 + second.len())) as u64;
@@ -212,20 +216,30 @@ impl Stage {
     /// Those of `set` that pass a test about one object.
     #[inline(always)]
     fn passing(&mut self, set: Ranks, test: &Test, banks: &Banks) -> Ranks {
-        let mut work = set.len() as u64;
-        let passing = match *test {
-            Test::Compare(Field::X, comparison, Reading::Number(number)) => {
-                set.filter(|rank| comparison.of_numbers(real(self.ranked(rank).position.x), number))
+        let (live, objects, mut work) = (&self.room.live[..], &self.objects[..], 0);
+        let mut object = |rank: Rank| {
+            work += 1;
+            &objects[usize::from(live[usize::from(rank)])]
+        };
+        let range = if let Test::Compare(_, comparison, Reading::Number(number)) = *test {
+            comparison.range(number)
+        } else {
+            None
+        };
+        let is_within = |(low, high): (f64, f64), number: f64| (low <= number) & (number <= high);
+        let passing = match (test, range) {
+            (Test::Compare(Field::X, ..), Some(range)) => {
+                set.filter(|rank| is_within(range, real(object(rank).position.x)))
             }
-            Test::Compare(Field::Y, comparison, Reading::Number(number)) => {
-                set.filter(|rank| comparison.of_numbers(real(self.ranked(rank).position.y), number))
+            (Test::Compare(Field::Y, ..), Some(range)) => {
+                set.filter(|rank| is_within(range, real(object(rank).position.y)))
             }
-            Test::Compare(Field::Value(index), comparison, Reading::Number(number)) => {
-                set.filter(|rank| comparison.of_numbers(self.ranked(rank).values[usize::from(index)], number))
+            (&Test::Compare(Field::Value(index), ..), Some(range)) => {
+                set.filter(|rank| is_within(range, object(rank).values[usize::from(index)]))
             }
-            Test::Is(Field::Flag(index)) => set.filter(|rank| self.ranked(rank).flags >> index & 1 == 1),
-            Test::Hits(sides) => set.filter(|rank| Stage::walls_hit(self.ranked(rank), sides)),
-            Test::Inside(zone) => set.filter(|rank| zone.contains(self.ranked(rank).pixel())),
+            (&Test::Is(Field::Flag(index)), _) => set.filter(|rank| object(rank).flags >> index & 1 == 1),
+            (&Test::Hits(sides), _) => (set & self.room.struck).filter(|rank| Stage::walls_hit(object(rank), sides)),
+            (&Test::Inside(zone), _) => set.filter(|rank| zone.contains(object(rank).pixel())),
             _ => self.passing_slowly(set, test, banks, &mut work),
         };
         self.work += work;
@@ -234,7 +248,7 @@ impl Stage {
 
     #[inline(never)]
     fn passing_slowly(&self, set: Ranks, test: &Test, banks: &Banks, work: &mut u64) -> Ranks {
-        *work *= 3;
+        *work += 3 * set.len() as u64;
         // Among equals, the oldest.
         let best = |score: &dyn Fn(&Object) -> Option<f64>| {
             let scored = set.iter().filter_map(|rank| Some((rank, score(self.ranked(rank))?)));
@@ -285,7 +299,7 @@ impl Stage {
     /// not yet paired are first combined in every way.
     pub fn picked_rows(&mut self, kinds: &[KindId], slots: &mut Vec<Slot>) -> Result<(), Refusal> {
         if let [kind] = *kinds {
-            slots.extend(self.picked(kind));
+            self.picked_ranks(kind).for_each(|rank| slots.push(self.room.live[usize::from(rank)]));
             return Ok(());
         }
         let nth = |n: usize| kinds[..n].iter().filter(|kind| **kind == kinds[n]).count();

@@ -65,11 +65,13 @@ impl Ranks {
     pub fn filter(self, mut keep: impl FnMut(Rank) -> bool) -> Ranks {
         let mut kept = Ranks::NONE;
         for (index, mut word) in self.0.into_iter().enumerate() {
+            let mut kept_bits = 0;
             while word != 0 {
-                let bit = word.trailing_zeros();
-                kept.0[index] |= u64::from(keep((index as u32 * 64 + bit) as Rank)) << bit;
-                word &= word - 1;
+                let (rank, rest) = (index as u32 * 64 + word.trailing_zeros(), word & (word - 1));
+                kept_bits |= std::hint::select_unpredictable(keep(rank as Rank), word ^ rest, 0);
+                word = rest;
             }
+            kept.0[index] = kept_bits;
         }
         kept
     }
@@ -81,10 +83,55 @@ impl Ranks {
     }
 }
 
+/// Lists pairs from sets that are mostly empty, where a loop over each set would mispredict at nearly every member.
+#[derive(Clone, Debug, Default)]
+pub struct PairList {
+    /// A word of second ranks, the first rank, and the second that the word's lowest bit stands for.
+    words: Vec<(u64, Rank, Rank)>,
+    pairs: Vec<[Rank; 2]>,
+}
+
+impl PairList {
+    /// Each of `firsts` with each of its `partners`, in no particular order.
+    #[inline(always)]
+    pub fn fill(&mut self, firsts: Ranks, mut partners: impl FnMut(Rank) -> Ranks) -> &mut Vec<[Rank; 2]> {
+        let (most, mut count) = (4 * firsts.len(), 0);
+        if self.words.len() < most {
+            self.words.resize(most, (0, 0, 0));
+        }
+        let words = &mut self.words[..];
+        firsts.for_each(
+            #[inline(always)]
+            |rank| {
+                for (index, word) in partners(rank).0.into_iter().enumerate() {
+                    words[count] = (word, rank, index as Rank * 64);
+                    count += usize::from(word != 0);
+                }
+            },
+        );
+        self.pairs.clear();
+        // Each round takes one member from every word that has any left.
+        while count > 0 {
+            let (done, mut left) = (self.pairs.len(), 0);
+            self.pairs.resize(done + count, [0; 2]);
+            for (index, pair) in self.pairs[done..].iter_mut().enumerate() {
+                let (word, rank, lowest) = words[index];
+                *pair = [rank, lowest | word.trailing_zeros() as Rank];
+                words[left] = (word & word.wrapping_sub(1), rank, lowest);
+                left += usize::from(word & word.wrapping_sub(1) != 0);
+            }
+            count = left;
+        }
+        &mut self.pairs
+    }
+}
+
 impl FromIterator<Rank> for Ranks {
     fn from_iter<I: IntoIterator<Item = Rank>>(ranks: I) -> Ranks {
         let mut set = Ranks::NONE;
-        ranks.into_iter().for_each(|rank| set.insert(rank));
+        for rank in ranks {
+            set.insert(rank);
+        }
         set
     }
 }

@@ -58,6 +58,8 @@ pub struct Room {
     pub(super) obstacles: Ranks,
     pub(super) followers: Ranks,
     pub(super) steered: Ranks,
+    /// Includes all that a wall has stopped in this frame.
+    pub(super) struck: Ranks,
     /// To be destroyed at the end of the frame.
     pub(super) doomed: Ranks,
     /// Those that came from another scene, as they came in.
@@ -124,6 +126,7 @@ impl Room {
             obstacles: Ranks::NONE,
             followers: Ranks::NONE,
             steered: Ranks::NONE,
+            struck: Ranks::NONE,
             doomed: Ranks::NONE,
             arrivals: Vec::new(),
             sheet: Sheet::Code,
@@ -152,6 +155,7 @@ impl Room {
         self.everyone.insert(rank);
         self.by_kind[usize::from(object.kind)].set(rank, is_awake);
         self.obstacles.set(rank, is_awake && config.obstacle() != Obstacle::None);
+        self.struck.set(rank, object.hit != 0);
         self.followers.set(rank, is_awake && matches!(config.movement, Movement::Echo | Movement::Link));
         self.steered.set(rank, is_awake && config.is_steered() && !config.is_fixed);
     }

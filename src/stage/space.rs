@@ -280,9 +280,9 @@ impl Bounds {
         (low.x < high.x) & (low.y < high.y)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn contains(self, point: Pixel) -> bool {
-        self.overlaps(Bounds::new(point, pair(1, 1)))
+        (self.low.x <= point.x) & (point.x < self.high.x) & (self.low.y <= point.y) & (point.y < self.high.y)
     }
 }
 

@@ -69,24 +69,38 @@ pub struct Found {
 }
 
 pub struct Terrain<'a> {
-    grids: [Option<Grid<'a>>; TILE_LAYERS],
+    /// Only the first `count` are layers.
+    grids: [Grid<'a>; TILE_LAYERS],
+    count: usize,
 }
 
 impl<'a> Terrain<'a> {
     pub fn new(scene: &'a Scene, banks: &'a Banks) -> Terrain<'a> {
         let ground = scene.layers.iter().enumerate().filter(|(_, layer)| layer.plane.is_ground());
-        let mut grids = ground.map(|(index, layer)| {
+        let nothing = pair(0, 0);
+        let unused = Grid {
+            layer: 0,
+            tiles: &[],
+            flags: &banks[0].flags,
+            side: nothing,
+            count: nothing,
+            reciprocal: pair(0, 0),
+        };
+        let mut terrain = Terrain { grids: [unused; TILE_LAYERS], count: 0 };
+        for (grid, (index, layer)) in terrain.grids.iter_mut().zip(ground) {
             let side = pair(layer.tile_width as i32, layer.tile_height as i32);
             let reciprocal = side.map(|side| (1u64 << RECIPROCAL_BITS).div_ceil(side as u64) as i64);
             let count = pair(layer.columns as i32, layer.rows as i32);
-            Grid { layer: index, tiles: &layer.tiles, flags: &banks[layer.bank].flags, side, count, reciprocal }
-        });
-        Terrain { grids: std::array::from_fn(|_| grids.next()) }
+            *grid =
+                Grid { layer: index, tiles: &layer.tiles, flags: &banks[layer.bank].flags, side, count, reciprocal };
+            terrain.count += 1;
+        }
+        terrain
     }
 
     #[inline(always)]
-    fn grids(&self) -> impl Iterator<Item = &Grid<'a>> {
-        self.grids.iter().map_while(Option::as_ref)
+    fn grids(&self) -> std::slice::Iter<'_, Grid<'a>> {
+        self.grids[..self.count].iter()
     }
 
     /// The step of a grid walker.
@@ -140,17 +154,25 @@ impl<'a> Terrain<'a> {
     }
 
     /// A quick test with few branches, which says no whenever it is not sure: whether an area has no flagged tile.
+    /// The area must not be left of the scene or above it.
     #[inline(always)]
     pub fn is_surely_open(&self, area: Bounds) -> bool {
-        self.grids().all(|grid| {
-            let [low, high] =
-                [area.low, area.high - pair(1, 1)].map(|at| pair(grid.cell(Axis::X, at.x), grid.cell(Axis::Y, at.y)));
-            let is_inside = (low.x | low.y >= 0) & (high.x < grid.count.x) & (high.y < grid.count.y);
-            let is_small = (high.x - low.x) | (high.y - low.y) <= 1;
-            let flags = |x, y| grid.flags[grid.tile(pair(x, y)).number()];
-            is_inside & is_small
-                && flags(low.x, low.y) | flags(high.x, low.y) | flags(low.x, high.y) | flags(high.x, high.y) == 0
-        })
+        for grid in self.grids() {
+            let cell =
+                |axis: Axis, pixel: i32| ((i64::from(pixel) * grid.reciprocal[axis]) >> RECIPROCAL_BITS) as usize;
+            let (left, right) = (cell(Axis::X, area.low.x), cell(Axis::X, area.high.x - 1));
+            let (top, bottom) = (cell(Axis::Y, area.low.y), cell(Axis::Y, area.high.y - 1));
+            let (width, down) = (grid.count.x as usize, bottom.wrapping_sub(top));
+            if (right >= width) | (bottom >= grid.count.y as usize) | (right.wrapping_sub(left) | down > 1) {
+                return false;
+            }
+            let flags = |index: usize| grid.flags[grid.tiles[index].number()];
+            let (top, bottom) = (top * width, bottom * width);
+            if flags(top + left) | flags(top + right) | flags(bottom + left) | flags(bottom + right) != 0 {
+                return false;
+            }
+        }
+        true
     }
 
     /// Every tile that an area touches, empty ones included.

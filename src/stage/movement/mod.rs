@@ -165,27 +165,21 @@ impl Stage {
         let mut around = Surroundings::new(room, &self.objects, outside.banks);
         let first = room.obstacles - room.followers;
         let rest = room.everyone - first - room.followers;
-        for (group, are_followers) in [(first, false), (rest, false), (room.followers, true)] {
+        let (live, objects) = (&room.live[..], &mut self.objects[..]);
+        for group in [first, rest] {
             group.for_each(|rank| {
-                let slot = room.live[usize::from(rank)];
-                let lead = if are_followers {
-                    follow::lead(room, &self.objects, &self.recordings, slot, &mut around.work)
-                } else {
-                    None
-                };
-                let object = &mut self.objects[usize::from(slot)];
-                object.begin_frame();
-                if object.life == Life::Awake {
-                    step(object, lead, &mut around, outside);
-                }
-                if object.config.is_animated {
-                    object.animate();
-                }
+                advance(&mut objects[usize::from(live[usize::from(rank)])], &mut None, &mut around, outside)
             });
         }
-        let Surroundings { work, bumps, doomed, .. } = around;
+        for rank in room.followers.iter() {
+            let slot = live[usize::from(rank)];
+            let mut lead = follow::lead(room, objects, &self.recordings, slot, &mut around.work);
+            advance(&mut objects[usize::from(slot)], &mut lead, &mut around, outside);
+        }
+        let Surroundings { work, bumps, doomed, struck, .. } = around;
         self.work += work + CYCLES_EACH * room.live.len() as u64;
         self.room.doomed |= doomed;
+        self.room.struck = struck;
         bumps
     }
 
@@ -195,10 +189,11 @@ impl Stage {
         let object = &mut self.objects[usize::from(slot)];
         let moved = around.slide(object, distance);
         object.position = object.position.map(|part| part.clamp(-pixels(FARTHEST), pixels(FARTHEST)));
-        let Surroundings { work, bumps, doomed, .. } = around;
+        let Surroundings { work, bumps, doomed, struck, .. } = around;
         self.work += work;
         if object.life == Life::Awake {
             self.room.doomed |= doomed;
+            self.room.struck |= struck;
             self.contacts.add_late_bumps(bumps);
         }
         self.note_change(slot);
@@ -207,7 +202,18 @@ impl Stage {
 }
 
 #[inline(always)]
-fn step(object: &mut Object, lead: Option<follow::Lead>, around: &mut Surroundings, outside: &mut Outside) {
+fn advance(object: &mut Object, lead: &mut Option<follow::Lead>, around: &mut Surroundings, outside: &mut Outside) {
+    object.begin_frame();
+    if object.life == Life::Awake {
+        step(object, lead, around, outside);
+    }
+    if object.config.is_animated {
+        object.animate();
+    }
+}
+
+#[inline(always)]
+fn step(object: &mut Object, lead: &mut Option<follow::Lead>, around: &mut Surroundings, outside: &mut Outside) {
     if around.has_obstacles() {
         around.ride(object);
     }
@@ -216,7 +222,7 @@ fn step(object: &mut Object, lead: Option<follow::Lead>, around: &mut Surroundin
         Movement::Ball => free::bounce_along(object, around, outside.random),
         Movement::Straight | Movement::Bullet => free::fly(object, around),
         Movement::Static => free::settle(object, around),
-        _ => steer(object, lead, around, outside),
+        _ => steer(object, lead.take(), around, outside),
     }
     if object.drift != Vector::ZERO {
         free::drift(object, around);

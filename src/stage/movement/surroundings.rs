@@ -60,6 +60,7 @@ pub struct Surroundings<'a> {
     pub bumps: Vec<Bump>,
     /// Those that are to vanish when the events have seen what they hit.
     pub doomed: Ranks,
+    pub struck: Ranks,
     pub work: u64,
 }
 
@@ -76,6 +77,7 @@ impl<'a> Surroundings<'a> {
             blocks,
             bumps: Vec::new(),
             doomed: Ranks::NONE,
+            struck: Ranks::NONE,
             work,
         }
     }
@@ -203,6 +205,7 @@ impl<'a> Surroundings<'a> {
         *if is_at_edge { &mut object.hit_edges } else { &mut object.hit } |= side;
         object.is_grounded |= side == BOTTOM;
         if object.life == Life::Awake {
+            self.struck.insert(object.rank);
             self.bumps.extend(stopper.map(|index| [object.id, self.blocks[index].id]));
             if !is_at_edge && object.config.walls == Walls::Vanish {
                 self.doomed.insert(object.rank);

@@ -36,11 +36,16 @@ pub fn number(number: f64) -> Value {
     if whole as f64 == number && whole != i64::MAX { whole.into() } else { number.into() }
 }
 
-#[inline]
+#[inline(always)]
 pub fn handle(hardware: &mut Hardware, vm: &mut Vm, slot: Slot) -> Result<Value> {
-    if let Some(root) = hardware.stage.object(slot).handle {
-        return Ok(vm.rooted(root));
+    match hardware.stage.object(slot).handle {
+        Some(root) => Ok(vm.rooted(root)),
+        None => new_handle(hardware, vm, slot),
     }
+}
+
+#[inline(never)]
+fn new_handle(hardware: &mut Hardware, vm: &mut Vm, slot: Slot) -> Result<Value> {
     let table = vm.table()?;
     vm.set_metatable(table, Some(rooted_table(vm, hardware.bridge.roots().metatable)));
     vm.set_host_tag(table, u32::from(slot) + 1);
@@ -245,6 +250,7 @@ pub fn index(hardware: &mut Hardware, vm: &mut Vm) -> NativeResult {
     let word = meaning(hardware, vm, key);
     let (field, method) = (word.field(kind), word.method);
     let value = match (field, slot) {
+        (Some(Field::Value(index)), Some(slot)) => number(hardware.stage.object(slot).values[usize::from(index)]),
         (Some(field), Some(slot)) => to_lua(vm, hardware.stage.read(hardware.stage.object(slot), field), field)?,
         _ => {
             let definition = hardware.bridge.definitions.get(usize::from(kind)).copied().flatten();
@@ -282,6 +288,7 @@ fn write(
 ) -> std::result::Result<(), String> {
     let (stage, banks) = (&mut hardware.stage, &hardware.banks);
     match (field, value.as_number()) {
+        (Field::Value(index), Some(number)) => stage.object_mut(slot).set_value(index, number),
         (Field::Flag(_) | Field::Stopped, _) => {
             stage.write(slot, field, u8::from(definition::is_on(value)).into(), banks)
         }

@@ -22,8 +22,8 @@ const CYCLES_TO_LEARN: u64 = 300;
 pub struct Meaning {
     pub kind: Option<KindId>,
     field: Option<Field>,
-    /// The kinds that give this name to a value or a flag.
-    owners: Vec<(KindId, Field)>,
+    /// By kind, the value or flag that has this name. Empty if no kind has one.
+    own_fields: Vec<Option<Field>>,
     /// It starts with "not ", which the two below leave out.
     pub is_negated: bool,
     pub test: Option<TestWord>,
@@ -40,7 +40,7 @@ impl Meaning {
     /// A kind's own names come first, so that a field added to a later Railcart cannot break a cart.
     #[inline(always)]
     pub fn field(&self, kind: KindId) -> Option<Field> {
-        self.owners.iter().find(|(owner, _)| *owner == kind).map(|(_, field)| *field).or(self.field)
+        self.own_fields.get(usize::from(kind)).copied().flatten().or(self.field)
     }
 }
 
@@ -102,13 +102,12 @@ fn learn(hardware: &mut Hardware, vm: &mut Vm, string: Str) -> u16 {
         return 0;
     };
     let (stage, positive) = (&hardware.stage, name.strip_prefix("not ").unwrap_or(name));
-    let owners = (0..)
-        .zip(stage.kinds())
-        .filter_map(|(kind, config)| Some((kind, config.own_fields().find(|(own, _)| *own == name)?.1)));
+    let own_fields: Vec<_> =
+        stage.kinds().iter().map(|config| Some(config.own_fields().find(|(own, _)| *own == name)?.1)).collect();
     let mut meaning = Meaning {
         kind: stage.find_kind(name),
         field: Field::from_name(name),
-        owners: owners.collect(),
+        own_fields: if own_fields.iter().any(Option::is_some) { own_fields } else { Vec::new() },
         is_negated: positive != name,
         test: TestWord::from_name(positive),
         tested_field: Field::from_name(positive),
