@@ -2,6 +2,7 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=carts");
+    println!("cargo::rerun-if-changed=bios/chain");
     println!("cargo::rerun-if-changed=bios/icons");
     println!("cargo::rerun-if-changed=bios/templates");
 

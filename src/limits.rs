@@ -165,6 +165,7 @@ limits! {
         FILMS = 32, Count, "films";
         RECORDINGS = 64, Count, "recordings";
         CART_PARTS = 64, Count, "parts in a cart";
+        PART_BYTES = 128 * MIB, Bytes, "a cart's parts together, packed and with their media";
     }
     "Collections" {
         COLLECTION_CARTS = 50_000, Count, "carts in a collection";

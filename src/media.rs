@@ -86,6 +86,16 @@ impl Blob {
     }
 }
 
+impl Store for Blob {
+    fn size(&self) -> u64 {
+        self.size as u64
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        Blob::read_at(self, usize::try_from(offset).unwrap_or(usize::MAX), buffer)
+    }
+}
+
 impl PartialEq for Blob {
     fn eq(&self, other: &Blob) -> bool {
         (self.hash, self.size) == (other.hash, other.size)

@@ -51,8 +51,21 @@ fn fresh<'a, T: ?Sized + 'a>(
 impl Cart {
     /// The same answer as `==`, but quick for two revisions of one cart.
     pub fn is_same(&self, other: &Cart) -> bool {
-        let Cart { about, label, code, colours, banks, pictures, scenes, kinds, globals, events, sounds, imports } =
-            self;
+        let Cart {
+            about,
+            label,
+            code,
+            colours,
+            banks,
+            pictures,
+            scenes,
+            kinds,
+            globals,
+            events,
+            sounds,
+            imports,
+            parts,
+        } = self;
         same(about, &other.about)
             && *label == other.label
             && same_named(code, &other.code)
@@ -64,6 +77,7 @@ impl Cart {
             && same(globals, &other.globals)
             && same(events, &other.events)
             && same(sounds, &other.sounds)
+            && same(parts, &other.parts)
             && same_named(imports, &other.imports)
     }
 
@@ -140,6 +154,7 @@ impl Cart {
             let old_scene = scene.and_then(|scene| old.scenes.iter().find(|other| other.name == scene.name));
             check_sheet(sheet, old_scene.map_or(&old.events, |scene| &scene.events), limit)?;
         }
+        check_locked(&self.events, &old.events)?;
         sound_text::check_edit(&self.sounds, &old.sounds)?;
         for scene in fresh(&old.scenes, &self.scenes) {
             check_scene(scene, old.scenes.iter().find(|old| old.name == scene.name).map_or(&[], |old| &old.objects))?;
@@ -183,6 +198,18 @@ impl Cart {
 fn within(limit: Limit, used: usize) -> Result<()> {
     if used > limit.max {
         refuse!("{limit}");
+    }
+    Ok(())
+}
+
+fn check_locked(sheet: &Arc<events::Sheet>, old: &Arc<events::Sheet>) -> Result<()> {
+    let is_locked = |event: &&events::Event| event.is_locked;
+    let is_kept = || {
+        sheet.events().take_while(is_locked).eq(old.events().take_while(is_locked))
+            && sheet.events().filter(is_locked).eq(old.events().filter(is_locked))
+    };
+    if !Arc::ptr_eq(sheet, old) && !is_kept() {
+        refuse!("the locked events are the template's. They stay first, and as they are");
     }
     Ok(())
 }

@@ -295,6 +295,6 @@ impl fmt::Display for CartHash {
 
 impl Cart {
     pub fn hash(&self) -> CartHash {
-        CartHash(blake3::hash(&serialise(&split(self))).into())
+        CartHash(blake3::hash(&[serialise(&split(self)), super::parts::hashed(&self.parts)].concat()).into())
     }
 }

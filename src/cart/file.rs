@@ -1,4 +1,5 @@
-//! The file form, `game.cart`: the sections `description`, `label` and `content`, and then the blobs of its media.
+//! The file form, `game.cart`: the sections `description`, `label` and `content`, then the blobs of its media,
+//! and then the files of its parts, which a section `parts` lists.
 
 use std::io::Read;
 use std::sync::Arc;
@@ -8,8 +9,10 @@ use super::error::{CartError, Result, refuse};
 use super::names::Role;
 use super::sections::{Format, Reader};
 use super::text::{self, quoted};
-use super::{About, Cart, FORMAT_VERSION, Header};
-use crate::limits::{ABOUT_BYTES, MEDIA_BYTES, PICTURE_HEIGHT, PICTURE_WIDTH, UNPACKED_CART_BYTES, described};
+use super::{About, Cart, FORMAT_VERSION, Header, parts};
+use crate::limits::{
+    ABOUT_BYTES, MEDIA_BYTES, PART_BYTES, PICTURE_HEIGHT, PICTURE_WIDTH, UNPACKED_CART_BYTES, described,
+};
 use crate::media::{Blob, Store};
 
 /// The first bytes of every cart file.
@@ -25,6 +28,9 @@ pub fn write(cart: &Cart) -> Result<Vec<u8>> {
     let mut bytes = write_sections(cart)?;
     for (role, blob) in entries::blobs(cart) {
         bytes.extend(entries::read_blob(&role, blob)?);
+    }
+    for part in cart.parts.iter() {
+        bytes.extend(part.read_file()?);
     }
     Ok(bytes)
 }
@@ -46,12 +52,17 @@ pub(super) fn write_sections(cart: &Cart) -> Result<Vec<u8>> {
     let mut sections = vec![("description", about.as_bytes())];
     sections.extend(label.as_deref().map(|label| ("label", label)));
     sections.push(("content", &content));
+    let parts = (!cart.parts.is_empty()).then(|| parts::write_list(&cart.parts));
+    sections.extend(parts.as_deref().map(|parts| ("parts", parts)));
     FORMAT.write(&sections)
 }
 
 pub fn read(source: impl Read) -> Result<Cart> {
     let mut bytes = Vec::new();
-    source.take(2 * (UNPACKED_CART_BYTES + MEDIA_BYTES) as u64).read_to_end(&mut bytes).map_err(CartError::new)?;
+    source
+        .take(2 * (UNPACKED_CART_BYTES + MEDIA_BYTES + PART_BYTES) as u64)
+        .read_to_end(&mut bytes)
+        .map_err(CartError::new)?;
     open(Arc::new(bytes))
 }
 
@@ -61,6 +72,7 @@ pub fn open(store: Arc<dyn Store>) -> Result<Cart> {
     let mut sections = FORMAT.open(&mut front)?;
     let mut assembly = Assembly::new(header(&mut sections)?)?;
     let content = sections.required("content", UNPACKED_CART_BYTES)?;
+    let part_list = sections.optional("parts", parts::LIST_BYTES)?;
     sections.refuse_unknown()?;
     let (mut rest, mut end) = (&content[..], front.position);
     while !rest.is_empty() {
@@ -75,6 +87,9 @@ pub fn open(store: Arc<dyn Store>) -> Result<Cart> {
             }
             entry => assembly.add(path, role, entry)?,
         }
+    }
+    if let Some(list) = part_list {
+        assembly.cart.parts = parts::read_list(&list, &store, &mut end)?;
     }
     if end < store.size() {
         refuse!("damaged: there are bytes after its end");

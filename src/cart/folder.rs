@@ -5,18 +5,42 @@ use std::sync::Arc;
 
 use super::entries::{self, Assembly, Entry};
 use super::error::{Result, refuse};
-pub use super::names::MAX_DEPTH;
-use super::names::Role;
+use super::names::{self, Role};
+use super::parts::{self, Part};
 use super::png_art::{self, Painter};
 use super::text::{self, fold};
 use super::{About, Cart, Colours, Header, Image, MAIN_FILE, sound_file};
+
+/// A part's files are two folders deeper than a cart's own.
+pub const MAX_DEPTH: usize = names::MAX_DEPTH + 2;
 
 /// Contents by path from the top of the folder, with `/` between the parts.
 pub type Files = BTreeMap<String, Vec<u8>>;
 
 /// Whether a file is part of the cart. All others are the maker's own, and are never read, changed or packed.
 pub fn owns(path: &str) -> bool {
-    Role::of(path).is_some()
+    let path = within_part(path);
+    path.split('/').count() <= names::MAX_DEPTH && Role::of(path).is_some()
+}
+
+fn within_part(path: &str) -> &str {
+    parts::split_path(path).map_or(path, |(_, inside)| inside)
+}
+
+/// A cart's own files, and those of each of its parts.
+fn by_part(files: &Files) -> (Files, BTreeMap<&str, Files>) {
+    let (mut own, mut parts) = (Files::new(), BTreeMap::<_, Files>::new());
+    for (path, bytes) in files {
+        match parts::split_path(path) {
+            Some((name, inside)) => parts.entry(name).or_default().insert(inside.to_owned(), bytes.clone()),
+            None => own.insert(path.clone(), bytes.clone()),
+        };
+    }
+    (own, parts)
+}
+
+fn has_parts(files: &Files) -> bool {
+    files.keys().any(|path| parts::split_path(path).is_some())
 }
 
 /// Whether a file makes its folder a cart.
@@ -26,7 +50,7 @@ pub fn marks_a_cart(path: &str) -> bool {
 
 /// Whether a file counts against the limit on media, and not against that on the rest of the cart.
 pub fn is_media(path: &str) -> bool {
-    matches!(Role::of(path), Some(Role::Recording(_)))
+    matches!(Role::of(within_part(path)), Some(Role::Recording(_)))
 }
 
 /// Whether a file is `cart.toml`.
@@ -89,6 +113,21 @@ fn header(files: &Files, notes: &mut Vec<String>) -> Result<Header> {
 
 /// Whatever had to be altered to fit the machine is added to `notes`.
 pub fn read(files: &Files, notes: &mut Vec<String>) -> Result<Cart> {
+    if !has_parts(files) {
+        return read_own(files, notes);
+    }
+    let (own, parts) = by_part(files);
+    let cart = read_own(&own, notes)?;
+    let read_part = |(name, files): (&str, Files)| {
+        let (path, mut found) = (parts::path_of(name), Vec::new());
+        let part = read_own(&files, &mut found).and_then(|cart| Part::new(name, &cart));
+        notes.extend(found.iter().map(|note| format!("{path}/{note}")));
+        part.map_err(|error| error.within(path))
+    };
+    Ok(Cart { parts: parts::arrange(parts.into_iter().map(read_part).collect::<Result<_>>()?)?, ..cart })
+}
+
+fn read_own(files: &Files, notes: &mut Vec<String>) -> Result<Cart> {
     if !files.keys().any(|path| marks_a_cart(path)) {
         refuse!("this folder is not a cart: it has no cart.toml or {MAIN_FILE}");
     }
@@ -138,6 +177,23 @@ pub struct Changes {
 
 /// A file that already means the right thing is left as it is, with its comments, line ends and PNG settings.
 pub fn changes(cart: &Cart, existing: &Files) -> Result<Changes> {
+    if cart.parts.is_empty() && !has_parts(existing) {
+        return own_changes(cart, existing);
+    }
+    let (own, mut old_parts) = by_part(existing);
+    let mut changes = own_changes(cart, &own)?;
+    for part in cart.parts.iter() {
+        let (folder, old) = (part.path(), old_parts.remove(&*part.name).unwrap_or_default());
+        let Changes { write, remove } = own_changes(&part.open()?, &old).map_err(|error| error.within(&folder))?;
+        changes.write.extend(write.into_iter().map(|(path, bytes)| (format!("{folder}/{path}"), bytes)));
+        changes.remove.extend(remove.iter().map(|path| format!("{folder}/{path}")));
+    }
+    let is_dropped = |path: &&String| parts::split_path(path).is_some_and(|(name, _)| old_parts.contains_key(name));
+    changes.remove.extend(existing.keys().filter(is_dropped).filter(|path| owns(path)).cloned());
+    Ok(changes)
+}
+
+fn own_changes(cart: &Cart, existing: &Files) -> Result<Changes> {
     let mut entries = entries::split_checked(cart)?;
     entries.push((Role::About, Entry::Text(cart.about.to_toml()?)));
     entries.extend(cart.label.as_deref().map(|label| (Role::Label, Entry::from(label))));

@@ -150,7 +150,7 @@ impl Event {
     fn renamed<'a>(&'a self, rename: Renamer<'_, 'a>) -> Option<Event> {
         let old = [&self.conditions, &self.actions];
         let [conditions, actions] = either(old, old.map(|clauses| patched(clauses, |clause| clause.renamed(rename))))?;
-        Some(Event { note: self.note.clone(), is_off: self.is_off, conditions, actions })
+        Some(Event { note: self.note.clone(), conditions, actions, ..*self })
     }
 }
 

@@ -18,6 +18,7 @@ mod history;
 mod kind;
 mod mentions;
 mod names;
+pub mod parts;
 #[cfg(not(target_family = "wasm"))]
 mod png_art;
 pub mod property;
@@ -46,6 +47,7 @@ pub use history::{History, Join, Step};
 pub use kind::{Animation, AnimationFrame, Kind};
 pub use mentions::Mention;
 pub use names::is_windows_device;
+pub use parts::Part;
 pub use saved::{Origin, Saved};
 pub use scene::{Backdrop, Placed, Plane, Scene, Setup, Split, Tile, TileLayer};
 pub use settings::{Setting, Settings, Variables};
@@ -80,6 +82,8 @@ pub struct Cart {
     pub sounds: Arc<Sounds>,
     /// What earlier imports made, by name, as texts that only the importer reads. They hold no paths.
     pub imports: Arc<BTreeMap<String, Arc<str>>>,
+    /// Other carts that it can play, in the order of their names.
+    pub parts: Arc<[Part]>,
 }
 
 /// What a shelf shows of a cart. Each form gives it without the rest being read.

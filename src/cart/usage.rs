@@ -31,6 +31,7 @@ impl Cart {
     pub fn usage(&self) -> Result<Vec<Usage>> {
         let (packed, unpacked) = (file::write_sections(self)?.len(), entries::serialise(&entries::split(self)).len());
         let mut usage = self.quick_usage();
+        usage.extend(super::parts::usage(&self.parts));
         usage.push(Usage { key: "packed_bytes", limit: described::PACKED_CART_BYTES, used: packed });
         usage.push(Usage { key: "unpacked_bytes", limit: described::UNPACKED_CART_BYTES, used: unpacked });
         Ok(usage)
@@ -38,6 +39,9 @@ impl Cart {
 
     /// Refuses a cart that is too large to share.
     pub fn check_limits(&self) -> Result<()> {
+        for part in self.parts.iter() {
+            part.open()?.check_limits().map_err(|error| error.within(part.path()))?;
+        }
         self.usage()?.into_iter().find(Usage::is_over).map_or(Ok(()), |over| Err(CartError::new(over)))
     }
 

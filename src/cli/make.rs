@@ -5,19 +5,15 @@ use std::sync::Arc;
 
 use super::{Failed, open};
 use crate::cart::About;
-use crate::host::carts::{self, Form};
+use crate::host::carts;
 use crate::host::files::Existing;
 use crate::host::{bundled, terminal};
 
 pub fn new(path: &Path, template: &str, existing: Existing) -> Result<(), Failed> {
     let mut cart = bundled::TEMPLATES.read(&template.to_lowercase(), &mut Vec::new())?;
-    let is_file = Form::named(path) == Form::File;
-    // The absolute path gives "." a name.
-    let whole_path = std::path::absolute(path).unwrap_or_default();
-    let name = if is_file { whole_path.file_stem() } else { whole_path.file_name() };
-    let (title, controls) = (name.unwrap_or_default().display().to_string(), cart.about.controls.clone());
+    let (title, controls) = (carts::title_for(path), cart.about.controls.clone());
     cart.about = Arc::new(About { id: Some(carts::new_id()?), title, controls, ..About::default() });
-    if is_file { carts::write_file(path, &cart, existing) } else { carts::write_folder(path, &cart, existing) }?;
+    carts::write_as_named(path, &cart, existing)?;
     terminal::out(format_args!("Made {}. Play it with \"railcart run\".", path.display()));
     Ok(())
 }

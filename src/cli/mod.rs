@@ -1,5 +1,6 @@
 //! The command line. `docs/commands.md` is its manual.
 
+mod chain;
 mod check;
 mod events;
 mod export;
@@ -88,6 +89,9 @@ enum Command {
         #[command(flatten)]
         flags: export::Flags,
     },
+    /// Make a chainwreck: one game from many people's cars
+    #[command(subcommand)]
+    Chain(chain::Command),
     /// Show a cart's events as Lua, or turn them into Lua for good
     Events {
         #[arg(help = CART_HELP)]
@@ -154,6 +158,7 @@ pub fn main() -> ExitCode {
         Some(Command::Pack { cart, output, force }) => make::pack(&cart, &output, force.into()),
         Some(Command::Unpack { cart, output, force }) => make::unpack(&cart, &output, force.into()),
         Some(Command::Export { cart, flags }) => export::export(&cart, &flags),
+        Some(Command::Chain(command)) => chain::chain(command),
         Some(Command::Events { cart, flags }) => events::events(&cart, &flags),
         Some(Command::Check { cart, json }) => check::check(&cart, json),
         Some(Command::Import { cart, files }) => import::import(&cart, &files),

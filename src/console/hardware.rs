@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::api::stage::Bridge;
 use super::input::{Controls, Keys};
 use super::journal::Cues;
+use super::journey::Journey;
 use super::log::Log;
 use super::machine::Meters;
 use super::saved_data::SavedData;
@@ -50,6 +51,7 @@ pub(super) struct Kept {
     pub saved_data: SavedData,
     pub won: bool,
     pub log: Log,
+    pub journey: Journey,
     /// How often each event has run: the cart's sheet first, then each scene's.
     pub fired: Vec<Vec<u32>>,
 }

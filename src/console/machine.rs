@@ -12,6 +12,7 @@ use super::error::RunError;
 use super::hardware::{Hardware, Kept};
 use super::input::{Input, Key, Keys};
 use super::journal::Cues;
+use super::journey::{self, Journey};
 use super::log::LogLine;
 use super::saved_data::SavedData;
 use super::video::Frame;
@@ -124,7 +125,8 @@ impl Machine {
             Ok(saved_data) => (saved_data, State::BetweenFrames),
             Err((saved_data, cause)) => (saved_data, State::Failed(RunError::new(&cart, &cause))),
         };
-        let mut hardware = Hardware::new(cart, Kept { saved_data, ..Kept::default() });
+        let mut hardware =
+            Hardware::new(cart, Kept { saved_data, journey: Journey::new(boot.seed), ..Kept::default() });
         Machine {
             lua: new_lua(boot.seed, &mut hardware),
             shown: hardware.video.frame(),
@@ -223,8 +225,14 @@ impl Machine {
         self.hardware.meters
     }
 
+    /// The whole cart, even while one of its parts is being played.
     pub fn cart(&self) -> &Arc<Cart> {
-        &self.hardware.cart
+        self.hardware.kept.journey.outer_cart().unwrap_or(&self.hardware.cart)
+    }
+
+    /// The part of the cart that is being played, if one is.
+    pub fn part(&self) -> Option<&crate::cart::Part> {
+        self.hardware.kept.journey.part()
     }
 
     pub fn stage(&self) -> &crate::stage::Stage {
@@ -282,6 +290,8 @@ impl Machine {
     }
 
     fn fail(&mut self, error: RunError) -> RunError {
+        let is_new = !matches!(self.state, State::Failed(_));
+        let error = if is_new { self.hardware.kept.journey.blame(error) } else { error };
         self.state = State::Failed(error.clone());
         error
     }
@@ -290,6 +300,7 @@ impl Machine {
     fn begin_frame(&mut self, input: &Input) -> Result<Option<Phase>, RunError> {
         let cues = std::mem::take(&mut self.next_cues);
         self.hardware.bridge.was_rewound |= cues.rewound;
+        journey::cross(&mut self.lua, &mut self.hardware);
         if self.hardware.restart_wanted {
             self.restart();
         }
@@ -318,6 +329,7 @@ impl Machine {
         chip.stop_all();
         self.hardware = Hardware { controls, chip, ..Hardware::new(self.hardware.cart.clone(), kept) };
         self.lua = new_lua(self.lua.random(), &mut self.hardware);
+        journey::equip(&mut self.lua, &self.hardware);
     }
 
     /// Starts the first Lua call that there is from `phase` on, and says whose it is.
@@ -422,7 +434,7 @@ impl Machine {
     }
 }
 
-fn new_lua(seed: u64, hardware: &mut Hardware) -> Lua<Hardware> {
+pub(super) fn new_lua(seed: u64, hardware: &mut Hardware) -> Lua<Hardware> {
     let options =
         Options { memory_limit: Some(LUA_MEMORY_BYTES), libraries: Libraries::Sandbox, seed, ..Options::default() };
     let mut lua = Lua::new(options);

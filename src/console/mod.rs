@@ -7,6 +7,7 @@ mod gather;
 mod hardware;
 mod input;
 mod journal;
+mod journey;
 mod log;
 mod machine;
 pub mod manual;

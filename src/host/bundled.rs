@@ -7,6 +7,8 @@ use crate::cart::{Cart, CartError, Header, Result};
 
 pub static CARTS: Bundle = Bundle(include_dir!("$CARGO_MANIFEST_DIR/carts"));
 pub static TEMPLATES: Bundle = Bundle(include_dir!("$CARGO_MANIFEST_DIR/bios/templates"));
+/// The template for a chainwreck's cars, and the train that they are joined to.
+pub static CHAIN: Bundle = Bundle(include_dir!("$CARGO_MANIFEST_DIR/bios/chain"));
 
 /// A folder of cart folders.
 pub struct Bundle(Dir<'static>);

@@ -4,7 +4,7 @@
 //! which is then renamed to [`PENDING`]: from that moment the save has happened. Its files are then moved into
 //! place. If that is cut short, reading lays what is left over the folder, and the next save finishes the move.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -12,7 +12,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::files::{self, Existing, failed};
 use crate::cart::folder::{self, Changes, Files};
-use crate::cart::{Cart, CartError, Header, Result};
+use crate::cart::{Cart, CartError, Header, Result, parts};
 use crate::limits::{IMPORTED_FILE_BYTES, UNPACKED_CART_BYTES, described};
 
 const STAGING: &str = ".railcart-staging";
@@ -165,7 +165,9 @@ fn refuse_linked_folders(root: &Path, name: &str) -> Result<()> {
 fn gather(root: &Path, depth: usize, wanted: fn(&str) -> bool, notes: &mut Vec<String>) -> Result<Files> {
     let real_root = root.canonicalize().map_err(failed(root))?;
     // Media may be files that shrink when they are converted.
-    let (mut found, mut room, mut media_room) = (Files::new(), UNPACKED_CART_BYTES, IMPORTED_FILE_BYTES);
+    let (mut found, mut media_room) = (Files::new(), IMPORTED_FILE_BYTES);
+    // The files counted and the room left, for the cart and for each of its parts.
+    let mut budgets = HashMap::from([(None, (0, UNPACKED_CART_BYTES))]);
     for entry in walk(root, depth) {
         let entry = entry.map_err(|error| {
             let path = error.path().unwrap_or(root).to_owned();
@@ -185,12 +187,19 @@ fn gather(root: &Path, depth: usize, wanted: fn(&str) -> bool, notes: &mut Vec<S
             return refuse("this is not an ordinary file");
         } else if inside.to_str().is_none() {
             return refuse("its name is not UTF-8");
-        } else if found.len() == described::CART_FILES.max {
-            return refuse(&format!("one file too many: {}", described::CART_FILES));
         } else {
+            let part = parts::split_path(&name).map(|(part, _)| part.to_owned());
+            if budgets.len() > described::CART_PARTS.max && !budgets.contains_key(&part) {
+                return refuse(&format!("one part too many: {}", described::CART_PARTS));
+            }
+            let (count, room) = budgets.entry(part).or_insert((0, UNPACKED_CART_BYTES));
+            if *count == described::CART_FILES.max {
+                return refuse(&format!("one file too many: {}", described::CART_FILES));
+            }
+            *count += 1;
             let (room, limit) = match folder::is_media(&name) {
                 true => (&mut media_room, described::MEDIA_BYTES),
-                false => (&mut room, described::UNPACKED_CART_BYTES),
+                false => (room, described::UNPACKED_CART_BYTES),
             };
             let bytes = files::read(path, *room, limit)?;
             *room -= bytes.len();

@@ -171,6 +171,23 @@ pub fn write_file(path: &Path, cart: &Cart, existing: Existing) -> Result<()> {
 
 pub use cart_folder::write as write_folder;
 
+/// A file if the name ends in `.cart` or `.png`, and otherwise a folder.
+pub fn write_as_named(path: &Path, cart: &Cart, existing: Existing) -> Result<()> {
+    if names_a_file(path) { write_file(path, cart, existing) } else { write_folder(path, cart, existing) }
+}
+
+fn names_a_file(path: &Path) -> bool {
+    Form::named(path) == Form::File || Target::named(path) == Some(Target::Picture)
+}
+
+/// What a new cart at a path is called.
+pub fn title_for(path: &Path) -> String {
+    // The absolute path gives "." a name.
+    let whole_path = std::path::absolute(path).unwrap_or_default();
+    let name = if names_a_file(path) { whole_path.file_stem() } else { whole_path.file_name() };
+    name.unwrap_or_default().display().to_string()
+}
+
 pub fn new_id() -> Result<CartId> {
     let mut bytes = [0; 16];
     getrandom::fill(&mut bytes).map_err(|error| CartError::new(format!("cannot make an id for the cart: {error}")))?;

@@ -15,7 +15,7 @@ pub struct Report {
     pub warnings: Vec<String>,
 }
 
-pub fn examine(name: &Path, Opened { cart, root, mut notes, .. }: Opened) -> Report {
+pub fn examine(name: &Path, Opened { cart, root, mut notes, origin }: Opened) -> Report {
     let mistakes = cart.code.iter().filter_map(|(file, source)| lua::check_syntax(source.as_bytes(), file).err());
     let locate = |mistake: SyntaxError| {
         CartError::new(mistake.message).at_line(mistake.line as usize).within(root.join(mistake.chunk).display())
@@ -30,5 +30,16 @@ pub fn examine(name: &Path, Opened { cart, root, mut notes, .. }: Opened) -> Rep
     errors.extend(file::check_media(&cart).err().map(|error| error.within(name.display())));
     let over = usage.iter().filter(|usage| usage.is_over());
     errors.extend(over.map(|usage| CartError::new(usage).within(name.display())));
+    for part in cart.parts.iter() {
+        match part.open_checked() {
+            Ok(cart) => {
+                let (root, origin) = (root.join(part.path()), origin.clone());
+                let report = examine(&name.join(part.path()), Opened { cart, root, origin, notes: Vec::new() });
+                errors.extend(report.errors);
+                notes.extend(report.warnings);
+            }
+            Err(error) => errors.push(error.within(name.display())),
+        }
+    }
     Report { cart: Some(cart), usage, errors, warnings: notes }
 }

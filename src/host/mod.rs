@@ -3,6 +3,7 @@
 pub mod bundled;
 mod cart_folder;
 pub mod carts;
+pub mod chain;
 pub mod check;
 mod copies;
 pub mod desk;

@@ -1,5 +1,6 @@
 //! Carts in the shapes that they reach other people in. Nothing here touches a file.
 
+pub mod chain;
 mod label;
 pub mod picture;
 pub mod program;

@@ -6,6 +6,7 @@ mod api_helpers;
 mod block_maps;
 mod cart_folders;
 mod cart_forms;
+mod chainwrecks;
 mod commands;
 mod editing;
 mod editor_cart_page;

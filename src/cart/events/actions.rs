@@ -118,4 +118,5 @@ pub static ACTIONS: &[Phrase] = &[
     phrase("Sound", "turn the music volume to {percent}", Do("music_set({ volume = $1 / 100 })"), "100 is as written."),
     phrase("Sound", "turn the music tempo to {tempo}", Do("music_set({ tempo = $1 / 100 })"), "As a percentage of its own."),
     phrase("Sound", "transpose the music by {semitones}", Do("music_set({ transpose = $1 })"), "From the key that it was written in."),
+    phrase("Game", "go to the next car", Do("leave_part()"), "In a [chainwreck](chainwrecks.md). A car that is played alone starts again."),
 ];

@@ -31,6 +31,8 @@ pub struct Group {
 pub struct Event {
     pub note: String,
     pub is_off: bool,
+    /// It came from a chainwreck's template, so no edit may change it.
+    pub is_locked: bool,
     /// With none, the event runs in every frame.
     pub conditions: Vec<Clause>,
     pub actions: Vec<Clause>,

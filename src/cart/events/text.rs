@@ -32,6 +32,7 @@ pub fn read(text: &str, limit: Limit) -> Result<Sheet> {
                 coming.note = words::within(note, described::TEXT_BYTES)?;
             }
             ("off", _) => coming.is_off = true,
+            ("locked", _) => coming.is_locked = true,
             ("when", _) => {
                 check_room(count, limit)?;
                 count += 1;
@@ -160,6 +161,9 @@ impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if !self.note.is_empty() {
             writeln!(f, "note {}", words::in_quotes(&self.note, '"'))?;
+        }
+        if self.is_locked {
+            writeln!(f, "locked")?;
         }
         if self.is_off {
             writeln!(f, "off")?;

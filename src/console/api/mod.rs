@@ -8,6 +8,7 @@ mod colour;
 mod draw;
 mod helpers;
 mod input;
+mod parts;
 mod paths;
 pub(super) mod sound;
 pub(super) mod stage;
@@ -32,6 +33,7 @@ pub const GROUPS: &[Group] = &[
     stage::EVENTS,
     stage::GAME,
     stage::BLOCKS,
+    parts::GROUP,
     system::GROUP,
     helpers::GROUP,
 ];

@@ -137,7 +137,7 @@ fn log(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
 fn saved_name(hardware: &Hardware, call: &mut Call, named: bool) -> Result<Vec<u8>> {
     let name = named.then(|| call.string_at(0)).transpose()?.map_or(Vec::new(), |name| call.bytes(name).to_vec());
     call.charge(2 * (name.len() + hardware.kept.saved_data.bytes().len()) as u64);
-    Ok(name)
+    Ok(hardware.kept.journey.saved_name(name))
 }
 
 fn save_data(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
@@ -155,7 +155,8 @@ fn load_data(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
 }
 
 fn win(hardware: &mut Hardware, _: &mut Call) -> NativeResult {
-    hardware.kept.won = true;
+    let kept = &mut hardware.kept;
+    *if kept.journey.part().is_some() { &mut kept.journey.has_part_won } else { &mut kept.won } = true;
     Ok(Reply::NONE)
 }
 

@@ -6,9 +6,11 @@ mod fold;
 mod lexer;
 mod parser;
 mod scope;
+mod search;
 mod token;
 
 pub(crate) use parser::parse;
+pub use search::assigned_fields;
 
 /// Source that does not compile.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -68,6 +68,11 @@ pub(crate) enum Part {
 }
 
 impl Bridge {
+    /// The table that carts know as `globals`.
+    pub(in crate::console) fn globals(&self, vm: &Vm) -> Table {
+        rooted_table(vm, self.roots().globals)
+    }
+
     fn roots(&self) -> &Roots {
         self.roots.as_ref().expect("the API is installed before a cart runs")
     }
