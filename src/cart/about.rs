@@ -50,6 +50,9 @@ pub struct About {
     /// What the cart is played with, in the maker's words.
     pub controls: String,
     pub players: u8,
+    /// Whether players may rewind and use quick saves. Its maker always may.
+    #[serde(skip_serializing_if = "Clone::clone")]
+    pub rewind: bool,
     /// The carts that this one was made from, the nearest first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub remix_of: Vec<Credit>,
@@ -90,6 +93,7 @@ impl Default for About {
             tags: Vec::new(),
             controls: String::new(),
             players: 1,
+            rewind: true,
             remix_of: Vec::new(),
         }
     }

@@ -7,18 +7,19 @@ use std::sync::Arc;
 use clap::Args;
 
 use super::{Failed, Force, open};
-use crate::cart::{CartError, text};
+use crate::cart::CartError;
 use crate::console::{Machine, Script};
 use crate::host::carts::Opened;
+use crate::host::darkroom::Darkroom;
 use crate::host::desk::HomeDesk;
 use crate::host::files::{self, Existing};
 use crate::host::headless::{self, Options, Outcome};
 use crate::host::home::Home;
-use crate::host::record::Recorder;
+use crate::host::record::{Recorder, Recorders};
+use crate::host::replays;
 use crate::host::session::Session;
 use crate::host::terminal;
-use crate::limits::described;
-use crate::shell::{Devices, Shell};
+use crate::shell::{Devices, Format, Shell};
 
 #[derive(Args)]
 #[group(requires = "cart", multiple = true)]
@@ -38,9 +39,15 @@ pub struct RunFlags {
     /// Write the last frame as a 320x200 PNG
     #[arg(long, value_name = "F.png")]
     screenshot: Option<PathBuf>,
-    /// Write the sound as a .wav file, or the input as a .replay
+    /// Write the run as a .gif, .flc, .mp4, .wav or .replay file. Give it again for another
     #[arg(long, value_name = "F", value_parser = record_path)]
-    record: Option<PathBuf>,
+    record: Vec<PathBuf>,
+    /// Leave the first N frames out of a recorded picture or sound
+    #[arg(long, value_name = "N", requires = "record")]
+    record_from: Option<u64>,
+    /// Enlarge a recorded picture N times
+    #[arg(long, value_name = "N", requires = "record", value_parser = clap::value_parser!(u8).range(1..=16))]
+    scale: Option<u8>,
     /// End with a line of JSON about the run
     #[arg(long)]
     stats: bool,
@@ -49,13 +56,13 @@ pub struct RunFlags {
     force: bool,
 }
 
-fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+fn format_of(path: &Path) -> Option<Format> {
+    Format::from_name(path.extension()?.as_encoded_bytes())
 }
 
 fn record_path(path: &str) -> Result<PathBuf, &'static str> {
-    let is_known = ["wav", "replay"].iter().any(|wanted| has_extension(path.as_ref(), wanted));
-    if is_known { Ok(path.into()) } else { Err("the name must end in .wav or .replay") }
+    let is_known = format_of(path.as_ref()).is_some() || replays::is_replay(path.as_ref());
+    if is_known { Ok(path.into()) } else { Err("the name must end in .gif, .flc, .mp4, .wav or .replay") }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,7 +73,8 @@ pub enum Mode {
 
 pub fn run(name: Option<&Path>, mode: Mode, flags: RunFlags) -> Result<(), Failed> {
     let opened = name.map(open).transpose()?;
-    let script = flags.input.as_deref().map(read_script).transpose()?;
+    let mut script = flags.input.as_deref().map(replays::read).transpose()?;
+    script.iter_mut().zip(flags.seed).for_each(|(script, seed)| script.set_seed(seed));
     let existing = Existing::from(Force { force: flags.force });
     // Refused now, and not at the end of a long game.
     if let Some(path) =
@@ -77,28 +85,25 @@ pub fn run(name: Option<&Path>, mode: Mode, flags: RunFlags) -> Result<(), Faile
     if let (Some(script), Some(opened), Some(path)) = (&script, &opened, &flags.input) {
         terminal::warn(script.warning_for(&opened.cart).map(|text| format!("{}: {text}", path.display())).as_slice());
     }
-    let replay_path = flags.record.as_ref().filter(|path| has_extension(path, "replay"));
-    let mut recorder = flags
-        .record
-        .as_ref()
-        .filter(|_| replay_path.is_none())
-        .map(|path| Recorder::create(path, existing))
-        .transpose()?;
+    let mut recorders = Recorders { all: Vec::new(), wait: flags.record_from.unwrap_or(0) };
+    for (path, format) in flags.record.iter().filter_map(|path| Some((path, format_of(path)?))) {
+        recorders.all.push(Recorder::create(path, format, flags.scale.unwrap_or(1).into(), existing)?);
+    }
+    let wants_replay = flags.record.iter().any(|path| replays::is_replay(path));
     let (outcome, left_on_error) = match opened {
         _ if flags.headless && mode == Mode::Edit => {
             let mut session = session(opened, mode, script, &flags, HomeDesk::headless(Home::find()?))?;
-            session.recorder = recorder.take();
+            std::mem::swap(&mut session.recorders, &mut recorders);
             while session.step(&Devices::default()) {}
-            recorder = session.recorder.take();
+            std::mem::swap(&mut session.recorders, &mut recorders);
             (session.finish(), false)
         }
         Some(Opened { cart, .. }) if flags.headless => {
-            let options =
-                Options { frames: flags.frames, script, seed: flags.seed, wants_replay: replay_path.is_some() };
-            let record = |machine: &Machine| recorder.iter_mut().for_each(|recorder| recorder.add(machine.samples()));
+            let options = Options { frames: flags.frames, script, seed: flags.seed, wants_replay };
+            let record = |machine: &Machine| recorders.add(machine.frame(), machine.samples());
             (headless::run_watched(Arc::new(cart), options, record), false)
         }
-        _ => in_window(&mut recorder, |desk| session(opened, mode, script, &flags, desk))?,
+        _ => in_window(&mut recorders, |desk| session(opened, mode, script, &flags, desk))?,
     };
     if let Some((path, parting)) = flags.input.as_ref().zip(outcome.parting.as_ref()) {
         terminal::err(CartError::new(parting).within(path.display()));
@@ -107,21 +112,22 @@ pub fn run(name: Option<&Path>, mode: Mode, flags: RunFlags) -> Result<(), Faile
     if flags.stats {
         terminal::out(outcome.stats.to_json());
     }
-    if let Some(path) = &flags.screenshot {
-        files::write(path, &headless::screenshot(&outcome.frame), existing)?;
-    }
-    recorder.map(Recorder::finish).transpose()?;
-    if let Some((path, replay)) = replay_path.zip(outcome.replay) {
-        files::write(path, replay.as_bytes(), existing)?;
-    }
+    let is_all_written = write_outputs(&flags, &outcome, recorders, existing);
     // Recording a replay afresh is how one that has parted is mended.
-    let has_parted = outcome.parting.is_some() && replay_path.is_none();
-    if left_on_error || has_parted || outcome.error.is_some() { Err(Failed) } else { Ok(()) }
+    let has_parted = outcome.parting.is_some() && !wants_replay;
+    if left_on_error || has_parted || outcome.error.is_some() || !is_all_written { Err(Failed) } else { Ok(()) }
 }
 
-fn read_script(path: &Path) -> Result<Script, CartError> {
-    let bytes = files::read(path, described::INPUT_SCRIPT_BYTES.max, described::INPUT_SCRIPT_BYTES)?;
-    text::decode(&bytes).and_then(|text| Script::parse(&text)).map_err(|error| error.within(path.display()))
+/// One that cannot be written is no reason to lose the others.
+fn write_outputs(flags: &RunFlags, outcome: &Outcome, recorders: Recorders, existing: Existing) -> bool {
+    let pictures =
+        flags.screenshot.iter().map(|path| files::write(path, &headless::screenshot(&outcome.frame), existing));
+    let replays = flags.record.iter().filter(|path| replays::is_replay(path)).map(|path| match &outcome.replay {
+        Ok(replay) => files::write(path, replay.to_string().as_bytes(), existing),
+        Err(cause) => Err(CartError::new(cause).within(path.display())),
+    });
+    let clips = recorders.all.into_iter().map(|recorder| recorder.finish().map(|note| terminal::warn(note.as_slice())));
+    pictures.chain(replays).chain(clips).filter_map(Result::err).map(terminal::err).count() == 0
 }
 
 fn session(
@@ -135,22 +141,23 @@ fn session(
     let seeds = move || fixed_seed.or_else(|| getrandom::u64().ok()).unwrap_or(0);
     let mut shell = Shell::new(Box::new(Home::find()?), Rc::new(desk), Box::new(seeds));
     let frame_limit = flags.frames.or(script.as_ref().map(Script::frames)).or(flags.headless.then_some(1));
+    let darkroom = Darkroom::new(Home::find()?.captures_folder());
     match (opened, script) {
         (Some(Opened { cart, origin, .. }), script) if mode == Mode::Edit => {
             shell.edit(Arc::new(cart), Some(origin));
-            return Ok(Session::editing(shell, frame_limit, script));
+            return Ok(Session::editing(shell, frame_limit, script).with_darkroom(darkroom));
         }
         (Some(Opened { cart, origin, .. }), Some(script)) => shell.play_script(Arc::new(cart), origin, script),
         (Some(Opened { cart, origin, .. }), None) => shell.play(Arc::new(cart), origin),
         (None, _) => {}
     }
-    Ok(Session::new(shell, frame_limit))
+    Ok(Session::new(shell, frame_limit).with_darkroom(darkroom))
 }
 
 /// Also says whether the window was closed on the error screen.
 #[cfg(feature = "desktop")]
 fn in_window(
-    recorder: &mut Option<Recorder>,
+    recorders: &mut Recorders,
     start: impl FnOnce(HomeDesk) -> Result<Session, CartError>,
 ) -> Result<(Outcome, bool), CartError> {
     use crate::host::desktop::{self, Desktop};
@@ -159,9 +166,9 @@ fn in_window(
     // Made now so that people can find it. If that fails, the first save will say why.
     std::fs::create_dir_all(Home::find()?.carts_folder()).ok();
     let mut session = start(HomeDesk::in_window(Home::find()?, desktop::clipboard()))?;
-    session.recorder = recorder.take();
+    std::mem::swap(&mut session.recorders, recorders);
     let shown = desktop.run(&mut session);
-    *recorder = session.recorder.take();
+    std::mem::swap(&mut session.recorders, recorders);
     let left_on_error = session.shell.is_showing_error();
     let outcome = session.finish();
     shown.map(|()| (outcome, left_on_error))
@@ -169,7 +176,7 @@ fn in_window(
 
 #[cfg(not(feature = "desktop"))]
 fn in_window(
-    _: &mut Option<Recorder>,
+    _: &mut Recorders,
     _: impl FnOnce(HomeDesk) -> Result<Session, CartError>,
 ) -> Result<(Outcome, bool), CartError> {
     Err(CartError::new("this build cannot open a window. Use: railcart run CART --headless"))

@@ -12,6 +12,7 @@ use super::saved_data::SavedData;
 use super::video::Video;
 use crate::cart::{Bank, Cart};
 use crate::limits::BANKS;
+use crate::lua::Tuning;
 use crate::sound::Chip;
 use crate::stage::Stage;
 
@@ -50,6 +51,7 @@ pub struct Hardware {
 pub(super) struct Kept {
     pub saved_data: SavedData,
     pub won: bool,
+    pub tuning: Tuning,
     pub log: Log,
     pub journey: Journey,
     /// How often each event has run: the cart's sheet first, then each scene's.

@@ -18,7 +18,7 @@ use super::saved_data::SavedData;
 use super::video::Frame;
 use crate::cart::{Cart, MAIN_FILE, Usage};
 use crate::limits::{CYCLES_PER_FRAME, ENDLESS_FRAME_BUDGETS, LUA_MEMORY_BYTES, described};
-use crate::lua::{Libraries, Lua, Options, Status, Value};
+use crate::lua::{Libraries, Lua, Options, Status, Tuning, Value};
 use crate::sound::{Chip, Samples};
 
 /// What, with the cart and its input, decides everything that happens.
@@ -121,12 +121,17 @@ pub struct Machine<L = Lua<Hardware>> {
 impl Machine {
     /// Runs none of the cart: whatever is wrong with it comes from the first step.
     pub fn new(cart: Arc<Cart>, boot: Boot) -> Machine {
+        Machine::tuned(cart, boot, Tuning::default())
+    }
+
+    /// With other ways for the VM to do the same work.
+    pub fn tuned(cart: Arc<Cart>, boot: Boot, tuning: Tuning) -> Machine {
         let (saved_data, state) = match SavedData::read(boot.saved_data) {
             Ok(saved_data) => (saved_data, State::BetweenFrames),
             Err((saved_data, cause)) => (saved_data, State::Failed(RunError::new(&cart, &cause))),
         };
-        let mut hardware =
-            Hardware::new(cart, Kept { saved_data, journey: Journey::new(boot.seed), ..Kept::default() });
+        let kept = Kept { saved_data, tuning, journey: Journey::new(boot.seed), ..Kept::default() };
+        let mut hardware = Hardware::new(cart, kept);
         Machine {
             lua: new_lua(boot.seed, &mut hardware),
             shown: hardware.video.frame(),
@@ -435,8 +440,8 @@ impl Machine {
 }
 
 pub(super) fn new_lua(seed: u64, hardware: &mut Hardware) -> Lua<Hardware> {
-    let options =
-        Options { memory_limit: Some(LUA_MEMORY_BYTES), libraries: Libraries::Sandbox, seed, ..Options::default() };
+    let tuning = hardware.kept.tuning;
+    let options = Options { memory_limit: Some(LUA_MEMORY_BYTES), libraries: Libraries::Sandbox, seed, tuning };
     let mut lua = Lua::new(options);
     api::install(&mut lua, hardware).expect("the API fits in an empty machine");
     lua

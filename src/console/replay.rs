@@ -86,15 +86,16 @@ impl Header {
 }
 
 /// A run from its start. Its `Display` is the text of a `.replay` file.
-pub struct Replay<'a> {
-    pub cart: &'a Cart,
-    pub opening: &'a Opening,
-    pub journal: &'a Journal,
+#[derive(Clone)]
+pub struct Replay {
+    pub cart: Arc<Cart>,
+    pub opening: Opening,
+    pub journal: Journal,
 }
 
-impl fmt::Display for Replay<'_> {
+impl fmt::Display for Replay {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Opening { boot, scene, at } = self.opening;
+        let Opening { boot, scene, at } = &self.opening;
         writeln!(out, "replay {VERSION}\ncart {}\nseed {}", self.cart.hash(), boot.seed)?;
         if !boot.saved_data.is_empty() {
             writeln!(out, "saved {}", BASE64.encode(&boot.saved_data))?;

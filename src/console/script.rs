@@ -112,6 +112,11 @@ impl Script {
         self.header.as_ref().map(|header| &header.opening)
     }
 
+    /// Gives a replay another seed than its own.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.header.iter_mut().for_each(|header| header.opening.boot.seed = seed);
+    }
+
     /// What to tell the player if this is a replay of some other cart.
     pub fn warning_for(&self, cart: &Cart) -> Option<&'static str> {
         let recorded = self.header.as_ref()?.cart?;

@@ -204,9 +204,13 @@ impl Timeline {
     }
 
     /// The whole run, or why it cannot be had.
-    pub fn replay(&self) -> Result<Replay<'_>, &'static str> {
+    pub fn replay(&self) -> Result<Replay, &'static str> {
         match (self.stretch, self.past.journal.first()) {
-            (0, 0) => Ok(Replay { cart: self.machine.cart(), opening: &self.opening, journal: &self.past.journal }),
+            (0, 0) => Ok(Replay {
+                cart: self.machine.cart().clone(),
+                opening: self.opening.clone(),
+                journal: self.past.journal.clone(),
+            }),
             (0, _) => Err("this run has gone on too long for a replay"),
             _ => Err("the cart was changed as it ran, so this run has no replay"),
         }

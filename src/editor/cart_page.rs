@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::kit::*;
-use super::{Document, Editor};
+use super::{Document, Editor, Workbench};
 use crate::cart::{About, Colours, Image, Usage};
 use crate::console::Frame;
 use crate::gfx::TED;
@@ -28,6 +28,8 @@ const FIELDS: [Field; 4] = [
 const TAGS: Command = command("", "Tags, with commas between them", "", "Words to find the cart by in a collection.");
 const LICENCE: Command =
     command("", "Licence", "", "What others may do with the cart. Type any, or pick from the list.");
+const REWIND: Command =
+    command("", "Rewind", "", "Whether players may rewind and use quick saves. In a test run you always may.");
 const CAPTURE: Command = command(
     "",
     "Make the label from the game",
@@ -80,7 +82,9 @@ fn show_about(ui: &mut Ui, document: &mut Document, mut form: Rect) {
             *field(&mut about) = text.trim().to_owned();
         }
     }
-    let row = ui.form_row(&mut form, LABEL_WIDTH, "Tags");
+    let mut row = ui.form_row(&mut form, LABEL_WIDTH, "Tags");
+    about.rewind ^= ui.toggle(row.cut_right(50), REWIND, about.rewind);
+    row.cut_right(6);
     if let Some(text) = ui.text_field(row, TAGS, &about.tags.join(", ")) {
         about.tags = text.split(',').map(str::trim).filter(|tag| !tag.is_empty()).map(str::to_owned).collect();
     }
@@ -118,10 +122,9 @@ fn show_label(ui: &mut Ui, document: &mut Document, mut area: Rect) {
             }
         }
     });
-    let frame = document.run.machine.as_ref().map(|machine| machine.frame());
-    if ui.enabled(frame.is_some(), |ui| ui.button_with(buttons.cut_left(56), "Capture", CAPTURE, false)) {
-        let label = frame.map(label_of);
-        document.edit("capture the label", |cart| cart.label = label.map(Arc::new));
+    if ui.enabled(document.run.machine.is_some(), |ui| ui.button_with(buttons.cut_left(56), "Capture", CAPTURE, false))
+    {
+        capture_label(document);
     }
     if ui.enabled(cart.label.is_some(), |ui| ui.button_with(buttons.cut_right(56), "Remove", "Remove the label", false))
     {
@@ -129,8 +132,26 @@ fn show_label(ui: &mut Ui, document: &mut Document, mut area: Rect) {
     }
 }
 
+fn capture_label(document: &mut Document) {
+    if let Some(label) = document.run.machine.as_ref().map(|machine| label_of(machine.frame())) {
+        document.edit("capture the label", |cart| cart.label = Some(Arc::new(label)));
+    }
+}
+
+impl Workbench {
+    /// Makes the label from the game that has just been left, and shows it.
+    pub fn capture_label(&mut self) {
+        let is_the_page = |index: &usize| self.tabs[*index].command().name == CartPage::TAB.name;
+        self.go_to_tab((0..self.tabs.len()).find(is_the_page).unwrap_or(self.current));
+        self.document.whereabouts = self.whereabouts();
+        capture_label(&mut self.document);
+        self.ui.notify("This is the new label. Ctrl+S keeps it, and Ctrl+Z undoes it.".to_owned());
+        self.is_stale = true;
+    }
+}
+
 /// A frame as it was seen, in the nearest of the TED's colours.
-fn label_of(frame: &Frame) -> Image {
+pub fn label_of(frame: &Frame) -> Image {
     let nearest = frame.palette.0.map(|rgb| {
         let distance =
             |index: &usize| (0..3).map(|at| u32::from(rgb[at].abs_diff(TED[*index][at])).pow(2)).sum::<u32>();

@@ -24,6 +24,7 @@ mod workbench;
 use std::any::Any;
 use std::rc::Rc;
 
+pub use cart_page::label_of;
 pub use document::{Document, Focus, Run, Start, Target};
 pub use files::{Desk, Disk, Entry, Job, Kept, name_of};
 pub use workbench::{Exit, Workbench};

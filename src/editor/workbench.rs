@@ -37,7 +37,7 @@ pub struct Workbench {
     pub(super) exit: Option<Exit>,
     last_edit_frame: u64,
     /// The picture no longer shows how things are.
-    is_stale: bool,
+    pub(super) is_stale: bool,
 }
 
 impl Workbench {
@@ -152,7 +152,7 @@ impl Workbench {
         has_closed
     }
 
-    fn whereabouts(&mut self) -> Whereabouts {
+    pub(super) fn whereabouts(&mut self) -> Whereabouts {
         Whereabouts { tab: self.current, view: self.tabs[self.current].copy_view(), focus: self.document.focus }
     }
 

@@ -44,6 +44,17 @@ impl Image {
         }
     }
 
+    /// Each pixel becomes a square of `scale` a side.
+    pub fn enlarged(&self, scale: usize) -> Image {
+        let (width, mut pixels) = (self.width * scale, Vec::with_capacity(self.pixels.len() * scale * scale));
+        for y in 0..self.height {
+            let start = pixels.len();
+            pixels.extend(self.row(y).iter().flat_map(|&pixel| std::iter::repeat_n(pixel, scale)));
+            (1..scale).for_each(|_| pixels.extend_from_within(start..start + width));
+        }
+        Image { width, height: self.height * scale, pixels }
+    }
+
     #[inline]
     fn index(&self, x: i32, y: i32) -> Option<usize> {
         let (x, y) = (x as usize, y as usize);

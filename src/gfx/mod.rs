@@ -8,6 +8,8 @@ mod canvas;
 mod colour_map;
 mod font;
 mod geometry;
+#[cfg(not(target_family = "wasm"))]
+mod gif;
 mod image;
 mod palette;
 mod rows;
@@ -20,6 +22,8 @@ pub use canvas::{Canvas, FillPattern, Work};
 pub use colour_map::ColourMap;
 pub use font::Font;
 pub use geometry::{Flip, Rect, floor};
+#[cfg(not(target_family = "wasm"))]
+pub use gif::GifWriter;
 pub use image::Image;
 pub use palette::{FIRST_CART_COLOUR, Palette, Rgb, TED, colour};
 pub use tiles::{Texture, Tile, TileMap};

@@ -29,8 +29,8 @@ pub struct Outcome {
     pub frame: Frame,
     pub stats: Stats,
     pub error: Option<RunError>,
-    /// The text of a `.replay` file of the run.
-    pub replay: Option<String>,
+    /// The run's own replay, or why there is none.
+    pub replay: Result<Replay, &'static str>,
     /// Where the replay that was played stopped matching its recording.
     pub parting: Option<String>,
 }
@@ -108,8 +108,8 @@ pub fn run_watched(cart: Arc<Cart>, options: Options, mut watch: impl FnMut(&Mac
         watch(&machine);
         Ok(())
     });
-    let replay =
-        journal.map(|journal| Replay { cart: machine.cart(), opening: &opening, journal: &journal }.to_string());
+    let replay = journal.map(|journal| Replay { cart: machine.cart().clone(), opening, journal });
+    let replay = replay.ok_or("none was asked for");
     Outcome { frame: machine.frame().clone(), stats: stats.finish(&machine), error: outcome.err(), replay, parting }
 }
 

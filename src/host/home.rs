@@ -1,6 +1,7 @@
 //! The data folder, where the player's carts, saved data and settings are kept.
 //!
 //! ```text
+//! captures/                screenshots, clips and replays
 //! carts/                   shown on the shelf
 //! earlier/, recovery/      copies that the editors keep
 //! saves/ID/ORIGIN.save     ORIGIN is a hash of where the cart came from
@@ -29,6 +30,10 @@ impl Home {
 
     pub fn carts_folder(&self) -> PathBuf {
         self.0.join("carts")
+    }
+
+    pub fn captures_folder(&self) -> PathBuf {
+        self.0.join("captures")
     }
 
     fn saves_folder(&self, id: Option<CartId>) -> PathBuf {

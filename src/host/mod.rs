@@ -6,14 +6,17 @@ pub mod carts;
 pub mod chain;
 pub mod check;
 mod copies;
+pub mod darkroom;
 pub mod desk;
 #[cfg(feature = "desktop")]
 pub mod desktop;
 pub mod export;
+pub mod ffmpeg;
 pub mod files;
 pub mod headless;
 pub mod home;
 pub mod record;
+pub mod replays;
 pub mod script;
 pub mod session;
 pub mod sound_queue;

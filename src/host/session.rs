@@ -2,16 +2,19 @@
 
 use std::time::{Duration, Instant};
 
+use super::darkroom::Darkroom;
 use super::headless::{self, Outcome, Stats};
-use super::record::Recorder;
-use crate::console::{Frame, Machine, Playback, RunError, Script};
+use super::record::Recorders;
+use crate::console::{Frame, Playback, RunError, Script};
 use crate::gfx::{Canvas, Palette};
 use crate::shell::{Devices, Happened, Shell};
 
 pub struct Session {
     pub shell: Shell,
-    /// Gets each of the cart's frames, or for `edit`, whatever is heard.
-    pub recorder: Option<Recorder>,
+    /// Gets each of the cart's frames, or for `edit`, whatever is seen and heard.
+    pub recorders: Recorders,
+    /// Without one, what the player captures is not written.
+    darkroom: Option<Darkroom>,
     /// The run ends after this many frames, or at the cart's first error.
     frame_limit: Option<u64>,
     stats: Stats,
@@ -33,12 +36,26 @@ impl Session {
     pub fn new(shell: Shell, frame_limit: Option<u64>) -> Session {
         let (stats, frame_time) = Default::default();
         let last_frame = Frame { image: Canvas::screen().into_image(), palette: Palette::ted() };
-        Session { shell, recorder: None, frame_limit, stats, frame_time, last_frame, error: None, editing: None }
+        Session {
+            shell,
+            recorders: Recorders::default(),
+            darkroom: None,
+            frame_limit,
+            stats,
+            frame_time,
+            last_frame,
+            error: None,
+            editing: None,
+        }
     }
 
     pub fn editing(shell: Shell, steps: Option<u64>, script: Option<Script>) -> Session {
         let editing = Editing { playback: script.map(Playback::new), steps_left: steps };
         Session { editing: Some(editing), ..Session::new(shell, None) }
+    }
+
+    pub fn with_darkroom(self, darkroom: Darkroom) -> Session {
+        Session { darkroom: Some(darkroom), ..self }
     }
 
     /// One sixtieth of a second. False when the session is over.
@@ -56,20 +73,13 @@ impl Session {
         }
         let started = Instant::now();
         let happened = self.shell.step(scripted.as_ref().unwrap_or(devices));
+        let spent = started.elapsed();
+        self.darkroom.iter_mut().for_each(|darkroom| darkroom.tend(&mut self.shell));
         self.print_log();
-        if let Some(recorder) = &mut self.recorder {
-            let has_played = |machine: &&Machine| matches!(happened, Happened::Played) && !machine.is_mid_frame();
-            let frame = self.shell.machine().filter(has_played).map(Machine::samples);
-            self.editing
-                .as_ref()
-                .map(|_| self.shell.samples())
-                .or(frame)
-                .into_iter()
-                .for_each(|samples| recorder.add(samples));
-        }
+        self.record(&happened);
         match (happened, self.shell.machine()) {
             (Happened::Played, Some(machine)) => {
-                self.frame_time += started.elapsed();
+                self.frame_time += spent;
                 if !machine.is_mid_frame() {
                     // The player may leave the cart at any time, so its last state is noted on every frame.
                     self.stats.add_frame(machine, std::mem::take(&mut self.frame_time));
@@ -85,9 +95,23 @@ impl Session {
         self.error.is_none()
     }
 
+    fn record(&mut self, happened: &Happened) {
+        match (happened, self.shell.machine()) {
+            _ if self.recorders.all.is_empty() => {}
+            _ if self.editing.is_some() => {
+                self.recorders.add(self.shell.frame().as_ref().unwrap_or(&self.last_frame), self.shell.samples());
+            }
+            (Happened::Played, Some(machine)) if !machine.is_mid_frame() => {
+                self.recorders.add(machine.frame(), machine.samples());
+            }
+            _ => {}
+        }
+    }
+
     /// Writes what is still unsaved. Changes in the editors are left to be recovered, unless a script made them.
     pub fn close(&mut self) {
         self.shell.save();
+        self.darkroom.iter_mut().for_each(|darkroom| darkroom.finish(&mut self.shell));
         if let Some(workbench) = self.shell.workbench().filter(|_| self.shell.is_editing()) {
             self.last_frame = workbench.picture();
         }
@@ -97,7 +121,8 @@ impl Session {
     pub fn finish(mut self) -> Outcome {
         self.close();
         self.print_log();
-        Outcome { frame: self.last_frame, stats: self.stats, error: self.error, replay: None, parting: None }
+        let (replay, parting) = (self.shell.replay(), self.shell.parting().map(str::to_owned));
+        Outcome { frame: self.last_frame, stats: self.stats, error: self.error, replay, parting }
     }
 
     fn print_log(&mut self) {

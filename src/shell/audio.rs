@@ -15,6 +15,9 @@ enum Source {
     /// With the number of frames it has completed, so that a jump in time is a change of source.
     Cart(u64),
     StandIn,
+    Past,
+    /// Whatever comes next is joined on.
+    Nothing,
 }
 
 pub struct Audio {
@@ -54,6 +57,12 @@ impl Audio {
 
     pub fn hear_editors(&mut self, samples: &Samples) {
         self.join(Source::Editors, *samples);
+    }
+
+    /// Sound from a rewind or the clip editor, where any step may jump.
+    pub fn hear_past(&mut self, samples: &Samples) {
+        self.join(Source::Past, *samples);
+        self.expected = Source::Nothing;
     }
 
     /// After a step of the machine, whether or not that completed a frame.

@@ -131,6 +131,14 @@ impl Ui {
         self.labelled.key(modifier).is_down() && self.labelled.key(key).is_new()
     }
 
+    pub fn is_down(&self, key: Key) -> bool {
+        self.labelled.key(key).is_down()
+    }
+
+    pub fn is_pad_down(&self, pad: Pad) -> bool {
+        self.gamepad.contains(pad)
+    }
+
     pub fn pad(&self, pad: Pad) -> bool {
         self.gamepad.contains(pad) && !self.gamepad_before.contains(pad)
     }

@@ -100,7 +100,7 @@ impl Shell {
 
     /// Leaves a game, which waits to be resumed unless an error has stopped it.
     pub(super) fn show_editors(&mut self, error: Option<RunError>) {
-        self.save();
+        self.leave_screen();
         let play = match std::mem::replace(&mut self.screen, Screen::Editors(None)) {
             Screen::Play(play) | Screen::Editors(Some(play)) => Some(play),
             _ => None,

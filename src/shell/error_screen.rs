@@ -1,6 +1,7 @@
 //! Says why a cart stopped, or could not start: the cause, the source around it, a hint and the traceback.
 
 use super::devices::{Command, Ui};
+use super::play::Play;
 use super::style::*;
 use crate::cart::{CartError, Origin};
 use crate::console::{Key, RunError};
@@ -8,8 +9,12 @@ use crate::gfx::{Canvas, Font, Rect, colour};
 
 const TEXT_AREA: Rect = Rect::new(6, 24, WIDTH - 14, 17 * LINE);
 const VISIBLE_LINES: usize = (TEXT_AREA.height / LINE) as usize;
-const BUTTONS: [(&str, Choice); 3] =
-    [("Run again", Choice::RunAgain), ("Edit", Choice::Edit), ("Shelf", Choice::Shelf)];
+const BUTTONS: [(&str, Choice); 4] = [
+    ("Run again", Choice::RunAgain),
+    ("Edit", Choice::Edit),
+    ("Save replay", Choice::SaveReplay),
+    ("Shelf", Choice::Shelf),
+];
 const GUTTER_COLUMNS: usize = 7;
 
 /// A player still working the game's buttons must not dismiss the error unread, or type in the code.
@@ -19,6 +24,7 @@ pub const DEAF_FRAMES: u32 = 30;
 pub enum Choice {
     RunAgain,
     Edit,
+    SaveReplay,
     Shelf,
 }
 
@@ -33,6 +39,8 @@ pub struct ErrorScreen {
     pub origin: Option<Origin>,
     /// What stopped the cart, if it ran.
     pub error: Option<Box<RunError>>,
+    /// The game that it stopped, with the past that led there.
+    pub play: Option<Box<Play>>,
     heading: &'static str,
     lines: Vec<Line>,
     first_line: usize,
@@ -42,11 +50,11 @@ pub struct ErrorScreen {
 
 impl ErrorScreen {
     fn new(heading: &'static str, origin: Option<Origin>) -> ErrorScreen {
-        ErrorScreen { origin, error: None, heading, lines: Vec::new(), first_line: 0, selected: 0, age: 0 }
+        ErrorScreen { origin, error: None, play: None, heading, lines: Vec::new(), first_line: 0, selected: 0, age: 0 }
     }
 
     fn buttons(&self) -> Vec<(&'static str, Choice)> {
-        let is_offered = [self.origin.is_some(), self.error.is_some(), true];
+        let is_offered = [self.origin.is_some(), self.error.is_some(), self.play.is_some(), true];
         BUTTONS.into_iter().zip(is_offered).filter_map(|(button, is_offered)| is_offered.then_some(button)).collect()
     }
 
@@ -58,9 +66,9 @@ impl ErrorScreen {
         screen
     }
 
-    pub fn stopped(error: &RunError, origin: Origin) -> ErrorScreen {
-        let mut screen = ErrorScreen::new("The cart has stopped", Some(origin));
-        screen.error = Some(Box::new(error.clone()));
+    pub fn stopped(error: &RunError, play: Box<Play>) -> ErrorScreen {
+        let mut screen = ErrorScreen::new("The cart has stopped", Some(play.origin.clone()));
+        (screen.error, screen.play) = (Some(Box::new(error.clone())), Some(play));
         let mut cause = &*error.message;
         if let Some(place) = &error.place {
             screen.add(&format!("{}, line {}", place.chunk, place.line), ACCENT, 3);
@@ -120,7 +128,7 @@ impl ErrorScreen {
             return None;
         }
         let buttons = self.buttons();
-        let pointed = ui.pointed((0..buttons.len()).map(|index| button(index, buttons.len())));
+        let pointed = ui.pointed((0..buttons.len()).map(|index| button(index, &buttons)));
         self.selected = pointed.unwrap_or(self.selected);
         let mut scroll = -3 * ui.wheel() as isize;
         match ui.command().or((ui.clicked() && pointed.is_some()).then_some(Command::Confirm)) {
@@ -142,6 +150,10 @@ impl ErrorScreen {
         canvas.clear(NIGHT);
         canvas.fill_rect(Rect::new(0, 0, WIDTH, 16), colour::DARK_RED);
         canvas.text(Font::Wide, self.heading, TEXT_AREA.x, 4, TEXT);
+        if self.play.as_ref().is_some_and(|play| play.may_rewind() && play.timeline.latest() > 1) {
+            let hint = "Hold Backspace to rewind";
+            canvas.text(Font::Narrow, hint, WIDTH - 6 - Font::Narrow.measure(hint).0, 4, TEXT);
+        }
         // A level crossing's barrier.
         for (x, stripe) in (0..WIDTH).step_by(16).zip([ted(4, 2), TEXT].into_iter().cycle()) {
             canvas.fill_rect(Rect::new(x, 16, 16, 2), stripe);
@@ -161,11 +173,16 @@ impl ErrorScreen {
         canvas.fill_rect(Rect::new(0, HEIGHT - 20, WIDTH, 20), SHADOW);
         let buttons = self.buttons();
         for (index, (name, _)) in buttons.iter().enumerate() {
-            choice(canvas, button(index, buttons.len()), Font::Wide, name, index == self.selected);
+            choice(canvas, button(index, &buttons), Font::Wide, name, index == self.selected);
         }
     }
 }
 
-fn button(index: usize, count: usize) -> Rect {
-    Rect::new((WIDTH - count as i32 * 100) / 2 + index as i32 * 100 + 4, HEIGHT - 17, 92, 14)
+/// The buttons share out the room that their names leave.
+fn button(index: usize, buttons: &[(&str, Choice)]) -> Rect {
+    let names = |buttons: &[(&str, Choice)]| buttons.iter().map(|(name, _)| Font::Wide.measure(name).0).sum::<i32>();
+    let padding = ((WIDTH - 8 - names(buttons)) / buttons.len() as i32).min(40);
+    let left = (WIDTH - names(buttons) - padding * buttons.len() as i32) / 2;
+    let x = left + names(&buttons[..index]) + padding * index as i32;
+    Rect::new(x, HEIGHT - 17, names(&buttons[index..=index]) + padding, 14)
 }

@@ -45,7 +45,21 @@ impl Shell {
 
     /// Plays a cart from an input script, which neither sees nor changes the player's saved data.
     pub fn play_script(&mut self, cart: Arc<Cart>, origin: Origin, script: Script) {
+        script.warning_for(&cart).into_iter().for_each(|warning| self.show_notice(format!("Note: {warning}.")));
         self.start(|seed| Play::scripted(cart, origin, seed, script));
+    }
+
+    /// Plays a replay or a script on the cart that is running, has stopped or is being edited.
+    pub fn play_on_this_cart(&mut self, script: Script) {
+        let running = self.game().map(|play| play.machine().cart().clone());
+        let cart = self.workbench.as_ref().map(|workbench| workbench.cart().clone()).or(running);
+        match cart {
+            Some(cart) => {
+                let origin = self.origin().cloned().unwrap_or_else(|| Origin::Bundled("Untitled".to_owned()));
+                self.play_script(cart, origin, script);
+            }
+            None => self.notify("Start the cart first, and then drop its replay on the window.".to_owned()),
+        }
     }
 
     /// Shows why something that the player offered is not a cart.

@@ -5,6 +5,8 @@
 
 mod audio;
 mod boot;
+mod capture;
+mod clip_editor;
 mod controls_page;
 mod devices;
 mod editing;
@@ -14,12 +16,15 @@ mod launch;
 mod menu;
 mod pause;
 mod play;
+mod quick_saves;
 mod railway;
 mod settings;
 mod shelf;
 mod storage;
 mod style;
+mod time_travel;
 
+pub use capture::{Capture, Content, Format};
 pub use devices::{Devices, Gamepad, Pad};
 pub use railway::icon;
 pub use settings::{Bindings, Settings};
@@ -29,6 +34,7 @@ use std::rc::Rc;
 
 use self::audio::Audio;
 use self::boot::Boot;
+use self::capture::LastRun;
 use self::devices::{Command, Ui};
 use self::error_screen::ErrorScreen;
 use self::launch::Adoption;
@@ -37,7 +43,7 @@ use self::pause::{Action, Pause};
 use self::play::Play;
 use self::shelf::Shelf;
 use crate::cart::{About, Origin, text};
-use crate::console::{Input, Key, LogLine, Machine, RunError};
+use crate::console::{Frame, Input, Key, LogLine, Machine, RunError};
 use crate::editor::{Desk, Exit, Kept, Workbench};
 use crate::gfx::{Canvas, Palette, Rgb};
 use crate::limits::FRAMES_PER_SECOND;
@@ -61,6 +67,8 @@ pub enum Happened {
     Nothing,
     /// The cart has run. It may be part way through a slow frame.
     Played,
+    /// The cart has run again over a part of a script that was rewound.
+    Repeated,
     /// The cart has stopped, and the error screen is up.
     Stopped(Box<RunError>),
     /// The player asked to leave.
@@ -89,6 +97,12 @@ pub struct Shell {
     ui: Ui,
     audio: Audio,
     log: Vec<LogLine>,
+    /// Until the host takes them.
+    captures: Vec<Capture>,
+    capture_scale: usize,
+    capture_progress: Option<u64>,
+    last_run: Option<LastRun>,
+    parting: Option<String>,
 }
 
 impl Shell {
@@ -110,6 +124,11 @@ impl Shell {
             ui: Ui::default(),
             audio: Audio::default(),
             log: Vec::new(),
+            captures: Vec::new(),
+            capture_scale: capture::FIRST_SCALE,
+            capture_progress: None,
+            last_run: None,
+            parting: None,
         };
         if let Err(error) = settings {
             shell.notify(format!("Settings will not be kept until this is mended. {error}"));
@@ -121,7 +140,10 @@ impl Shell {
     pub fn step(&mut self, devices: &Devices) -> Happened {
         let happened = self.step_screen(devices);
         match (&self.screen, &self.workbench, &happened) {
-            (Screen::Play(play), _, Happened::Played) if !play.is_stuck() => self.audio.hear_cart(play.machine()),
+            (Screen::Play(play), ..) if let Some(samples) = play.echo() => self.audio.hear_past(samples),
+            (Screen::Play(play), _, Happened::Played | Happened::Repeated) if !play.is_stuck() => {
+                self.audio.hear_cart(play.machine())
+            }
             (Screen::Editors(_), Some(workbench), _) => self.audio.hear_editors(workbench.samples()),
             _ => self.audio.hear_shell(),
         }
@@ -143,6 +165,7 @@ impl Shell {
             self.set_full_screen(!self.settings.full_screen);
             self.keep_from_cart(&input);
         }
+        self.step_capture_keys();
         if self.is_editing() {
             let happened = self.step_editors(&self.ui.labelled_input().clone());
             self.is_still &= !had_notice;
@@ -156,6 +179,9 @@ impl Shell {
         if self.pause.is_some() {
             self.keep_from_cart(&input);
             return self.step_pause();
+        }
+        if self.rewind_from_error() || self.step_time_travel(&input) {
+            return Happened::Nothing;
         }
         match &mut self.screen {
             Screen::Boot(boot) => {
@@ -187,6 +213,7 @@ impl Shell {
                     let error = error.error.take();
                     self.edit_origin(origin, error.map(|error| *error));
                 }
+                (Some(error_screen::Choice::SaveReplay), _) => self.capture_replay(),
                 (Some(_), _) => self.show_shelf(),
                 (None, _) => {}
             },
@@ -206,7 +233,7 @@ impl Shell {
             self.show_editors(None);
             return Happened::Nothing;
         } else if enter || self.ui.chord(Key::Ctrl, Key::P) || self.ui.pad(Pad::Start) {
-            self.pause = Some(Pause::over_cart());
+            self.pause = Some(Pause::over_cart(play.may_rewind()));
             self.save();
             return Happened::Nothing;
         } else {
@@ -215,20 +242,35 @@ impl Shell {
         let lines = play.timeline.machine_mut().take_log();
         self.workbench.iter_mut().for_each(|workbench| workbench.run_mut().add_log(&lines));
         self.log.extend(lines);
+        let (parting, is_repeating) = (play.parting.take(), play.is_repeating);
         match outcome {
             Ok(_) if play.may_save_again() => self.save(),
             Ok(_) => {}
-            Err(error) if self.workbench.is_some() => {
+            Err(error) if let Some(workbench) = &mut self.workbench => {
+                if play.timeline.replay().is_ok() {
+                    workbench.run_mut().add_log(&[LogLine::Notice("Shift+F9 saves a replay of this run.".to_owned())]);
+                }
                 self.show_editors(Some(error.clone()));
                 return Happened::Stopped(Box::new(error));
             }
             Err(error) => {
-                let screen = ErrorScreen::stopped(&error, play.origin.clone());
-                self.go_to(Screen::Error(screen));
+                self.leave_screen();
+                if let Screen::Play(play) = std::mem::replace(&mut self.screen, Screen::Editors(None)) {
+                    self.go_to(Screen::Error(ErrorScreen::stopped(&error, play)));
+                }
                 return Happened::Stopped(Box::new(error));
             }
         }
-        Happened::Played
+        if let Some(parting) = parting {
+            self.show_notice(format!("Note: {parting}."));
+            self.parting = Some(parting);
+        }
+        if is_repeating { Happened::Repeated } else { Happened::Played }
+    }
+
+    /// Where a replay that was played stopped matching its recording.
+    pub fn parting(&self) -> Option<&str> {
+        self.parting.as_deref()
     }
 
     fn step_pause(&mut self) -> Happened {
@@ -242,6 +284,8 @@ impl Shell {
             Some(Action::FullScreen) => self.set_full_screen(!self.settings.full_screen),
             Some(Action::Volume(turn)) => self.change_sound(|settings| settings.turn_volume(turn)),
             Some(Action::Mute) => self.change_sound(|settings| settings.muted = !settings.muted),
+            Some(Action::QuickSaves) => self.open_quick_saves(),
+            Some(Action::Capture) => self.open_clip_editor(),
             Some(Action::Edit) => self.show_editors(None),
             Some(Action::Shelf) if self.workbench.is_some() => self.leave_editors(Exit::Shelf),
             Some(Action::Shelf) => self.show_shelf(),
@@ -259,9 +303,16 @@ impl Shell {
 
     /// Every change of screen comes through here, so no cart is left with data unwritten.
     fn go_to(&mut self, screen: Screen) {
-        self.save();
+        self.leave_screen();
         self.screen = screen;
         self.pause = None;
+    }
+
+    fn leave_screen(&mut self) {
+        self.save();
+        if let Screen::Play(play) = &self.screen {
+            self.last_run = Some(LastRun::of(play));
+        }
     }
 
     /// Tells the player, on the screen and in the log. A trouble that goes on is logged once.
@@ -269,6 +320,10 @@ impl Shell {
         if message != self.notice.0 {
             self.log_notice(&message);
         }
+        self.show_notice(message);
+    }
+
+    fn show_notice(&mut self, message: String) {
         self.notice = (message, NOTICE_FRAMES);
     }
 
@@ -329,6 +384,15 @@ impl Shell {
         std::mem::take(&mut self.log)
     }
 
+    /// The picture of the game or the editors, with nothing of the shell's over it.
+    pub fn frame(&self) -> Option<Frame> {
+        match &self.screen {
+            Screen::Play(play) => Some(play.frame().clone()),
+            Screen::Editors(_) => self.workbench().map(Workbench::picture),
+            _ => None,
+        }
+    }
+
     /// What the player sees, 320x200, row by row.
     pub fn picture(&self) -> Vec<Rgb> {
         let own_palette = Palette::with_cart_colours(&style::OWN_COLOURS);
@@ -354,15 +418,20 @@ impl Shell {
             }
             Screen::Play(_) | Screen::Editors(_) => {}
         }
-        let editors = self.workbench().filter(|_| self.is_editing()).map(Workbench::picture);
-        let (below, mut palette) = match editors.as_ref().or(self.machine().map(Machine::frame)) {
+        let play = if let Screen::Play(play) = &self.screen { Some(play) } else { None };
+        play.filter(|_| self.pause.is_none()).inspect(|play| play.draw_time_travel(&mut layer, &self.ui));
+        let frame = self.frame();
+        let (below, mut palette) = match &frame {
             Some(frame) => (&frame.image, frame.palette.clone()),
             None => (scene.image(), own_palette.clone()),
         };
-        if let Some(pause) = &self.pause {
+        if self.pause.is_some() || play.is_some_and(|play| play.is_behind_a_menu()) {
             palette = palette.faded(own_palette[style::SHADOW], 0.6);
-            pause.draw(&mut layer, &self.settings);
         }
+        self.pause.iter().for_each(|pause| pause.draw(&mut layer, &self.settings));
+        self.capture_progress
+            .iter()
+            .for_each(|percent| style::toast(&mut layer, &format!("Saving the clip: {percent:2}%")));
         if self.notice.1 > 0 {
             style::banner(&mut layer, &self.notice.0);
         }

@@ -12,6 +12,8 @@ use crate::gfx::{Canvas, Font, Rect};
 pub enum Action {
     Close,
     Restart,
+    QuickSaves,
+    Capture,
     Edit,
     FullScreen,
     Volume(Turn),
@@ -37,10 +39,12 @@ pub struct Pause {
 }
 
 impl Pause {
-    pub fn over_cart() -> Pause {
+    pub fn over_cart(may_rewind: bool) -> Pause {
         let (resume, restart) = (("Resume", Item::Does(Action::Close)), ("Restart", Item::Does(Action::Restart)));
         let (edit, shelf) = (("Edit", Item::Does(Action::Edit)), ("Back to shelf", Item::Does(Action::Shelf)));
-        let items = vec![resume, restart, CONTROLS, FULL_SCREEN, VOLUME, MUTE, edit, shelf];
+        let mut items = vec![resume, restart, CONTROLS, FULL_SCREEN, VOLUME, MUTE];
+        items.extend(may_rewind.then_some(("Quick saves", Item::Does(Action::QuickSaves))));
+        items.extend([("Capture", Item::Does(Action::Capture)), edit, shelf]);
         Pause { menu: Menu::new("Paused", items), controls: None }
     }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::storage::Storage;
+use super::time_travel::TimeTravel;
 use crate::cart::{Cart, Origin, Result, Saved};
 use crate::console::{Boot, Gatherer, Input, Machine, Opening, Playback, RunError, Script, Step, Timeline};
 use crate::editor::Start;
@@ -14,16 +15,28 @@ const STEPS_BETWEEN_SAVES: u32 = FRAMES_PER_SECOND as u32;
 /// A frame this slow is no mere slowdown: the player is told, and Esc stops it.
 const STEPS_UNTIL_STUCK: u32 = FRAMES_PER_SECOND as u32 / 2;
 
+type Stepped = std::result::Result<Step, RunError>;
+
 pub struct Play {
     pub timeline: Timeline,
+    pub travel: TimeTravel,
     pub origin: Origin,
     /// Where a test run began.
     pub start: Option<Start>,
     /// Plays in place of the player.
     playback: Option<Playback>,
-    gatherer: Gatherer,
+    /// Whether the player takes over when the script ends.
+    hands_over: bool,
+    /// Where a replay stopped matching its recording, until the shell takes it.
+    pub parting: Option<String>,
+    /// The last step went over a part of the script that had been rewound.
+    pub is_repeating: bool,
+    is_test: bool,
+    pub gatherer: Gatherer,
     /// What the disk holds, or `None` if this play must not write there.
     on_disk: Option<Saved>,
+    /// What the disk should hold. Only live frames change it, so going back in time takes nothing away.
+    earned: Saved,
     steps_since_save: u32,
     steps_since_key: u32,
 }
@@ -34,30 +47,41 @@ impl Play {
             start: None,
             timeline: Timeline::new(cart, opening),
             origin,
+            travel: TimeTravel::default(),
             playback: None,
+            hands_over: false,
+            parting: None,
+            is_repeating: false,
+            is_test: false,
             gatherer: Gatherer::default(),
             on_disk: None,
+            earned: Saved::default(),
             steps_since_save: STEPS_BETWEEN_SAVES,
             steps_since_key: u32::MAX,
         }
     }
 
     pub fn live(cart: Arc<Cart>, origin: Origin, seed: u64, on_disk: Option<Saved>) -> Play {
-        let saved_data = on_disk.as_ref().map(|saved| saved.data.clone()).unwrap_or_default();
-        Play { on_disk, ..Play::new(cart, origin, Boot { seed, saved_data }.into()) }
+        let earned = on_disk.clone().unwrap_or_default();
+        let boot = Boot { seed, saved_data: earned.data.clone() };
+        Play { on_disk, earned, ..Play::new(cart, origin, boot.into()) }
     }
 
     /// A replay brings its own seed and saved data.
     pub fn scripted(cart: Arc<Cart>, origin: Origin, seed: u64, script: Script) -> Play {
         let opening = script.opening().cloned().unwrap_or(Boot { seed, ..Boot::default() }.into());
-        Play { playback: Some(Playback::new(script)), ..Play::new(cart, origin, opening) }
+        Play {
+            hands_over: script.opening().is_some(),
+            playback: Some(Playback::new(script)),
+            ..Play::new(cart, origin, opening)
+        }
     }
 
     /// A run from the editors, which has no saved data.
     pub fn test(cart: Arc<Cart>, origin: Origin, seed: u64, start: Option<Start>) -> Play {
         let scene = start.and_then(|start| cart.scenes.get(start.scene)).map(|scene| scene.name.clone());
         let opening = Opening { boot: Boot { seed, ..Boot::default() }, scene, at: start.and_then(|start| start.at) };
-        Play { start, ..Play::new(cart, origin, opening) }
+        Play { start, is_test: true, ..Play::new(cart, origin, opening) }
     }
 
     pub fn machine(&self) -> &Machine {
@@ -69,9 +93,34 @@ impl Play {
         self.gatherer.ignore_held(input);
     }
 
-    pub fn step(&mut self, input: &Input) -> std::result::Result<Step, RunError> {
+    pub fn step(&mut self, input: &Input) -> Stepped {
+        self.step_with(input, Machine::step)
+    }
+
+    /// One step of play, with the caller's own way of stepping the machine.
+    pub fn step_with(&mut self, input: &Input, step: impl Fn(&mut Machine, &Input) -> Stepped) -> Stepped {
+        while !self.timeline.land() {}
+        self.is_repeating = self.is_scripted() && self.machine().frames() < self.timeline.latest();
+        if self.is_repeating
+            && let Some(outcome) = self.timeline.redo_with(&step)
+        {
+            return outcome;
+        }
         let input = self.next_input(input);
-        self.timeline.step(&input)
+        let before = self.is_live().then(|| self.machine().saved_data().to_vec());
+        let outcome = self.timeline.step_with(&input, step);
+        let machine = self.timeline.machine();
+        if before.is_some_and(|before| before != machine.saved_data()) {
+            self.earned.data = machine.saved_data().to_vec();
+        }
+        self.earned.won |= machine.won();
+        if let (Ok(Step::Frame), Some(playback)) = (&outcome, &mut self.playback) {
+            self.parting = playback.check(machine).or(self.parting.take());
+            if self.playback.take_if(|playback| self.hands_over && playback.is_finished()).is_some() {
+                self.travel.toast("The replay is over. You have the controls");
+            }
+        }
+        outcome
     }
 
     /// What the cart is to be given in this step.
@@ -81,7 +130,10 @@ impl Play {
         self.steps_since_key = if is_at_the_keys { 0 } else { self.steps_since_key.saturating_add(1) };
         match &mut self.playback {
             _ if self.timeline.machine().is_mid_frame() => Input::default(),
-            Some(playback) => playback.next_frame(self.timeline.machine_mut()),
+            Some(playback) => {
+                self.gatherer.take();
+                playback.next_frame(self.timeline.machine_mut())
+            }
             None => self.gatherer.take(),
         }
     }
@@ -95,6 +147,15 @@ impl Play {
         self.on_disk.is_some()
     }
 
+    pub fn is_scripted(&self) -> bool {
+        self.playback.is_some()
+    }
+
+    /// A cart's switch is for those who play it, and not those who make or watch it.
+    pub fn may_rewind(&self) -> bool {
+        self.machine().cart().about.rewind || self.is_test || self.is_scripted()
+    }
+
     pub fn is_stuck(&self) -> bool {
         self.timeline.machine().unfinished_steps() >= STEPS_UNTIL_STUCK
     }
@@ -106,10 +167,9 @@ impl Play {
     /// Writes the saved data and the completed mark if they have changed. A failed write is tried again next time.
     pub fn save(&mut self, storage: &dyn Storage) -> Result<()> {
         let Some(on_disk) = &mut self.on_disk else { return Ok(()) };
-        let (won, data) = (on_disk.won || self.timeline.machine().won(), self.timeline.machine().saved_data());
-        if (won, data) != (on_disk.won, &on_disk.data) {
+        if (self.earned.won, &self.earned.data) != (on_disk.won, &on_disk.data) {
             self.steps_since_save = 0;
-            let saved = Saved { origin: self.origin.to_string(), won, data: data.to_vec() };
+            let saved = Saved { origin: self.origin.to_string(), ..self.earned.clone() };
             storage.write_saved(self.timeline.machine().cart().about.id, &self.origin, &saved)?;
             *on_disk = saved;
         }

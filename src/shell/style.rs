@@ -3,7 +3,7 @@
 use crate::cart::Usage;
 pub use crate::editor::kit::{columns, shortened, tail, wrapped};
 use crate::gfx::{Canvas, FillPattern, Font, Rect, colour};
-use crate::limits::{SCREEN_HEIGHT, SCREEN_WIDTH};
+use crate::limits::{FRAMES_PER_SECOND, SCREEN_HEIGHT, SCREEN_WIDTH};
 
 pub const WIDTH: i32 = SCREEN_WIDTH as i32;
 pub const HEIGHT: i32 = SCREEN_HEIGHT as i32;
@@ -101,10 +101,28 @@ pub fn centred_text(canvas: &mut Canvas, font: Font, text: &str, area: Rect, col
 
 /// A key's name on a cap, then what it does. Gives the place for the next one.
 pub fn hint(canvas: &mut Canvas, x: i32, key: &str, action: &str) -> i32 {
-    let (width, y) = (Font::Narrow.measure(key).0 + 5, HINT_BAR.y + 2);
+    hint_at(canvas, x, HINT_BAR.y + 2, key, action)
+}
+
+pub fn hint_at(canvas: &mut Canvas, x: i32, y: i32, key: &str, action: &str) -> i32 {
+    let width = Font::Narrow.measure(key).0 + 5;
     fill_rounded(canvas, Rect::new(x, y - 1, width, LINE + 2), EDGE);
     canvas.text(Font::Narrow, key, x + 3, y, TEXT);
     canvas.text(Font::Narrow, action, x + width + 4, y, SOFT_TEXT) + 10
+}
+
+/// A few words in the top right corner, which hide little of a game.
+pub fn toast(canvas: &mut Canvas, text: &str) {
+    let width = Font::Narrow.measure(text).0 + 10;
+    let area = Rect::new(WIDTH - 3 - width, 3, width, LINE + 5);
+    fill_rounded(canvas, area, EDGE);
+    fill_rounded(canvas, grown(area, -1), PANEL);
+    centred_text(canvas, Font::Narrow, text, area, TEXT);
+}
+
+/// A number of frames as a time, such as `1.25 s`.
+pub fn seconds(frames: u64) -> String {
+    format!("{:.2} s", frames as f64 / FRAMES_PER_SECOND as f64)
 }
 
 /// A message across the top of the screen.

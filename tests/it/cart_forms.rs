@@ -51,6 +51,7 @@ fn about() -> impl Strategy<Value = About> {
             tags,
             controls,
             players,
+            rewind: players % 2 == 0,
         },
     )
 }

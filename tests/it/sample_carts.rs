@@ -89,7 +89,7 @@ fn each_win_replay_wins_within_every_limit() {
         }
         assert!(machine.won(), "the cart was not won in {frames} frames");
         if blessing() {
-            fs::write(path, Replay { cart: &cart, opening: &opening, journal: &journal }.to_string()).unwrap();
+            fs::write(path, Replay { cart, opening, journal }.to_string()).unwrap();
         }
     });
 }
@@ -110,7 +110,7 @@ fn random_input_breaks_no_cart() {
             journal.note(frame, &input, &machine);
             if let Err(error) = outcome {
                 let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.replay"));
-                fs::write(&path, Replay { cart: &cart, opening: &opening, journal: &journal }.to_string()).unwrap();
+                fs::write(&path, Replay { cart, opening, journal }.to_string()).unwrap();
                 panic!("{error}\nThis replay shows it: {}", path.display());
             }
             assert_no_limit_was_reached(&mut machine);

@@ -130,7 +130,7 @@ fn remapped_controls_work_and_are_kept() {
 
     let mut again = Sitting::playing(&workspace, "game.lua");
     assert_eq!(again.keys("z space i down").pads(0, &[Pad::Down, Pad::R1]).log(), ["0:4", "0:3", "1:2", "0:3"]);
-    again.keys("enter").click(160, 87).click(110, 158);
+    again.keys("enter").click(160, 73).click(110, 158);
     assert_eq!(Sitting::boot(&workspace).shell.settings().bindings, Default::default());
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use railcart::cart::{Cart, CartId, Origin, Result, Saved};
 use railcart::console::{LogLine, Playback, Script};
 use railcart::host::carts;
+use railcart::host::darkroom::Darkroom;
 use railcart::host::home::Home;
 use railcart::shell::{Devices, Found, Happened, Listing, Pad, Settings, Shell, Storage};
 
@@ -102,6 +103,12 @@ impl Sitting {
             self.step(&devices);
             self.wait(1);
         }
+        self
+    }
+
+    /// Waits for all that has been captured to be written.
+    pub fn save_captures(&mut self, workspace: &Workspace) -> &mut Sitting {
+        Darkroom::new(Home(workspace.path("home")).captures_folder()).finish(&mut self.shell);
         self
     }
 

@@ -27,7 +27,7 @@ use self::pacing::Pacer;
 use self::screen::Screen;
 use self::speaker::Speaker;
 use super::session::Session;
-use super::{carts, terminal};
+use super::{carts, replays, terminal};
 use crate::cart::{CartError, Result};
 use crate::console::MouseButton;
 use crate::editor::kit::SCREEN;
@@ -149,6 +149,10 @@ impl ApplicationHandler for App<'_> {
                 MouseScrollDelta::LineDelta(_, notches) => notches.into(),
                 MouseScrollDelta::PixelDelta(distance) => distance.y / PIXELS_A_NOTCH,
             })),
+            WindowEvent::DroppedFile(path) if replays::is_replay(&path) => match replays::read(&path) {
+                Ok(script) => self.session.shell.play_on_this_cart(script),
+                Err(error) => self.session.shell.notify(error.to_string()),
+            },
             WindowEvent::DroppedFile(path) if self.session.shell.drop_on_editors(&path) => {}
             WindowEvent::DroppedFile(path) => match carts::open(&path) {
                 Ok(opened) => {
