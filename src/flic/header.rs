@@ -7,15 +7,73 @@
 //! | 6 | frames, without the ring frame | 16 | the delay |
 //! | 8, 10 | width, height | 80, 84 | where frames 1 and 2 start |
 
-use super::{FlicError, MAX_PIXELS, MAX_SIDE, long_at, word_at};
+use super::{FlicError, MAX_DELAY, MAX_PIXELS, MAX_SIDE, long_at, word_at};
+use std::fmt;
+use std::str::FromStr;
 
 const FLI: u16 = 0xaf11;
 const FLC: u16 = 0xaf12;
 const DTA: u16 = 0xaf44;
 /// The ring frame is there, and the header was brought up to date.
 const FINISHED: u16 = 3;
-/// Animator's own default, of five ticks, for a file that gives none.
-const DEFAULT_DELAY: u32 = 71;
+const TICKS_A_SECOND: u32 = 70;
+/// Animator's own default, for a file that gives no delay.
+const USUAL_TICKS: u32 = 5;
+
+/// So many frames in so many seconds, in lowest terms. It is exact, so that sound cannot drift from the picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rate {
+    pub frames: u32,
+    pub seconds: u32,
+}
+
+impl Rate {
+    /// Neither number may be 0.
+    pub fn new(frames: u32, seconds: u32) -> Rate {
+        let (mut common, mut rest) = (frames, seconds);
+        while rest > 0 {
+            (common, rest) = (rest, common % rest);
+        }
+        Rate { frames: frames / common, seconds: seconds / common }
+    }
+
+    pub fn of_delay(milliseconds: u32) -> Rate {
+        Rate::new(1000, milliseconds.max(1))
+    }
+
+    /// How long a frame lasts, to the nearest millisecond.
+    pub fn delay(self) -> u32 {
+        (self.seconds_of(1000) + 0.5) as u32
+    }
+
+    pub fn seconds_of(self, frames: usize) -> f64 {
+        frames as f64 * f64::from(self.seconds) / f64::from(self.frames)
+    }
+
+    pub fn per_second(self) -> f64 {
+        f64::from(self.frames) / f64::from(self.seconds)
+    }
+}
+
+/// Frames a second, as `15`, `12.5` or `30000/1001`.
+impl FromStr for Rate {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Rate, &'static str> {
+        let thousandths = || Some(((text.parse::<f64>().ok()? * 1000.0).round() as u32, 1000));
+        let fraction = |(frames, seconds): (&str, &str)| frames.parse().ok().zip(seconds.parse().ok());
+        let terms = text.split_once('/').map_or_else(thousandths, fraction).filter(|terms| terms.0.min(terms.1) > 0);
+        let rate = terms.map(|(frames, seconds)| Rate::new(frames, seconds));
+        rate.filter(|rate| (0.5..=1000.0).contains(&rate.per_second()))
+            .ok_or("frames a second are from 0.5 to 1000, written as 15, 12.5 or 30000/1001")
+    }
+}
+
+impl fmt::Display for Rate {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if 1000u32.is_multiple_of(self.seconds) { self.per_second().fmt(f) } else { write!(f, "{}/{}", self.frames, self.seconds) }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Depth {
@@ -49,8 +107,7 @@ pub struct Header {
     pub depth: Depth,
     /// As the file claims. It may hold more.
     pub frames: usize,
-    /// Milliseconds from frame to frame, never 0.
-    pub delay: u32,
+    pub rate: Rate,
 }
 
 impl Header {
@@ -62,12 +119,11 @@ impl Header {
     }
 
     /// For an FLC with a palette.
-    pub fn new(width: usize, height: usize, delay: u32) -> Result<Header, FlicError> {
+    pub fn new(width: usize, height: usize, rate: Rate) -> Result<Header, FlicError> {
         if !(1..=MAX_SIDE).contains(&width) || !(1..=MAX_SIDE).contains(&height) || width * height > MAX_PIXELS {
             return Err(FlicError::Size(width, height));
         }
-        let delay = if delay == 0 { DEFAULT_DELAY } else { delay };
-        Ok(Header { is_fli: false, width, height, depth: Depth::Indexed, frames: 0, delay })
+        Ok(Header { is_fli: false, width, height, depth: Depth::Indexed, frames: 0, rate })
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Header, FlicError> {
@@ -82,18 +138,20 @@ impl Header {
             (24, _) => Depth::Bgr888,
             (bits, _) => return Err(FlicError::Depth(bits)),
         };
-        let delay = match magic {
-            FLI => (u32::from(word_at(bytes, 16)) * 1000 + 35) / 70,
-            _ => long_at(bytes, 16),
+        let rate = match if magic == FLI { word_at(bytes, 16).into() } else { long_at(bytes, 16) } {
+            0 => Rate::new(TICKS_A_SECOND, USUAL_TICKS),
+            ticks if magic == FLI => Rate::new(TICKS_A_SECOND, ticks),
+            delay => Rate::of_delay(delay),
         };
-        let sized = Header::new(word_at(bytes, 8).into(), word_at(bytes, 10).into(), delay)?;
+        let sized = Header::new(word_at(bytes, 8).into(), word_at(bytes, 10).into(), rate)?;
         Ok(Header { is_fli: magic == FLI, depth, frames: word_at(bytes, 6).into(), ..sized })
     }
 
     /// As an FLC of `file_size` bytes whose second frame starts at `second_frame`.
-    pub(super) fn to_bytes(self, file_size: u32, second_frame: u32) -> [u8; Header::SIZE] {
+    pub fn to_bytes(self, file_size: u32, second_frame: u32) -> [u8; Header::SIZE] {
         let mut bytes = [0; Header::SIZE];
-        for (at, long) in [(0, file_size), (16, self.delay), (80, Header::SIZE as u32), (84, second_frame)] {
+        let delay = self.rate.delay().clamp(1, MAX_DELAY);
+        for (at, long) in [(0, file_size), (16, delay), (80, Header::SIZE as u32), (84, second_frame)] {
             bytes[at..at + 4].copy_from_slice(&long.to_le_bytes());
         }
         let words = [FLC, self.frames as u16, self.width as u16, self.height as u16, 8, FINISHED];

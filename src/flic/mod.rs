@@ -4,17 +4,27 @@
 //! last *ring* frame leads back to the first. Every number is little-endian.
 
 mod decode;
+#[cfg(not(target_family = "wasm"))]
+mod encode;
 mod header;
 mod packets;
 mod quantise;
 mod reader;
+#[cfg(not(target_family = "wasm"))]
+mod trellis;
 mod writer;
 
 pub use decode::Picture;
-pub use header::{Depth, Header};
+#[cfg(not(target_family = "wasm"))]
+pub use encode::{Encoded, Encoder, Settings};
+pub use header::{Depth, Header, Rate};
+pub use packets::Speller;
 pub use quantise::{Histogram, Matcher};
 pub use reader::Reader;
 pub use writer::Writer;
+
+/// A pixel that is less than half opaque is transparent.
+pub type Rgba = [u8; 4];
 
 /// No side is longer, and no picture larger, so that a few bytes of header cannot ask for much memory.
 pub const MAX_SIDE: usize = 4096;

@@ -1,18 +1,74 @@
 //! Spelling a frame out as chunks, without loss, in the forms that every known reader accepts.
 
-use super::{CHUNK_HEAD, FRAME_HEAD, chunk};
+use super::{CHUNK_HEAD, FRAME_HEAD, chunk, chunk_head};
 use crate::gfx::{Image, Palette};
 
 const LONGEST_PACKET: usize = 127;
 const LONGEST_SKIP: usize = 255;
+const WHOLE_PALETTE: usize = CHUNK_HEAD + 4 + 3 * 256;
 /// Pillow refuses a shorter chunk.
 const SHORTEST_CHUNK: usize = 10;
 /// A run or a gap shorter than these costs less inside a literal.
-const SHORTEST_RUN: usize = 6;
+const SHORTEST_RUN: usize = 3;
 const SHORTEST_GAP: usize = 3;
 
+/// A key frame comes once those since the last have taken this many times its bytes.
+const KEY_SPACING: usize = 12;
+
+/// Spells out one frame after another, with key frames often enough that any frame is quick to reach.
+#[derive(Default)]
+pub struct Speller {
+    latest: Option<(Image, Palette)>,
+    frames_since_key: usize,
+    bytes_until_key: usize,
+    frame: Vec<u8>,
+}
+
+impl Speller {
+    /// From one key frame to the next there are never more frames than this.
+    pub const MOST_FRAMES: usize = 240;
+    /// How much of a frame [`Speller::is_key`] needs.
+    pub const KEY_FRONT: usize = FRAME_HEAD + WHOLE_PALETTE + CHUNK_HEAD;
+
+    /// Whether a frame starts as our key frames do, with the whole palette and then the whole picture.
+    pub fn is_key(frame: &[u8]) -> bool {
+        let kind_at = |at: usize| chunk_head(frame.get(at..)?);
+        kind_at(FRAME_HEAD) == Some((WHOLE_PALETTE, chunk::COLOUR_256))
+            && frame[FRAME_HEAD + CHUNK_HEAD..].starts_with(&[1, 0, 0, 0])
+            && kind_at(FRAME_HEAD + WHOLE_PALETTE).is_some_and(|(_, kind)| kind == chunk::BRUN)
+    }
+
+    /// Makes the next frame a key frame.
+    pub fn restart(&mut self) {
+        self.latest = None;
+    }
+
+    pub fn spell(&mut self, image: &Image, palette: &Palette) -> &[u8] {
+        self.latest.take_if(|_| self.bytes_until_key == 0 || self.frames_since_key == Speller::MOST_FRAMES);
+        let before = self.latest.replace((image.clone(), palette.clone()));
+        self.frame.clear();
+        write_frame(&mut self.frame, before.as_ref().map(|(old, colours)| (old, colours)), image, palette);
+        (self.frames_since_key, self.bytes_until_key) = match before {
+            Some(_) => (self.frames_since_key + 1, self.bytes_until_key.saturating_sub(self.frame.len())),
+            None => (1, KEY_SPACING * self.frame.len()),
+        };
+        &self.frame
+    }
+
+    /// The frame that leads from the latest back to the first.
+    pub fn ring(latest: (&Image, &Palette), first: (&Image, &Palette)) -> Vec<u8> {
+        let mut frame = Vec::new();
+        write_frame(&mut frame, Some(latest), first.0, first.1);
+        frame
+    }
+
+    pub fn latest(&self) -> Option<(&Image, &Palette)> {
+        self.latest.as_ref().map(|(image, palette)| (image, palette))
+    }
+}
+
 /// Appends the frame that leads from `before` to `image` and `palette`. With nothing before it, it is a key frame.
-pub fn write_frame(out: &mut Vec<u8>, before: Option<(&Image, &Palette)>, image: &Image, palette: &Palette) {
+fn write_frame(out: &mut Vec<u8>, before: Option<(&Image, &Palette)>, image: &Image, palette: &Palette) {
     write_chunk(out, chunk::FRAME, |out| {
         let count_at = out.len();
         out.extend([0; FRAME_HEAD - CHUNK_HEAD]);

@@ -18,6 +18,13 @@ pub(super) fn cell_of(colour: Rgb) -> usize {
     colour.iter().fold(0, |cell, &level| cell << CELL_BITS | usize::from(level) >> (8 - CELL_BITS))
 }
 
+/// The middle of a colour's cell.
+#[inline]
+pub(super) fn middle_of(colour: Rgb) -> Rgb {
+    const SIDE: u8 = 1 << (8 - CELL_BITS);
+    colour.map(|level| level / SIDE * SIDE + SIDE / 2)
+}
+
 /// Squared.
 #[inline]
 pub(super) fn distance(a: Rgb, b: Rgb) -> u32 {
