@@ -154,6 +154,15 @@ limits! {
         PATTERN_ROWS = 128, Count, "rows in a pattern";
         SONG_PARTS = 256, Count, "places in a song's order";
     }
+    "Films" {
+        FILM_FRAMES = 65_535, Count, "frames in a film";
+        FILM_BYTES = 192 * MIB, Bytes, "a cart's films as FLC files";
+        FILM_CUTS = 1024, Count, "cuts in a film";
+        FILM_MARKERS = 256, Count, "markers in a film";
+        FILM_CAPTIONS = 1024, Count, "captions in a film";
+        PLAYING_FILMS = 8, Count, "films playing at once";
+        SOUNDTRACKS = 1, Count, "soundtracks heard at once";
+    }
     "Cart" {
         PACKED_CART_BYTES = 2 * MIB, Bytes, "a packed cart";
         UNPACKED_CART_BYTES = 32 * MIB, Bytes, "an unpacked cart";

@@ -4,7 +4,7 @@
 
 use std::fmt;
 use std::io::{self, Read};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Where a host keeps bytes: in memory, or in a file that it holds open.
 pub trait Store: Send + Sync {
@@ -42,10 +42,11 @@ impl Store for Stretch {
 
 pub type BlobHash = [u8; 32];
 
-/// Blobs with the same hash are equal.
+/// Blobs with the same bytes are equal.
 #[derive(Clone)]
 pub struct Blob {
-    hash: BlobHash,
+    /// Unless it is given, it is worked out when the whole is first read.
+    hash: Arc<OnceLock<BlobHash>>,
     size: usize,
     store: Arc<dyn Store>,
     start: u64,
@@ -53,16 +54,32 @@ pub struct Blob {
 
 impl Blob {
     pub fn new(bytes: Vec<u8>) -> Blob {
-        Blob { hash: blake3::hash(&bytes).into(), size: bytes.len(), store: Arc::new(bytes), start: 0 }
+        let size = bytes.len();
+        Blob::unhashed(Arc::new(bytes), 0, size)
     }
 
     /// Takes the hash on trust until the whole is read.
     pub fn stored(hash: BlobHash, size: usize, store: Arc<dyn Store>, start: u64) -> Blob {
-        Blob { hash, size, store, start }
+        Blob { hash: Arc::new(hash.into()), size, store, start }
     }
 
+    pub fn unhashed(store: Arc<dyn Store>, start: u64, size: usize) -> Blob {
+        Blob { hash: Arc::default(), size, store, start }
+    }
+
+    /// It must lie inside this one.
+    pub fn part(&self, offset: usize, size: usize) -> Blob {
+        Blob::unhashed(self.store.clone(), self.start + offset as u64, size)
+    }
+
+    /// All zeroes if it cannot be read, which whoever reads it to save it will hear of.
     pub fn hash(&self) -> BlobHash {
-        self.hash
+        self.hash.get().or_else(|| self.read_all().ok().and_then(|_| self.hash.get())).copied().unwrap_or_default()
+    }
+
+    /// Reads from its start, without checking its hash.
+    pub fn reader(&self) -> impl Read + use<> {
+        BlobReader { blob: self.clone(), position: 0 }
     }
 
     pub fn size(&self) -> usize {
@@ -79,7 +96,8 @@ impl Blob {
     pub fn read_all(&self) -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; self.size];
         self.read_at(0, &mut bytes)?;
-        if blake3::hash(&bytes) != self.hash {
+        let hash = blake3::hash(&bytes).into();
+        if *self.hash.get_or_init(|| hash) != hash {
             return Err(io::Error::new(io::ErrorKind::InvalidData, "damaged: it fails its checksum"));
         }
         Ok(bytes)
@@ -96,14 +114,28 @@ impl Store for Blob {
     }
 }
 
+struct BlobReader {
+    blob: Blob,
+    position: usize,
+}
+
+impl Read for BlobReader {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = buffer.len().min(self.blob.size - self.position);
+        self.blob.read_at(self.position, &mut buffer[..count])?;
+        self.position += count;
+        Ok(count)
+    }
+}
+
 impl PartialEq for Blob {
     fn eq(&self, other: &Blob) -> bool {
-        (self.hash, self.size) == (other.hash, other.size)
+        Arc::ptr_eq(&self.hash, &other.hash) || (self.size == other.size && self.hash() == other.hash())
     }
 }
 
 impl fmt::Debug for Blob {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "Blob({}, {} bytes)", blake3::Hash::from(self.hash), self.size)
+        write!(f, "Blob({}, {} bytes)", blake3::Hash::from(self.hash()), self.size)
     }
 }

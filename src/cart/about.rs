@@ -117,8 +117,8 @@ impl About {
     }
 
     /// The text of `cart.toml`.
-    pub(super) fn to_toml(&self) -> Result<String> {
-        let text = format!("format = {FORMAT_VERSION}\n{}", toml::to_string(self).map_err(CartError::new)?);
+    pub(super) fn to_toml(&self, version: u16) -> Result<String> {
+        let text = format!("format = {version}\n{}", toml::to_string(self).map_err(CartError::new)?);
         // What could not be read back must not be written.
         About::from_toml(&text).map(|_| text)
     }

@@ -63,6 +63,7 @@ impl Cart {
             globals,
             events,
             sounds,
+            films,
             imports,
             parts,
         } = self;
@@ -78,6 +79,7 @@ impl Cart {
             && same(events, &other.events)
             && same(sounds, &other.sounds)
             && same(parts, &other.parts)
+            && same_named(films, &other.films)
             && same_named(imports, &other.imports)
     }
 
@@ -111,7 +113,20 @@ impl Cart {
         lists
             + patterns.map(|pattern| size_of_val(&*pattern.rows)).sum::<usize>()
             + plain
+            + self.film_bytes_beyond(other)
             + items.sum::<usize>() * ITEM_BYTES
+    }
+
+    fn film_bytes_beyond(&self, other: &Cart) -> usize {
+        if Arc::ptr_eq(&self.films, &other.films) {
+            return 0;
+        }
+        let [old, new] = [other, self].map(|cart| cart.films.values());
+        let [old_blocks, blocks] =
+            [&old, &new].map(|films| films.clone().flat_map(|film| film.reel.blocks()).map(|at| &at.1));
+        let [old_sounds, sounds] = [old, new].map(|films| films.flat_map(|film| &film.sound));
+        let sounds = fresh(old_sounds, sounds).map(|sound| sound.blob().size());
+        fresh(old_blocks, blocks).map(|block| 2 * block.size()).chain(sounds).sum()
     }
 
     /// Refuses a revision that passes an asset limit, or that could not be saved and opened again. The readers of
@@ -127,7 +142,7 @@ impl Cart {
             self.check_names()?;
         }
         if !same(&self.about, &old.about) {
-            self.about.to_toml()?;
+            self.about.to_toml(self.format_version())?;
         }
         for label in fresh(&old.label, &self.label) {
             Entry::from(label).into_image(&Role::Label)?;
@@ -156,6 +171,7 @@ impl Cart {
         }
         check_locked(&self.events, &old.events)?;
         sound_text::check_edit(&self.sounds, &old.sounds)?;
+        self.check_film_edit(old)?;
         for scene in fresh(&old.scenes, &self.scenes) {
             check_scene(scene, old.scenes.iter().find(|old| old.name == scene.name).map_or(&[], |old| &old.objects))?;
         }
@@ -168,6 +184,7 @@ impl Cart {
             .chain(self.pictures.keys())
             .chain(self.sounds.recordings.keys())
             .chain(self.imports.keys())
+            .chain(self.films.keys())
             .chain(self.scenes.iter().map(|scene| &scene.name))
     }
 
@@ -180,6 +197,7 @@ impl Cart {
             .chain(self.pictures.keys().cloned().map(Role::Picture))
             .chain(self.sounds.recordings.keys().cloned().map(Role::Recording))
             .chain(self.imports.keys().cloned().map(Role::Import))
+            .chain(self.films.keys().cloned().map(Role::FilmScript))
             .chain(self.scenes.iter().map(|scene| Role::Scene(scene.name.clone())));
         roles.try_for_each(|role| names.admit_role(&role))
     }

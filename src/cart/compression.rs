@@ -14,6 +14,15 @@ pub fn compress(plain: &[u8]) -> io::Result<Vec<u8>> {
     zstd::bulk::compress(plain, LEVEL)
 }
 
+/// For films, which are large, and gain little from more effort.
+#[cfg(not(target_family = "wasm"))]
+pub fn compress_quickly(plain: &[u8]) -> io::Result<Vec<u8>> {
+    zstd::bulk::compress(plain, 3)
+}
+
+#[cfg(target_family = "wasm")]
+pub use compress as compress_quickly;
+
 /// Fails if there would be more than `plain_bytes`.
 #[cfg(not(target_family = "wasm"))]
 pub fn decompress(stored: &[u8], plain_bytes: usize) -> io::Result<Vec<u8>> {

@@ -9,9 +9,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::error::{CartError, Result, refuse};
+use super::film::{Film, Reel, Script};
 use super::names::{Names, Role};
 use super::text::{fold, plain_newlines, quoted};
-use super::{About, Cart, Colours, Header, Image, MAIN_FILE, art_text, events, globals, kind, scene_text, sound_text};
+use super::{Cart, Colours, Header, Image, MAIN_FILE, art_text, events, globals, kind, scene_text, sound_text};
 use crate::limits::{BANK_SIDE, PICTURE_HEIGHT, PICTURE_WIDTH, described};
 use crate::media::{Blob, BlobHash};
 use crate::sound::Recording;
@@ -30,6 +31,10 @@ pub enum Entry {
         hash: BlobHash,
         size: usize,
     },
+    /// Stands for a film's pictures, which are kept apart.
+    Reel {
+        hash: BlobHash,
+    },
 }
 
 impl From<&Image> for Entry {
@@ -44,13 +49,34 @@ impl From<&Blob> for Entry {
     }
 }
 
-/// The blobs that a cart's media entries stand for, in the same order.
-pub fn blobs(cart: &Cart) -> impl Iterator<Item = (Role, &Blob)> {
-    cart.sounds.recordings.iter().map(|(name, recording)| (Role::Recording(name.clone()), recording.blob()))
+/// What an entry stands for, when that is kept apart.
+#[derive(Clone, Copy)]
+pub enum Media<'a> {
+    Sound(&'a Recording),
+    Pictures(&'a Film),
 }
 
-pub fn read_blob(role: &Role, blob: &Blob) -> Result<Vec<u8>> {
-    blob.read_all().map_err(|error| CartError::new(error).within(role.path()))
+impl From<Media<'_>> for Entry {
+    fn from(media: Media) -> Entry {
+        match media {
+            Media::Sound(sound) => sound.blob().into(),
+            Media::Pictures(film) => Entry::Reel { hash: film.reel.hash() },
+        }
+    }
+}
+
+/// In the order of their entries.
+pub fn media<'a>(cart: &'a Cart) -> impl Iterator<Item = (Role, Media<'a>)> {
+    let recordings = cart.sounds.recordings.iter().map(|(name, sound)| (Role::Recording(name.clone()), sound));
+    let reels = cart.films.iter().map(|(name, film)| (Role::Reel(name.clone()), Media::Pictures(film)));
+    let tracks =
+        cart.films.iter().flat_map(|(name, film)| Some((Role::Soundtrack(name.clone()), film.sound.as_ref()?)));
+    let as_media = |(role, sound): (Role, &'a Arc<Recording>)| (role, Media::Sound(sound));
+    recordings.map(as_media).chain(reels).chain(tracks.map(as_media))
+}
+
+pub fn read_sound(sound: &Recording) -> Result<Vec<u8>> {
+    sound.blob().read_all().map_err(CartError::new)
 }
 
 impl Entry {
@@ -102,6 +128,9 @@ pub fn split(cart: &Cart) -> Vec<(Role, Entry)> {
     add_text(Role::Effects, sound_text::write_effects(&cart.sounds.effects));
     add_text(Role::Patterns, sound_text::write_patterns(&cart.sounds.patterns));
     add_text(Role::Songs, sound_text::write_songs(&cart.sounds.songs));
+    for (name, film) in cart.films.iter() {
+        add_text(Role::FilmScript(name.clone()), Script { rate: Some(film.rate()), ..film.script.clone() }.write());
+    }
     for (name, record) in cart.imports.iter() {
         add_text(Role::Import(name.clone()), record.to_string());
     }
@@ -126,7 +155,7 @@ pub fn split(cart: &Cart) -> Vec<(Role, Entry)> {
     for scene in &cart.scenes {
         entries.push((Role::Scene(scene.name.clone()), Entry::Text(scene_text::write(scene))));
     }
-    entries.extend(blobs(cart).map(|(role, blob)| (role, Entry::from(blob))));
+    entries.extend(media(cart).map(|(role, media)| (role, Entry::from(media))));
     entries.sort_by(|a, b| a.0.cmp(&b.0));
     entries
 }
@@ -149,7 +178,7 @@ fn content_names() -> Result<Names> {
 /// A text as we would write it, without the comments and spacing that a maker gave it.
 pub fn tidy(role: &Role, text: String) -> Result<String> {
     Ok(match role {
-        Role::About => About::from_toml(&text)?.to_toml()?,
+        Role::FilmScript(_) => Script::read(&text)?.write(),
         Role::Colours => art_text::write_colours(&art_text::read_colours(&text)?),
         Role::TileFlags(_) => art_text::write_flags(&art_text::read_flags(&text)?),
         Role::Scene(name) => scene_text::write(&scene_text::read(name, &text)?),
@@ -188,20 +217,43 @@ impl Assembly {
 
     pub fn add_media(&mut self, path: &str, role: Role, blob: Blob) -> Result<()> {
         self.names.admit(&role.path())?;
-        let damaged = || CartError::new("damaged: this is not a recording").within(path);
-        let (Role::Recording(name), Some(recording)) = (role, Recording::from_blob(blob)) else {
-            return Err(damaged());
+        let placed = match (role, Recording::from_blob(blob).map(Arc::new)) {
+            (Role::Recording(name), Some(recording)) => {
+                let sounds = Arc::make_mut(&mut self.cart.sounds);
+                sounds.recordings.insert(name, recording);
+                sound_text::check_recordings(sounds)
+            }
+            (Role::Soundtrack(name), sound @ Some(_)) => self.film(&name).map(|film| film.sound = sound),
+            _ => Err(CartError::new("damaged: this is not a recording")),
         };
-        let sounds = Arc::make_mut(&mut self.cart.sounds);
-        sounds.recordings.insert(name, recording.into());
-        sound_text::check_recordings(sounds).map_err(|error| error.within(path))
+        placed.map_err(|error| error.within(path))
+    }
+
+    /// It must come before its script and its soundtrack.
+    pub fn add_reel(&mut self, path: &str, role: Role, reel: Reel) -> Result<()> {
+        self.names.admit(&role.path())?;
+        let Role::Reel(name) = role else { return Err(CartError::new("damaged: this is not a film").within(path)) };
+        let film = Film { reel: Arc::new(reel), sound: None, script: Script::default() };
+        Arc::make_mut(&mut self.cart.films).insert(name, film.into());
+        self.cart.check_room_for_films().map_err(|error| error.within(path))
+    }
+
+    fn film(&mut self, name: &str) -> Result<&mut Film> {
+        let folded = fold(name);
+        let found = Arc::make_mut(&mut self.cart.films).iter_mut().find(|(other, _)| fold(other) == folded);
+        let Some((_, film)) = found else {
+            refuse!("this has no film: {} is missing", Role::Reel(name.to_owned()).path())
+        };
+        Ok(Arc::make_mut(film))
     }
 
     fn place(&mut self, role: Role, entry: Entry) -> Result<()> {
         let cart = &mut self.cart;
         match &role {
             Role::About | Role::Label => refuse!("damaged: this belongs in the header"),
-            Role::Recording(_) => refuse!("damaged: this is not a recording"),
+            Role::Recording(_) | Role::Soundtrack(_) => refuse!("damaged: this is not a recording"),
+            Role::Reel(_) => refuse!("damaged: this is not a film"),
+            Role::FilmScript(name) => self.film(name)?.script = Script::read(&entry.into_text()?)?,
             Role::Colours => cart.colours = Arc::new(art_text::read_colours(&entry.into_text()?)?),
             Role::Code(name) => drop(Arc::make_mut(&mut cart.code).insert(name.clone(), entry.into_text()?.into())),
             Role::Import(name) => {

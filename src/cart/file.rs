@@ -4,8 +4,9 @@
 use std::io::Read;
 use std::sync::Arc;
 
-use super::entries::{self, Assembly, Entry};
+use super::entries::{self, Assembly, Entry, Media};
 use super::error::{CartError, Result, refuse};
+use super::film::Reel;
 use super::names::Role;
 use super::sections::{Format, Reader};
 use super::text::{self, quoted};
@@ -26,8 +27,12 @@ const LABEL_BYTES: usize = PICTURE_WIDTH * PICTURE_HEIGHT + 16;
 /// The same cart always gives the same bytes.
 pub fn write(cart: &Cart) -> Result<Vec<u8>> {
     let mut bytes = write_sections(cart)?;
-    for (role, blob) in entries::blobs(cart) {
-        bytes.extend(entries::read_blob(&role, blob)?);
+    for (role, media) in entries::media(cart) {
+        let written = match media {
+            Media::Sound(sound) => entries::read_sound(sound).map(|sound| bytes.extend(sound)),
+            Media::Pictures(film) => film.reel.write_packed(&mut bytes),
+        };
+        written.map_err(|error| error.within(role.path()))?;
     }
     for part in cart.parts.iter() {
         bytes.extend(part.read_file()?);
@@ -35,14 +40,21 @@ pub fn write(cart: &Cart) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Reads every blob, which opening a cart does not, to see that none is damaged.
+/// Reads all the media, which opening a cart does not, to see that none is damaged.
 pub fn check_media(cart: &Cart) -> Result<()> {
-    entries::blobs(cart).try_for_each(|(role, blob)| entries::read_blob(&role, blob).map(drop))
+    cart.check_films()?;
+    entries::media(cart).try_for_each(|(role, media)| {
+        let checked = match media {
+            Media::Sound(sound) => entries::read_sound(sound).map(drop),
+            Media::Pictures(film) => film.reel.check(),
+        };
+        checked.map_err(|error| error.within(role.path()))
+    })
 }
 
 /// All but the media, which is what the limit on a packed cart counts.
 pub(super) fn write_sections(cart: &Cart) -> Result<Vec<u8>> {
-    let about = cart.about.to_toml()?;
+    let about = cart.about.to_toml(cart.format_version())?;
     let label = cart.label.as_deref().map(|label| postcard::to_stdvec(&Entry::from(label)));
     let label = label.transpose().map_err(CartError::new)?;
     let content = entries::serialise(&entries::split_checked(cart)?);
@@ -54,7 +66,7 @@ pub(super) fn write_sections(cart: &Cart) -> Result<Vec<u8>> {
     sections.push(("content", &content));
     let parts = (!cart.parts.is_empty()).then(|| parts::write_list(&cart.parts));
     sections.extend(parts.as_deref().map(|parts| ("parts", parts)));
-    FORMAT.write(&sections)
+    Format { version: cart.format_version(), ..FORMAT }.write(&sections)
 }
 
 pub fn read(source: impl Read) -> Result<Cart> {
@@ -84,6 +96,13 @@ pub fn open(store: Arc<dyn Store>) -> Result<Cart> {
             Entry::Media { hash, size } => {
                 assembly.add_media(path, role, Blob::stored(hash, size, store.clone(), end))?;
                 end += size as u64;
+            }
+            Entry::Reel { hash } => {
+                let reel = Reel::open_packed(&store, &mut end).map_err(|error| error.within(path))?;
+                if reel.hash() != hash {
+                    return Err(CartError::new("damaged: its table of frames fails its checksum").within(path));
+                }
+                assembly.add_reel(path, role, reel)?;
             }
             entry => assembly.add(path, role, entry)?,
         }

@@ -3,19 +3,25 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::entries::{self, Assembly, Entry};
-use super::error::{Result, refuse};
+use super::entries::{self, Assembly, Entry, Media};
+use super::error::{CartError, Result, refuse};
+use super::film::Reel;
 use super::names::{self, Role};
 use super::parts::{self, Part};
 use super::png_art::{self, Painter};
 use super::text::{self, fold};
-use super::{About, Cart, Colours, Header, Image, MAIN_FILE, sound_file};
+use super::{About, Cart, Header, Image, MAIN_FILE, sound_file};
+use crate::media::Blob;
+use crate::sound::Recording;
 
 /// A part's files are two folders deeper than a cart's own.
 pub const MAX_DEPTH: usize = names::MAX_DEPTH + 2;
 
 /// Contents by path from the top of the folder, with `/` between the parts.
 pub type Files = BTreeMap<String, Vec<u8>>;
+
+/// The same for media that have been opened, but not read.
+pub type Held = BTreeMap<String, Blob>;
 
 /// Whether a file is part of the cart. All others are the maker's own, and are never read, changed or packed.
 pub fn owns(path: &str) -> bool {
@@ -50,7 +56,7 @@ pub fn marks_a_cart(path: &str) -> bool {
 
 /// Whether a file counts against the limit on media, and not against that on the rest of the cart.
 pub fn is_media(path: &str) -> bool {
-    matches!(Role::of(within_part(path)), Some(Role::Recording(_)))
+    matches!(Role::of(within_part(path)), Some(Role::Recording(_) | Role::Reel(_) | Role::Soundtrack(_)))
 }
 
 /// Whether a file is `cart.toml`.
@@ -72,6 +78,7 @@ pub fn near_miss(path: &str) -> Option<&'static str> {
         ("recordings", name) if name.ends_with(".ogg") || name.ends_with(".flac") => {
             Some("not used: bring it in with \"railcart import\"")
         }
+        ("films", _) => Some("not used: films are .flc files. Bring it in with \"railcart import\""),
         ("", "colors.txt") => Some("not used: the cart's colours go in colours.txt"),
         _ => None,
     }
@@ -113,26 +120,31 @@ fn header(files: &Files, notes: &mut Vec<String>) -> Result<Header> {
 
 /// Whatever had to be altered to fit the machine is added to `notes`.
 pub fn read(files: &Files, notes: &mut Vec<String>) -> Result<Cart> {
+    read_held(files, &Held::new(), notes)
+}
+
+/// The same, with media that are read only as they are played.
+pub fn read_held(files: &Files, held: &Held, notes: &mut Vec<String>) -> Result<Cart> {
     if !has_parts(files) {
-        return read_own(files, notes);
+        return read_own(files, held, notes);
     }
     let (own, parts) = by_part(files);
-    let cart = read_own(&own, notes)?;
+    let cart = read_own(&own, held, notes)?;
     let read_part = |(name, files): (&str, Files)| {
         let (path, mut found) = (parts::path_of(name), Vec::new());
-        let part = read_own(&files, &mut found).and_then(|cart| Part::new(name, &cart));
+        let part = read_own(&files, &Held::new(), &mut found).and_then(|cart| Part::new(name, &cart));
         notes.extend(found.iter().map(|note| format!("{path}/{note}")));
         part.map_err(|error| error.within(path))
     };
     Ok(Cart { parts: parts::arrange(parts.into_iter().map(read_part).collect::<Result<_>>()?)?, ..cart })
 }
 
-fn read_own(files: &Files, notes: &mut Vec<String>) -> Result<Cart> {
+fn read_own(files: &Files, held: &Held, notes: &mut Vec<String>) -> Result<Cart> {
     if !files.keys().any(|path| marks_a_cart(path)) {
         refuse!("this folder is not a cart: it has no cart.toml or {MAIN_FILE}");
     }
     let mut by_role = BTreeMap::new();
-    for (role, path) in files.keys().filter_map(|path| Some((Role::of(path)?, path))) {
+    for (role, path) in files.keys().chain(held.keys()).filter_map(|path| Some((Role::of(path)?, path))) {
         if let Some(other) = by_role.insert(role, path) {
             refuse!("{other:?} and {path:?} would be the same name on Windows and macOS");
         }
@@ -143,8 +155,13 @@ fn read_own(files: &Files, notes: &mut Vec<String>) -> Result<Cart> {
     let mut assembly = Assembly::new(header(files, notes)?)?;
     let (media, texts): (Vec<_>, Vec<_>) = texts.into_iter().partition(|(_, path)| is_media(path));
     for (role, path) in media {
+        let blob = held.get(path).cloned().unwrap_or_else(|| Blob::new(files[path].clone()));
+        if matches!(role, Role::Reel(_)) {
+            assembly.add_reel(path, role, Reel::from_flc(blob).map_err(|error| error.within(path))?)?;
+            continue;
+        }
         let mut altered = Vec::new();
-        let recording = sound_file::read(files[path].clone(), &mut altered).map_err(|error| error.within(path))?;
+        let recording = read_sound(blob, &mut altered).map_err(|error| error.within(path))?;
         notes.extend(altered.iter().map(|note| format!("{path}: {note}")));
         assembly.add_media(path, role, recording.blob().clone())?;
     }
@@ -153,7 +170,7 @@ fn read_own(files: &Files, notes: &mut Vec<String>) -> Result<Cart> {
         assembly.add(path, role, Entry::Text(text))?;
     }
     // Images come second: they are matched to the colours just read, and may add to them.
-    let mut painter = Painter::for_art(&assembly.cart.colours);
+    let mut painter = Painter::for_art(&assembly.cart.colours).keeping_off(assembly.cart.film_colours());
     for (role, path) in images {
         let image = painter.read(&role, &files[path]).map_err(|error| error.within(path))?;
         notes.extend(painter.take_notes().map(|note| format!("{path}: {note}")));
@@ -161,6 +178,12 @@ fn read_own(files: &Files, notes: &mut Vec<String>) -> Result<Cart> {
     }
     assembly.cart.colours = Arc::new(painter.into_colours());
     assembly.finish()
+}
+
+/// A file that Railcart wrote is left where it is. Any other has to be converted.
+fn read_sound(file: Blob, notes: &mut Vec<String>) -> Result<Recording> {
+    let converted = || sound_file::read(file.read_all().map_err(CartError::new)?, notes);
+    Recording::from_blob(file.clone()).map_or_else(converted, Ok)
 }
 
 fn is_image(role: &Role) -> bool {
@@ -195,7 +218,7 @@ pub fn changes(cart: &Cart, existing: &Files) -> Result<Changes> {
 
 fn own_changes(cart: &Cart, existing: &Files) -> Result<Changes> {
     let mut entries = entries::split_checked(cart)?;
-    entries.push((Role::About, Entry::Text(cart.about.to_toml()?)));
+    entries.push((Role::About, Entry::Text(cart.about.to_toml(cart.format_version())?)));
     entries.extend(cart.label.as_deref().map(|label| (Role::Label, Entry::from(label))));
 
     let mut unclaimed: BTreeMap<String, &String> =
@@ -203,15 +226,20 @@ fn own_changes(cart: &Cart, existing: &Files) -> Result<Changes> {
     let mut write = Files::new();
     for (role, entry) in entries {
         let old_path = unclaimed.remove(&fold(&role.path()));
-        if old_path.is_some_and(|path| already_holds(&existing[path], &role, &entry, &cart.colours)) {
+        if old_path.is_some_and(|path| already_holds(&existing[path], &role, &entry, cart)) {
             continue;
         }
         let path = old_path.cloned().unwrap_or_else(|| role.path());
         let bytes = match entry {
             Entry::Text(text) => text.into_bytes(),
-            Entry::Media { .. } => {
-                let (_, blob) = entries::blobs(cart).find(|(other, _)| *other == role).expect("the entry came from it");
-                entries::read_blob(&role, blob)?
+            Entry::Media { .. } | Entry::Reel { .. } => {
+                let (_, media) =
+                    entries::media(cart).find(|(other, _)| *other == role).expect("the entry came from it");
+                let bytes = match media {
+                    Media::Sound(sound) => entries::read_sound(sound),
+                    Media::Pictures(film) => film.reel.to_flc(film.rate()),
+                };
+                bytes.map_err(|error| error.within(role.path()))?
             }
             image => png_art::write(&image.into_image(&role)?, (role != Role::Label).then_some(&cart.colours))?,
         };
@@ -220,8 +248,16 @@ fn own_changes(cart: &Cart, existing: &Files) -> Result<Changes> {
     Ok(Changes { write, remove: unclaimed.into_values().cloned().collect() })
 }
 
-fn already_holds(bytes: &[u8], role: &Role, entry: &Entry, colours: &Colours) -> bool {
+fn already_holds(bytes: &[u8], role: &Role, entry: &Entry, cart: &Cart) -> bool {
+    let colours = &*cart.colours;
     match entry {
+        // Its format may be newer than the cart needs, but never older.
+        Entry::Text(_) if *role == Role::About => text::decode(bytes).is_ok_and(|old| {
+            let version = cart.format_version();
+            let is_too_old = version > 1 && text::check_toml_format(&old, version - 1).is_ok();
+            !is_too_old && About::from_toml(&old).is_ok_and(|old| old == *cart.about)
+        }),
+        Entry::Reel { hash } => Reel::from_flc(Blob::new(bytes.to_vec())).is_ok_and(|old| old.hash() == *hash),
         Entry::Text(new) => text::decode(bytes).is_ok_and(|old| entries::tidy(role, old).is_ok_and(|old| old == *new)),
         Entry::Media { .. } => {
             sound_file::read(bytes.to_vec(), &mut Vec::new()).is_ok_and(|old| Entry::from(old.blob()) == *entry)

@@ -11,6 +11,7 @@ mod entries;
 mod error;
 pub mod events;
 pub mod file;
+pub mod film;
 #[cfg(not(target_family = "wasm"))]
 pub mod folder;
 pub mod globals;
@@ -43,6 +44,7 @@ pub use art_text::{hex, read_hex};
 pub use entries::CartHash;
 pub(crate) use error::refuse;
 pub use error::{CartError, Result};
+pub use film::Film;
 pub use history::{History, Join, Step};
 pub use kind::{Animation, AnimationFrame, Kind};
 pub use mentions::Mention;
@@ -57,8 +59,9 @@ pub use crate::gfx::Image;
 use crate::limits;
 use crate::sound::Sounds;
 
-/// The newest version of the file and folder forms. Raise it when they gain anything an older release would drop.
-pub const FORMAT_VERSION: u16 = 1;
+/// The newest version of the file and folder forms. Raise it when they gain anything an older release would drop,
+/// and see [`Cart::format_version`].
+pub const FORMAT_VERSION: u16 = 2;
 
 /// The code file that a cart starts with.
 pub const MAIN_FILE: &str = "main.lua";
@@ -80,6 +83,7 @@ pub struct Cart {
     /// These run in every scene, before its own.
     pub events: Arc<events::Sheet>,
     pub sounds: Arc<Sounds>,
+    pub films: Arc<BTreeMap<String, Arc<Film>>>,
     /// What earlier imports made, by name, as texts that only the importer reads. They hold no paths.
     pub imports: Arc<BTreeMap<String, Arc<str>>>,
     /// Other carts that it can play, in the order of their names.
@@ -97,6 +101,18 @@ impl Cart {
     /// A cart that is one Lua file and nothing else.
     pub fn from_code(file_name: &str, source: &str) -> Cart {
         Cart { code: Arc::new(BTreeMap::from([(file_name.to_owned(), source.into())])), ..Cart::default() }
+    }
+
+    /// The oldest version that has a place for all of it. It is written in that, so older releases open what they can.
+    pub fn format_version(&self) -> u16 {
+        let needs_2 = [
+            !self.films.is_empty(),
+            !self.imports.is_empty(),
+            !self.parts.is_empty(),
+            !self.about.remix_of.is_empty(),
+            self.events.events().any(|event| event.is_locked),
+        ];
+        if needs_2.contains(&true) { 2 } else { 1 }
     }
 
     /// The name and source of the file that runs first: `main.lua`, or a lone file under its own name.

@@ -35,6 +35,9 @@ pub enum Role {
     Songs,
     Recording(String),
     Import(String),
+    Reel(String),
+    FilmScript(String),
+    Soundtrack(String),
 }
 
 impl Role {
@@ -66,6 +69,9 @@ impl Role {
             ("sound", "songs", "txt") => Role::Songs,
             ("recordings", _, "wav") => Role::Recording(name.to_owned()),
             ("imports", _, "imported") => Role::Import(name.to_owned()),
+            ("films", _, "flc") => Role::Reel(name.to_owned()),
+            ("films", _, "film") => Role::FilmScript(name.to_owned()),
+            ("films", _, "wav") => Role::Soundtrack(name.to_owned()),
             _ => return None,
         })
     }
@@ -91,6 +97,9 @@ impl Role {
             Role::Songs => "sound/songs.txt".to_owned(),
             Role::Recording(name) => format!("recordings/{name}.wav"),
             Role::Import(name) => format!("imports/{name}.imported"),
+            Role::Reel(name) => format!("films/{name}.flc"),
+            Role::FilmScript(name) => format!("films/{name}.film"),
+            Role::Soundtrack(name) => format!("films/{name}.wav"),
         }
     }
 }

@@ -14,7 +14,7 @@ use super::error::{CartError, Result};
 use super::names::Role;
 use super::{Colours, Image};
 use crate::gfx::{Rgb, TED};
-use crate::limits::BANK_SIDE;
+use crate::limits::{BANK_SIDE, CART_COLOURS};
 
 const TRANSPARENT: u8 = 0;
 const HALF_OPAQUE: u8 = 128;
@@ -39,6 +39,8 @@ pub struct Painter {
     /// The entries that `colours.txt` gives. A label has no use of entries 128-255 at all.
     declared: Option<Colours>,
     colours: Colours,
+    /// The entries that films own.
+    reserved: [bool; CART_COLOURS],
     /// The index for each colour met so far, and whether it is that colour exactly.
     matches: HashMap<Rgb, (u8, bool)>,
     notes: BTreeSet<String>,
@@ -52,7 +54,18 @@ impl Painter {
 
     pub fn for_label() -> Painter {
         let (matches, notes) = Default::default();
-        Painter { declared: None, colours: Colours::default(), matches, notes, approximated: false }
+        Painter {
+            declared: None,
+            colours: Colours::default(),
+            reserved: [false; CART_COLOURS],
+            matches,
+            notes,
+            approximated: false,
+        }
+    }
+
+    pub fn keeping_off(self, reserved: [bool; CART_COLOURS]) -> Painter {
+        Painter { reserved, ..self }
     }
 
     pub fn into_colours(self) -> Colours {
@@ -164,7 +177,7 @@ impl Painter {
         let entries = TED.iter().copied().map(Some).chain(self.colours.0).zip(0..=u8::MAX).skip(1);
         let distances = entries.filter_map(|(entry, index)| Some((distance(entry?, colour), index)));
         let (distance, nearest) = distances.min().expect("the TED's colours are always there");
-        match self.colours.0.iter().position(Option::is_none) {
+        match (0..CART_COLOURS).find(|&slot| self.colours.0[slot].is_none() && !self.reserved[slot]) {
             Some(free) if distance > 0 && self.declared.is_some() => {
                 self.colours.0[free] = Some(colour);
                 ((Colours::FIRST + free) as u8, true)

@@ -30,6 +30,7 @@ impl Cart {
     /// This packs the cart, to learn its packed size.
     pub fn usage(&self) -> Result<Vec<Usage>> {
         let (packed, unpacked) = (file::write_sections(self)?.len(), entries::serialise(&entries::split(self)).len());
+        self.films.values().try_for_each(|film| film.reel.pack_blocks())?;
         let mut usage = self.quick_usage();
         usage.extend(super::parts::usage(&self.parts));
         usage.push(Usage { key: "packed_bytes", limit: described::PACKED_CART_BYTES, used: packed });
@@ -42,6 +43,7 @@ impl Cart {
         for part in self.parts.iter() {
             part.open()?.check_limits().map_err(|error| error.within(part.path()))?;
         }
+        self.check_films()?;
         self.usage()?.into_iter().find(Usage::is_over).map_or(Ok(()), |over| Err(CartError::new(over)))
     }
 
@@ -71,7 +73,8 @@ impl Cart {
             usage("patterns", described::PATTERNS, self.sounds.patterns.len()),
             usage("songs", described::SONGS, self.sounds.songs.len()),
             usage("recordings", described::RECORDINGS, self.sounds.recordings.len()),
-            usage("media_bytes", described::MEDIA_BYTES, self.sounds.media_bytes()),
+            usage("films", described::FILMS, self.films.len()),
+            usage("media_bytes", described::MEDIA_BYTES, self.media_bytes()),
         ]
     }
 }

@@ -17,8 +17,11 @@ pub struct Picture {
 
 impl Picture {
     pub fn new(header: &Header) -> Picture {
-        let image = Image::new(header.width * header.depth.bytes(), header.height);
-        Picture { depth: header.depth, image, palette: Palette([[0; 3]; 256]) }
+        Picture { depth: header.depth, ..Picture::indexed(header.width * header.depth.bytes(), header.height) }
+    }
+
+    pub fn indexed(width: usize, height: usize) -> Picture {
+        Picture { depth: Depth::Indexed, image: Image::new(width, height), palette: Palette([[0; 3]; 256]) }
     }
 
     /// `frame` starts at its own size and type.

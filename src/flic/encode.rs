@@ -52,7 +52,13 @@ impl Settings {
 /// All 256 entries are free.
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { quality: Settings::USUAL_QUALITY, dithers: false, spares_art: false, fixed: Vec::new(), free: 0..256 }
+        Settings {
+            quality: Settings::USUAL_QUALITY,
+            dithers: false,
+            spares_art: false,
+            fixed: Vec::new(),
+            free: 0..256,
+        }
     }
 }
 
@@ -93,10 +99,12 @@ impl Encoder {
     /// Takes a frame's pixels, row by row, and gives whichever earlier frames are now ready.
     pub fn push(&mut self, frame: Vec<Rgba>) -> Vec<Encoded> {
         let (tones, own) = (tones_of(&frame), self.colours_if_few(&frame));
-        let moved: f32 = tones.iter().zip(std::mem::replace(&mut self.last_tones, tones)).map(|(a, b)| (a - b).abs()).sum();
+        let moved: f32 =
+            tones.iter().zip(std::mem::replace(&mut self.last_tones, tones)).map(|(a, b)| (a - b).abs()).sum();
         let together = own.as_ref().zip(self.exact_colours.as_ref()).map(|(own, others)| own | others);
         let together = together.filter(|colours| colours.len() <= self.settings.free.len());
-        let is_apart = if own.is_some() || self.exact_colours.is_some() { together.is_none() } else { moved / 2.0 > CUT };
+        let is_apart =
+            if own.is_some() || self.exact_colours.is_some() { together.is_none() } else { moved / 2.0 > CUT };
         let is_full = self.waiting.len() >= MOST_WAITING.min(MOST_WAITING_PIXELS / frame.len());
         let ready = if is_apart || is_full { self.flush() } else { Vec::new() };
         self.exact_colours = if self.waiting.is_empty() { own } else { together };

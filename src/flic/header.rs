@@ -71,7 +71,11 @@ impl FromStr for Rate {
 
 impl fmt::Display for Rate {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if 1000u32.is_multiple_of(self.seconds) { self.per_second().fmt(f) } else { write!(f, "{}/{}", self.frames, self.seconds) }
+        if 1000u32.is_multiple_of(self.seconds) {
+            self.per_second().fmt(f)
+        } else {
+            write!(f, "{}/{}", self.frames, self.seconds)
+        }
     }
 }
 

@@ -90,6 +90,11 @@ fn long_at(bytes: &[u8], at: usize) -> u32 {
     u32::from_le_bytes([bytes[at], bytes[at + 1], bytes[at + 2], bytes[at + 3]])
 }
 
+/// The size of the frame that `bytes` start with, if that is what they start with.
+pub fn frame_size(bytes: &[u8]) -> Option<usize> {
+    chunk_head(bytes).filter(|&(size, kind)| kind == chunk::FRAME && size >= FRAME_HEAD).map(|(size, _)| size)
+}
+
 /// The size and type at the start of `bytes`.
 fn chunk_head(bytes: &[u8]) -> Option<(usize, u16)> {
     (bytes.len() >= CHUNK_HEAD).then(|| (long_at(bytes, 0) as usize, word_at(bytes, 4)))

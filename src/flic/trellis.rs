@@ -211,7 +211,8 @@ impl Run {
     fn lengthened(self, column: &Column) -> Run {
         let length = each(|lane| self.length[lane] + 1.0);
         let share = each(|lane| 1.0 / length[lane]);
-        let offsets: [Lanes; 3] = std::array::from_fn(|at| each(|lane| column.channels[at][lane] - self.mean[at][lane]));
+        let offsets: [Lanes; 3] =
+            std::array::from_fn(|at| each(|lane| column.channels[at][lane] - self.mean[at][lane]));
         let spread = each(|lane| offsets.iter().map(|offset| offset[lane] * offset[lane]).sum());
         let rounding = each(|lane| RUN_ROUNDING * column.literal_error[lane] + column.run_toll[lane]);
         let open = self.open.plus(each(|lane| spread[lane] * (1.0 - share[lane]) + rounding[lane]));

@@ -7,13 +7,15 @@
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
 use super::files::{self, Existing, failed};
-use crate::cart::folder::{self, Changes, Files};
+use crate::cart::folder::{self, Changes, Files, Held};
 use crate::cart::{Cart, CartError, Header, Result, parts};
-use crate::limits::{IMPORTED_FILE_BYTES, UNPACKED_CART_BYTES, described};
+use crate::limits::{FILMS, IMPORTED_FILE_BYTES, RECORDINGS, UNPACKED_CART_BYTES, described};
+use crate::media::{Blob, Store};
 
 const STAGING: &str = ".railcart-staging";
 const PENDING: &str = ".railcart-pending";
@@ -22,15 +24,15 @@ const REMOVED: &str = ".removed";
 
 pub fn read(root: &Path, notes: &mut Vec<String>) -> Result<Cart> {
     // Looking at the top first saves searching the whole of some other folder for Lua files.
-    let mut found = Vec::new();
-    let files = if is_cart(root) { gather_saved(root, &mut found)? } else { Files::new() };
-    let cart = folder::read(&files, &mut found).map_err(|error| error.within(root.display()))?;
+    let (mut found, mut held) = (Vec::new(), Held::new());
+    let files = if is_cart(root) { gather_saved(root, Some(&mut held), &mut found)? } else { Files::new() };
+    let cart = folder::read_held(&files, &held, &mut found).map_err(|error| error.within(root.display()))?;
     notes.extend(found.iter().map(|note| root.join(note).display().to_string()));
     Ok(cart)
 }
 
 pub fn read_header(root: &Path) -> Result<Header> {
-    let files = gather(root, 1, folder::is_in_header, &mut Vec::new())?;
+    let files = gather(root, 1, folder::is_in_header, None, &mut Vec::new())?;
     folder::read_header(&files).map_err(|error| error.within(root.display()))
 }
 
@@ -51,7 +53,7 @@ pub fn write(root: &Path, cart: &Cart, existing: Existing) -> Result<()> {
         return Err(CartError::new("it already holds a cart. Add --force to replace that").within(root.display()));
     }
     finish_pending(root)?;
-    let old = if root.exists() { gather_saved(root, &mut Vec::new())? } else { Files::new() };
+    let old = if root.exists() { gather_saved(root, None, &mut Vec::new())? } else { Files::new() };
     let mut changes = folder::changes(cart, &old).map_err(|error| error.within(root.display()))?;
     // Without a cart.toml this may be some other program's project, whose Lua files are not ours to remove.
     if !old.keys().any(|name| folder::is_about(name)) {
@@ -95,17 +97,18 @@ fn pending(root: &Path) -> Option<PathBuf> {
 /// The files of a pending save that have not been moved yet, and the names that it removes.
 fn gather_pending(pending: &Path) -> Result<(Files, Vec<String>)> {
     let wanted = |name: &str| name == REMOVED || folder::owns(name);
-    let mut files = gather(pending, folder::MAX_DEPTH, wanted, &mut Vec::new())?;
+    let mut files = gather(pending, folder::MAX_DEPTH, wanted, None, &mut Vec::new())?;
     let list = files.remove(REMOVED).unwrap_or_default();
     Ok((files, String::from_utf8_lossy(&list).lines().map(str::to_owned).collect()))
 }
 
 /// The cart's files as of the last save, finished or not.
-fn gather_saved(root: &Path, notes: &mut Vec<String>) -> Result<Files> {
-    let mut files = gather(root, folder::MAX_DEPTH, folder::owns, notes)?;
+fn gather_saved(root: &Path, mut held: Option<&mut Held>, notes: &mut Vec<String>) -> Result<Files> {
+    let mut files = gather(root, folder::MAX_DEPTH, folder::owns, held.as_deref_mut(), notes)?;
     if let Some(pending) = pending(root) {
         let (waiting, removed) = gather_pending(&pending)?;
         removed.iter().for_each(|name| _ = files.remove(name));
+        held.into_iter().for_each(|held| held.retain(|name, _| !removed.contains(name) && !waiting.contains_key(name)));
         files.extend(waiting);
     }
     Ok(files)
@@ -162,7 +165,14 @@ fn refuse_linked_folders(root: &Path, name: &str) -> Result<()> {
 }
 
 /// Reads the files that `wanted` picks. `notes` hears of those that a maker might expect to count but do not.
-fn gather(root: &Path, depth: usize, wanted: fn(&str) -> bool, notes: &mut Vec<String>) -> Result<Files> {
+/// Media are only opened, if there is somewhere for them to be `held`.
+fn gather(
+    root: &Path,
+    depth: usize,
+    wanted: fn(&str) -> bool,
+    mut held: Option<&mut Held>,
+    notes: &mut Vec<String>,
+) -> Result<Files> {
     let real_root = root.canonicalize().map_err(failed(root))?;
     // Media may be files that shrink when they are converted.
     let (mut found, mut media_room) = (Files::new(), IMPORTED_FILE_BYTES);
@@ -187,6 +197,18 @@ fn gather(root: &Path, depth: usize, wanted: fn(&str) -> bool, notes: &mut Vec<S
             return refuse("this is not an ordinary file");
         } else if inside.to_str().is_none() {
             return refuse("its name is not UTF-8");
+        } else if let Some(held) = held.as_mut().filter(|_| folder::is_media(&name) && parts::split_path(&name).is_none()) {
+            let file = files::HeldOpen::new(path)?;
+            if file.size() > media_room as u64 {
+                return refuse(&format!("too large: {}", described::MEDIA_BYTES));
+            }
+            // Each holds a file open, and a system allows only so many.
+            if held.len() == RECORDINGS + 2 * FILMS {
+                return refuse(&format!("one too many: {}, and {}", described::RECORDINGS, described::FILMS));
+            }
+            let size = file.size() as usize;
+            media_room -= size;
+            held.insert(name, Blob::unhashed(Arc::new(file), 0, size));
         } else {
             let part = parts::split_path(&name).map(|(part, _)| part.to_owned());
             if budgets.len() > described::CART_PARTS.max && !budgets.contains_key(&part) {

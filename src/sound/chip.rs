@@ -15,6 +15,9 @@ use crate::limits::{RECORDED_CHANNELS, VOICES};
 
 /// In seconds. It keeps down the number of tails.
 const SHORTEST_LOOP: f32 = 0.01;
+/// How many seconds a soundtrack may be from its picture: as a rule, and while the cart is slow.
+const IN_STEP: f64 = 0.008;
+const IN_SLOW_STEP: f64 = 0.25;
 
 /// How to play an effect or a recording.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -53,6 +56,8 @@ pub struct Chip {
     pub muted_tracks: u8,
     borrowers: [Option<Borrower>; VOICES],
     decks: [Option<Deck>; RECORDED_CHANNELS],
+    /// A film's, which has a channel to itself.
+    soundtrack: Option<Deck>,
     started: u32,
     tails: Tails,
     deck_tails: Vec<Deck>,
@@ -73,8 +78,21 @@ impl Chip {
 
     pub fn new(sounds: Arc<Sounds>) -> Chip {
         let (song, muted_tracks, borrowers, decks, started, tails, deck_tails, output, began_beat) = Default::default();
-        let samples = SILENCE;
-        Chip { sounds, song, muted_tracks, borrowers, decks, started, tails, deck_tails, output, samples, began_beat }
+        let (samples, soundtrack) = (SILENCE, None);
+        Chip {
+            sounds,
+            soundtrack,
+            song,
+            muted_tracks,
+            borrowers,
+            decks,
+            started,
+            tails,
+            deck_tails,
+            output,
+            samples,
+            began_beat,
+        }
     }
 
     pub fn sounds(&self) -> &Arc<Sounds> {
@@ -150,11 +168,33 @@ impl Chip {
         let index = wanted.or_else(|| (0..RECORDED_CHANNELS).min_by_key(loss)).unwrap_or(0);
         self.started = self.started.wrapping_add(1);
         let old = self.decks[index].replace(Deck::new(recording.clone(), play, is_music, self.started));
-        if let Some(mut old) = old.filter(|old| !old.is_silent()) {
-            old.fader.stop(0.0);
-            self.deck_tails.push(old);
-        }
+        self.let_die(old);
         VOICES + index
+    }
+
+    fn let_die(&mut self, deck: Option<Deck>) {
+        if let Some(mut deck) = deck.filter(|deck| !deck.is_silent()) {
+            deck.fader.stop(0.0);
+            self.deck_tails.push(deck);
+        }
+    }
+
+    /// Says before each frame what a film should sound like: a recording, how many seconds into it, and a volume.
+    /// The sound is wound to there whenever it is elsewhere, so it cannot drift.
+    pub fn follow_film(&mut self, wanted: Option<(&Arc<Recording>, f64, f32)>) {
+        let wanted = wanted.filter(|(recording, seconds, _)| *seconds < recording.seconds());
+        let is_in_step = |deck: &Deck| {
+            wanted.is_some_and(|(recording, seconds, _)| {
+                Arc::ptr_eq(recording, &deck.recording) && (deck.seconds() - seconds).abs() < IN_STEP
+            })
+        };
+        let astray = self.soundtrack.take_if(|deck| !is_in_step(deck));
+        self.let_die(astray);
+        if let Some((recording, seconds, volume)) = wanted {
+            let play = Play { from: seconds as f32, mix: Mix { volume, ..Mix::default() }, ..Play::default() };
+            let deck = self.soundtrack.get_or_insert_with(|| Deck::new(recording.clone(), play, false, 0));
+            deck.fader.set(play.mix, 0.0);
+        }
     }
 
     /// The effect on a voice, and how many seconds into it the chip is.
@@ -238,6 +278,7 @@ impl Chip {
     }
 
     pub fn stop_all(&mut self) {
+        self.follow_film(None);
         self.stop_song(0.0);
         (0..Chip::SLOTS).for_each(|voice| self.stop(voice, 0.0));
     }
@@ -253,7 +294,8 @@ impl Chip {
     /// Whether it will give only silence until it is told to play something.
     pub fn is_idle(&self) -> bool {
         let has_effects = self.borrowers.iter().any(Option::is_some) || !self.tails.is_empty();
-        let has_recordings = self.decks.iter().any(Option::is_some) || !self.deck_tails.is_empty();
+        let has_recordings =
+            self.decks.iter().chain([&self.soundtrack]).any(Option::is_some) || !self.deck_tails.is_empty();
         self.song.is_none() && !has_effects && !has_recordings && self.output.is_silent()
     }
 
@@ -294,6 +336,12 @@ impl Chip {
         }) {
             deck.carry_on_from(heard);
         }
+        if let Some((deck, heard)) = self.soundtrack.as_mut().zip(copy.soundtrack.as_ref())
+            && Arc::ptr_eq(&deck.recording, &heard.recording)
+            && (heard.seconds() - deck.seconds()).abs() < IN_SLOW_STEP
+        {
+            deck.carry_on_from(heard);
+        }
         self.output = copy.output;
     }
 
@@ -310,7 +358,8 @@ impl Chip {
         for start in (0..self.samples.len()).step_by(BLOCK) {
             let mut block = Block::default();
             add_voices(self, &mut block);
-            self.decks.iter_mut().flatten().chain(&mut self.deck_tails).for_each(|deck| deck.render(&mut block));
+            let decks = self.decks.iter_mut().chain([&mut self.soundtrack]).flatten();
+            decks.chain(&mut self.deck_tails).for_each(|deck| deck.render(&mut block));
             self.deck_tails.retain(|deck| !deck.is_silent());
             self.decks.iter_mut().for_each(|deck| drop(deck.take_if(|deck| deck.has_ended() && deck.is_silent())));
             self.output.finish(block, &mut self.samples[start..start + BLOCK]);

@@ -23,7 +23,7 @@ pub use effect::{Effect, FilterMode, Knob, KnobRange, Step, Wave};
 pub use generate::Generator;
 pub use mix::{Fader, Mix};
 pub use oscillator::TedNoise;
-pub use recording::{Encoder, Recording, Shape};
+pub use recording::{BLOCK_SAMPLES, Encoder, Recording, Shape};
 pub use sequencer::{Cue, Position};
 pub use song::{Cell, Command, Note, Part, Pattern, Row, Scale, Song};
 

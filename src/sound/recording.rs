@@ -13,7 +13,7 @@ use crate::media::Blob;
 
 const HEADER_BYTES: usize = 60;
 const CHANNEL_BLOCK_BYTES: usize = 512;
-pub(super) const BLOCK_SAMPLES: usize = 1 + (CHANNEL_BLOCK_BYTES - 4) * 2;
+pub const BLOCK_SAMPLES: usize = 1 + (CHANNEL_BLOCK_BYTES - 4) * 2;
 
 /// IMA's table.
 const STEPS: [i32; 89] = [
@@ -122,7 +122,7 @@ impl Recording {
     }
 
     /// Left and right. A block that cannot be read is silent.
-    pub(super) fn block(&self, number: usize) -> [[i16; 2]; BLOCK_SAMPLES] {
+    pub fn block(&self, number: usize) -> [[i16; 2]; BLOCK_SAMPLES] {
         let (channels, mut samples) = (self.shape.channels, [[0; 2]; BLOCK_SAMPLES]);
         let bytes = &mut [0; 2 * CHANNEL_BLOCK_BYTES][..self.shape.block_bytes()];
         if self.blob.read_at(HEADER_BYTES + number * bytes.len(), bytes).is_err() {
