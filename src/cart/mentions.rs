@@ -19,6 +19,8 @@ pub enum Mention<'a> {
     Recording(&'a str),
     Sound(&'a str),
     Song(&'a str),
+    Film(&'a str),
+    Marker { film: &'a str, name: &'a str },
 }
 
 impl<'a> Mention<'a> {
@@ -35,6 +37,8 @@ impl<'a> Mention<'a> {
             Named::Group => Mention::Group(name),
             Named::Sound => Mention::Sound(name),
             Named::Song => Mention::Song(name),
+            Named::Film => Mention::Film(name),
+            Named::Marker => Mention::Marker { film: kind, name },
             Named::Function | Named::Key => return None,
         })
     }
@@ -43,6 +47,7 @@ impl<'a> Mention<'a> {
         use Mention::*;
         match self {
             Kind(name) | Global(name) | Item(name) | Scene(name) | Group(name) | Recording(name) => name,
+            Film(name) | Marker { name, .. } => name,
             Sound(name) | Song(name) | Field { name, .. } | Animation { name, .. } => name,
         }
     }
@@ -178,6 +183,9 @@ fn lua_functions(mention: Mention) -> &'static [&'static str] {
         Mention::Scene(_) => &["scene", "open_scene", "visited"],
         Mention::Sound(_) => &["sfx", "sfx_set", "sfx_stop", "sfx_playing"],
         Mention::Song(_) => &["music", "music_playing"],
+        Mention::Film(_) => {
+            &["film", "film_stop", "film_pause", "film_frame", "film_playing", "film_ended", "film_info"]
+        }
         _ => &[],
     }
 }
@@ -306,6 +314,7 @@ fn naming_property(settings: &Settings, mention: Mention) -> Option<Property> {
         Mention::Kind(_) => Property::Target,
         Mention::Global(_) => Property::Shows,
         Mention::Recording(_) => Property::Recording,
+        Mention::Film(_) => Property::FilmName,
         _ => return None,
     };
     matches!(settings.get(&property)?, Setting::Text(name) if name == mention.name()).then_some(property)

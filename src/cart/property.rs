@@ -54,7 +54,7 @@ macro_rules! choices {
 pub(crate) use choices;
 
 choices! {
-    ObjectType { Active "active" Counter "counter" Score "score" Lives "lives" Text "text" Items "items" Map "map" }
+    ObjectType { Active "active" Counter "counter" Score "score" Lives "lives" Text "text" Items "items" Map "map" Film "film" }
 }
 choices! {
     Movement {
@@ -139,7 +139,7 @@ properties! {
     Ladders "ladders", Switch, 1, "Whether it climbs ladders.";
     Randomness "randomness", PERCENT, 0, "The percentage of bounces that go up to two directions astray.";
     Path "path", Path, 0, "Nodes as x,y from where it starts, each with a speed on the way there and a pause in frames if wanted.";
-    Ending "ending", Choice(Ending::NAMES), 1, "What it does at the end of its path or recording.";
+    Ending "ending", Choice(Ending::NAMES), 1, "What it does at the end of its path, recording or film. A film cannot `reverse`, and loops instead.";
     Length "length", Number(0, 10_000), 48, "How far a patrol goes or a link reaches, in pixels. A patrol of 0 turns at walls, and with gravity at ledges.";
     Steps "steps", Number(1, 120), 10, "Frames from one tile to the next.";
     Automatic "automatic", Switch, 0, "It walks by itself and turns right at walls.";
@@ -160,10 +160,11 @@ properties! {
     Width "width", Number(0, 320), 0, "The length of a bar, or where text and items start a new line. With 0, a bar is 48 long and lines are not broken.";
     Font "font", Choice(Typeface::NAMES), 0, "With `bank`, the letters are its bank's 8x8 sprites, in ASCII order from a space at `sprite`.";
     Align "align", Choice(Align::NAMES), 0, "Which part of the text its position means.";
-    Scale "scale", Number(1, 8), 1, "How many times larger its text is.";
+    Scale "scale", Number(1, 8), 1, "How many times larger its text or film is.";
     Background "background", Colour, 0, "The colour behind its text or bar. 0 is none.";
     Outline "outline", Colour, 0, "The colour around its letters, to read them over scenery. 0 is none.";
     Miniature "miniature", Switch, 0, "A map shows each room's tiles that have flags, and frames the present room in its `colour`.";
+    FilmName "film_name", Name, 0, "The film that it shows.";
 }
 
 impl Property {
@@ -276,6 +277,7 @@ impl ObjectType {
             ObjectType::Lives => "A player's lives: its sprite once for each, or digits if it has none.",
             ObjectType::Text => "Paragraphs. As a question, the first is asked and the rest are the answers.",
             ObjectType::Items => "The items held. Each is shown as the kind of the same name, or else as its name.",
+            ObjectType::Film => "A film, which starts when the object is made. Its position is its top left corner.",
             ObjectType::Map => {
                 "The rooms of the world that have been visited, each as a box of its `size`. The world is centred on its position."
             }
@@ -297,6 +299,7 @@ impl ObjectType {
             Self::Lives => &[Player, Bank, Sprite, Size, Text, Font, Align, Scale, Outline, Colour],
             Self::Text => &[Text, Paragraph, Width, Font, Align, Scale, Outline, Colour, Background],
             Self::Items => &[Width, Font, Colour],
+            Self::Film => &[FilmName, Ending, Scale],
             Self::Map => &[Size, Miniature, Colour, Background],
         }
     }

@@ -9,7 +9,7 @@ use super::journey::Journey;
 use super::log::Log;
 use super::machine::Meters;
 use super::saved_data::SavedData;
-use super::video::Video;
+use super::video::{Frame, Video};
 use crate::cart::{Bank, Cart};
 use crate::limits::BANKS;
 use crate::lua::Tuning;
@@ -59,6 +59,11 @@ pub(super) struct Kept {
 }
 
 impl Hardware {
+    /// The screen as it is now.
+    pub(super) fn frame(&self) -> Frame {
+        self.video.frame(self.stage.films.lighting.as_deref())
+    }
+
     pub(super) fn new(cart: Arc<Cart>, kept: Kept) -> Hardware {
         Hardware {
             banks: cart.banks.clone(),

@@ -134,7 +134,7 @@ impl Machine {
         let mut hardware = Hardware::new(cart, kept);
         Machine {
             lua: new_lua(boot.seed, &mut hardware),
-            shown: hardware.video.frame(),
+            shown: hardware.frame(),
             hardware,
             state,
             frames: 0,
@@ -318,6 +318,7 @@ impl Machine {
             hardware.controls.sit_out();
             return Ok(None);
         }
+        hardware.stage.films.begin_picture();
         hardware.keys_read = Keys::default();
         match self.missed_input.take() {
             Some(missed) => hardware.controls.advance(&missed.then(input)),
@@ -359,10 +360,17 @@ impl Machine {
                 self.callback("_init")
             }
             Phase::Play => Ok(self.hardware.stage_part(&self.lua, Part::Play)),
-            Phase::Show => Ok(self.hardware.stage_part(&self.lua, Part::Show)),
-            Phase::Dialogue => Ok(self.hardware.stage_part(&self.lua, Part::Dialogue)),
+            Phase::Show => {
+                self.hardware.stage.clear_after_film(&mut self.hardware.video.canvas);
+                Ok(self.hardware.stage_part(&self.lua, Part::Show))
+            }
+            Phase::Dialogue => {
+                self.hardware.stage.finish_film(&mut self.hardware.video.canvas);
+                Ok(self.hardware.stage_part(&self.lua, Part::Dialogue))
+            }
             Phase::Update if self.hardware.is_held() => Ok(None),
             Phase::Update => {
+                self.hardware.stage.films.is_heard = true;
                 self.callback("_update60")?.map_or_else(|| self.callback("_update"), |found| Ok(Some(found)))
             }
             Phase::Draw => self.callback("_draw"),
@@ -429,9 +437,10 @@ impl Machine {
         };
         hardware.frame += 1;
         api::sound::follow_scene(hardware);
+        hardware.move_films_on();
         self.chip_before_slow_frame = (self.unfinished_steps > 0).then(|| hardware.chip.clone().into());
         hardware.chip.render();
-        self.shown = hardware.video.frame();
+        self.shown = hardware.frame();
         self.claimed_keys = hardware.keys_read;
         self.frames += 1;
         self.unfinished_steps = 0;

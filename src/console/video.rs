@@ -2,6 +2,7 @@
 
 use crate::cart::Cart;
 use crate::gfx::{Canvas, ColourMap, Font, Image, Palette, colour};
+use crate::stage::Lighting;
 
 /// A finished picture, as the player sees it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,8 +56,10 @@ impl Video {
         }
     }
 
-    pub fn frame(&self) -> Frame {
-        let mapped = Palette(std::array::from_fn(|index| self.palette[self.screen_colours.get(index as u8)]));
+    /// `lighting` has the entries that films have set.
+    pub fn frame(&self, lighting: Option<&Lighting>) -> Frame {
+        let lit = |entry: u8| lighting.and_then(|lighting| lighting[usize::from(entry)]).unwrap_or(self.palette[entry]);
+        let mapped = Palette(std::array::from_fn(|index| lit(self.screen_colours.get(index as u8))));
         let palette = mapped.faded(self.palette[self.fade_colour], self.fade_amount);
         Frame { image: self.canvas.image().clone(), palette }
     }

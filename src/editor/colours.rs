@@ -10,8 +10,9 @@ pub struct Adoption {
     pub approximated: usize,
 }
 
-/// Gives each of the `foreign` colours that `pixels` use an entry in `own`: one that has it already, or a free one.
-pub fn adopt(own: &mut Colours, foreign: &Colours, pixels: &[u8]) -> Adoption {
+/// Gives each of the `foreign` colours that `pixels` use an entry in `own`: one that has it already, or a free one
+/// that is not `reserved` for films.
+pub fn adopt(own: &mut Colours, reserved: &[bool], foreign: &Colours, pixels: &[u8]) -> Adoption {
     let mut is_used = [false; 256];
     pixels.iter().for_each(|&pixel| is_used[usize::from(pixel)] = true);
     let mut adoption = Adoption { entries: std::array::from_fn(|index| index as u8), approximated: 0 };
@@ -21,7 +22,8 @@ pub fn adopt(own: &mut Colours, foreign: &Colours, pixels: &[u8]) -> Adoption {
             continue;
         }
         let rgb = wanted.unwrap_or_default();
-        let holding = |entry| [slot].into_iter().chain(0..own.0.len()).find(|&slot| own.0[slot] == entry);
+        let holding =
+            |entry| [slot].into_iter().chain(0..own.0.len()).find(|&slot| own.0[slot] == entry && !reserved[slot]);
         adoption.entries[Colours::FIRST + slot] = match holding(Some(rgb)).or(holding(None)) {
             Some(found) => {
                 own.0[found] = Some(rgb);

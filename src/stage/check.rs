@@ -105,9 +105,15 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn expect_sound(&mut self, what: &str, name: &str, known: Vec<&str>) {
+    fn expect_in_any_case(&mut self, what: &str, name: &str, known: Vec<&str>) {
         if !known.iter().any(|known| known.eq_ignore_ascii_case(name)) {
             self.fault(true, || format!("there is no {what} called {}{}", quoted(name), suggestion(name, known)));
+        }
+    }
+
+    fn expect_film(&mut self, name: &str) {
+        if self.cart.film(name).is_none() {
+            self.expect_in_any_case("film", name, self.cart.films.keys().map(String::as_str).collect());
         }
     }
 
@@ -128,6 +134,9 @@ impl<'a> Checker<'a> {
     }
 
     fn settings(&mut self, settings: &Settings) {
+        if let Some(Setting::Text(film)) = settings.get(&Property::FilmName) {
+            self.expect_film(film);
+        }
         if let Some(Setting::Text(kind)) = settings.get(&Property::Target) {
             self.expect_kind(kind);
         }
@@ -150,7 +159,7 @@ impl<'a> Checker<'a> {
     fn scene(&mut self, scene: &Scene) {
         scene.setup.panel.iter().for_each(|panel| self.expect_scene(panel));
         if let Some(song) = scene.setup.song.as_ref().filter(|song| !song.is_empty()) {
-            self.expect_sound("song", song, self.cart.sounds.song_names());
+            self.expect_in_any_case("song", song, self.cart.sounds.song_names());
         }
         if let Some(kind) = &scene.setup.follow {
             self.expect_kind(kind);
@@ -188,8 +197,15 @@ impl<'a> Checker<'a> {
                         sheets(self.cart).flat_map(|(_, sheet)| &sheet.groups).map(|group| &*group.name).collect();
                     self.expect("group", name, groups.into_iter());
                 }
-                Named::Sound => self.expect_sound("sound", name, self.cart.sounds.sound_names()),
-                Named::Song => self.expect_sound("song", name, self.cart.sounds.song_names()),
+                Named::Sound => self.expect_in_any_case("sound", name, self.cart.sounds.sound_names()),
+                Named::Song => self.expect_in_any_case("song", name, self.cart.sounds.song_names()),
+                Named::Film => self.expect_film(name),
+                Named::Marker => {
+                    let film = self.cart.film(clause.subject());
+                    let markers =
+                        film.map(|(_, film)| film.script.markers.iter().map(|marker| &*marker.name).collect());
+                    markers.into_iter().for_each(|markers| self.expect_in_any_case("marker", name, markers));
+                }
                 Named::Item | Named::Recording | Named::Key => {}
             }
         }

@@ -52,6 +52,9 @@ fields! {
     Kind "kind", "The name of its kind.";
     Alive "alive", "False once it has been destroyed, or left behind in another scene.";
     Asleep "asleep", "Whether it is asleep.";
+    FilmFrame "film_frame", "The frame that a film object shows, or nil. Setting it winds the film there.";
+    FilmPaused "film_paused", "Whether a film object's film is paused. It can be set.";
+    FilmEnded "film_ended", "Whether a film object's film has just come to its end, or to the end of its loop.";
 }
 
 impl Field {
@@ -70,7 +73,7 @@ impl Field {
 
     pub fn can_be_set(self) -> bool {
         use Field::*;
-        matches!(self, Value(_) | Flag(_) | Setting(_) | X | Y | Vx | Vy | Stopped | Flashing)
+        matches!(self, Value(_) | Flag(_) | Setting(_) | X | Y | Vx | Vy | Stopped | Flashing | FilmFrame | FilmPaused)
     }
 }
 
@@ -217,6 +220,9 @@ impl Stage {
             Field::Kind => Text(object.config.kind.name.as_str().into()),
             Field::Alive => Switch(object.is_alive()),
             Field::Asleep => Switch(object.life == Life::Asleep),
+            Field::FilmFrame => self.films.of_object(object).map_or(Reading::Nothing, |it| Number(it.frame() as f64)),
+            Field::FilmPaused => Switch(self.films.of_object(object).is_some_and(|showing| showing.is_paused)),
+            Field::FilmEnded => Switch(self.films.has_just_ended(object)),
         }
     }
 
@@ -239,6 +245,8 @@ impl Stage {
             Field::Vy => object.set_total_velocity(pair(velocity.x, fixed(number))),
             Field::Stopped => object.set_stopped(number != 0.0),
             Field::Flashing => object.flashing = number as u16,
+            Field::FilmFrame => self.control_film(slot, Some(number as usize), None),
+            Field::FilmPaused => self.control_film(slot, None, Some(number != 0.0)),
             Field::Setting(Property::Speed) => {
                 object.speed = (number.clamp(0.0, MAX_SPEED as f64) * SPEED_UNIT as f64) as Fixed;
                 object.aim(object.direction);

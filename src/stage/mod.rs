@@ -16,6 +16,7 @@ mod contact;
 mod dialogue;
 mod draw;
 mod field;
+mod films;
 pub mod manual;
 mod movement;
 mod object;
@@ -35,8 +36,9 @@ use std::sync::Arc;
 pub use actions::{Aim, TileTest};
 pub use config::Config;
 pub use contact::Touch;
-pub use draw::{Drawn, tile_map};
+pub use draw::{Drawn, draw_caption, tile_map};
 pub use field::{Comparison, Field, Reading};
+pub use films::{Lighting, Screening};
 pub use movement::Pad;
 pub use object::{KindId, Object, Slot};
 pub use picking::Test;
@@ -82,6 +84,7 @@ pub struct Stage {
     pub story: Arc<story::Story>,
     pub recordings: recording::Recordings,
     pub dialogue: dialogue::Dialogue,
+    pub films: films::Films,
     /// Frames played, in any scene.
     clock: u64,
     is_playing: bool,
@@ -114,6 +117,7 @@ impl Stage {
             story: Default::default(),
             recordings: Default::default(),
             dialogue: Default::default(),
+            films: Default::default(),
             clock: 0,
             is_playing: false,
             has_destroyed: false,
@@ -134,8 +138,9 @@ impl Stage {
     pub fn begin_frame(&mut self, outside: &mut Outside) {
         self.make_change(outside.banks);
         (self.pointer, self.is_clicked) = (outside.pointer, outside.is_clicked);
-        self.is_playing = !self.dialogue.is_open();
+        self.is_playing = !self.dialogue.is_open() && !self.films.holds_play();
         if !self.is_playing {
+            self.films.skip_if_asked(outside);
             return self.dialogue.step(outside);
         }
         let bumps = self.move_objects(outside);

@@ -55,7 +55,7 @@ fn an_event_is_built_by_mouse_alone() {
 
 #[test]
 fn every_phrase_can_be_found_and_filled_in() {
-    let mut cart = game();
+    let mut cart = crate::films::with_intro(game());
     let song = railcart::sound::Song { name: "theme".to_owned(), ..Default::default() };
     Arc::make_mut(&mut cart.sounds).songs.insert(0, song.into());
     let groups = cart.events.groups.clone();

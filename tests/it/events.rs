@@ -205,7 +205,7 @@ fn every_phrase_reads_back_and_runs() {
     let actions = actions.map(|phrase| Event { actions: vec![Clause::example(phrase)], ..Event::default() });
     let base = Cart {
         sounds: game(&[("sound/songs.txt", "song 0 theme\norder 0"), ("sound/patterns.txt", "pattern 0")]).sounds,
-        ..one_scene(KINDS, &format!("{SCENE}\nlayer 40 25"), "", "function my_function() end")
+        ..crate::films::with_intro(one_scene(KINDS, &format!("{SCENE}\nlayer 40 25"), "", "function my_function() end"))
     };
     for event in conditions.chain(actions) {
         let cart =

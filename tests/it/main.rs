@@ -20,6 +20,7 @@ mod editor_sound;
 mod editor_sprite;
 mod editor_sprite_pages;
 mod events;
+mod films;
 mod flic_codec;
 mod fonts;
 mod games;

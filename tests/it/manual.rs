@@ -49,7 +49,7 @@ fn every_example_runs() {
         if example.contains("build_map") {
             cart = crate::block_maps::cart_with(crate::block_maps::ROOM, (16, 16), &example);
         }
-        run_frames(&mut boot(with_picture(cart, "title", Image::new(320, 200))), 200);
+        run_frames(&mut boot(with_picture(crate::films::with_intro(cart), "title", Image::new(320, 200))), 200);
     }
     for example in code_blocks("input-scripts.md", "text") {
         Script::parse(&example).unwrap();

@@ -1,6 +1,6 @@
 //! Every action. Add new ones at the end.
 
-use super::vocabulary::Code::{Between, Call, Do, Spread, Talk, Wait};
+use super::vocabulary::Code::{Between, Call, Do, Screen, Spread, Talk, Wait};
 use super::vocabulary::{Phrase, phrase};
 
 #[rustfmt::skip]
@@ -119,4 +119,14 @@ pub static ACTIONS: &[Phrase] = &[
     phrase("Sound", "turn the music tempo to {tempo}", Do("music_set({ tempo = $1 / 100 })"), "As a percentage of its own."),
     phrase("Sound", "transpose the music by {semitones}", Do("music_set({ transpose = $1 })"), "From the key that it was written in."),
     phrase("Game", "go to the next car", Do("leave_part()"), "In a [chainwreck](chainwrecks.md). A car that is played alone starts again."),
+    phrase("Film", "show film {film} and wait", Screen("film($1, { wait = true })"), "A cutscene: it holds play until it ends or the player skips it. The actions after it wait."),
+    phrase("Film", "show film {film} from {marker} to {marker} and wait", Screen("film($1, { from = $2, to = $3, wait = true, stay = true })"), "The same for part of a film. Its last frame stays up, as for a question, until the film is stopped."),
+    phrase("Film", "play film {film}", Do("film($1)"), "On the whole screen, while play goes on."),
+    phrase("Film", "loop film {film}", Do("film($1, { loop = true })"), "The same, over and over."),
+    phrase("Film", "loop film {film} from {marker} to {marker}", Do("film($1, { from = $2, to = $3, loop = true })"), "The same, for part of it."),
+    phrase("Film", "stop the film", Do("film_stop()"), "Takes it off the screen."),
+    phrase("Film", "pause film {film}", Do("film_pause($1)"), "On the whole screen, and in film objects."),
+    phrase("Film", "resume film {film}", Do("film_pause($1, false)"), "It goes on from where it was paused."),
+    phrase("Film", "wind film {film} to frame {frame}", Do("film_seek($2, $1)"), "Frames count from 0."),
+    phrase("Film", "wind film {film} to {marker}", Do("film_seek($2, $1)"), "Its sound follows."),
 ];

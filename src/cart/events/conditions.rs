@@ -73,4 +73,8 @@ pub static CONDITIONS: &[Phrase] = &[
     phrase("Sound", "any music is heard", Test("music_playing()"), "Negated, it is true once a song has ended."),
     phrase("Sound", "the music beats", Test("music_beat()"), "True for one frame at each of the song's beats."),
     phrase("Sound", "the music is at place {number}", Test("music_position() == $1"), "Places in a song's order count from 0."),
+    phrase("Film", "film {film} ends", Test("film_ended($1)"), "True for one frame at its end, or at the end of its loop."),
+    phrase("Film", "film {film} reaches {marker}", Test("film_reached($2, $1)"), "True for one frame when it comes to the marker."),
+    phrase("Film", "film {film} is playing", Test("film_playing($1)"), "It has started and not yet ended."),
+    phrase("Film", "{object} finishes its film", Pick("film_ended", ""), "Picks the film objects whose films have just ended."),
 ];

@@ -47,6 +47,8 @@ pub enum Code {
     Between(&'static str),
     /// A statement that holds play. Later actions of other sorts wait until play goes on.
     Talk(&'static str),
+    /// Plays a film that holds play. It waits for talk before it, and all later actions wait for it.
+    Screen(&'static str),
     /// Later actions wait for so many frames.
     Wait(&'static str),
     Spread,
@@ -63,6 +65,7 @@ impl Code {
             | Code::Do(lua)
             | Code::Between(lua)
             | Code::Talk(lua)
+            | Code::Screen(lua)
             | Code::Wait(lua) => lua,
             Code::Pick(..)
             | Code::Pair(..)
@@ -125,6 +128,9 @@ pub enum Named {
     Sound,
     /// A song or a recording.
     Song,
+    Film,
+    /// Of the film that is the clause's first argument.
+    Marker,
 }
 
 macro_rules! quoted_choices {
@@ -163,6 +169,9 @@ pub static SLOTS: &[Slot] = &[
     slot("sound", Takes::Name(Named::Sound), "pickup"),
     slot("instrument", Takes::Name(Named::Sound), "piano"),
     slot("song", Takes::Name(Named::Song), "theme"),
+    slot("film", Takes::Name(Named::Film), "intro"),
+    slot("marker", Takes::Name(Named::Marker), "title"),
+    slot("frame", Takes::Number(0, 1000), "0"),
     slot("pitch", Takes::Number(12, 127), "60"),
     slot("semitones", Takes::Number(-24, 24), "0"),
     slot("pan", Takes::Number(-100, 100), "0"),

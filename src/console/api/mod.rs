@@ -6,6 +6,7 @@ mod art;
 mod call;
 mod colour;
 mod draw;
+mod films;
 mod helpers;
 mod input;
 mod parts;
@@ -27,6 +28,7 @@ pub const GROUPS: &[Group] = &[
     tiles::GROUP,
     input::GROUP,
     sound::GROUP,
+    films::GROUP,
     stage::OBJECTS,
     stage::METHODS,
     stage::SCENES,
@@ -49,7 +51,8 @@ pub struct Function {
     /// Such as `pset(x, y, [colour])`. Errors take the names of arguments from it.
     pub signature: &'static str,
     pub help: &'static str,
-    /// Lua that runs as it is, in a cart with a picture called `title` and a file called `enemies.lua`.
+    /// Lua that runs as it is, in a cart with a picture called `title`, a film called `intro` with a marker
+    /// called `title`, and a file called `enemies.lua`.
     pub example: &'static str,
     code: Code,
 }

@@ -66,7 +66,7 @@ impl Easel {
             return None;
         };
         let mut own = subject.colours.clone();
-        let adoption = colours::adopt(&mut own, &foreign, &pasted.pixels);
+        let adoption = colours::adopt(&mut own, subject.reserved, &foreign, &pasted.pixels);
         pasted.pixels.iter_mut().for_each(|pixel| *pixel = adoption.entries[usize::from(*pixel)]);
         let bounds = subject.image.bounds();
         if adoption.approximated > 0 {

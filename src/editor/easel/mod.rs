@@ -53,6 +53,8 @@ pub struct Pose {
 pub struct Subject<'a> {
     pub image: &'a Image,
     pub colours: &'a Colours,
+    /// For each of those, whether it belongs to a film.
+    pub reserved: &'a [bool],
     /// Shown faintly behind it.
     pub onion_skins: &'a [OnionSkin],
     /// The distance between the grid's strong lines.

@@ -40,11 +40,15 @@ impl Easel {
         let chosen = pressed.or(used_colours(ui, area.cut_bottom(SWATCH), image, colour));
         match chosen.or(Some(stepped).filter(|stepped| *stepped != colour)) {
             Some(index) if !is_free(index) => self.choose_colour(index),
+            Some(index) if cart.is_film_colour(index.into()) => {
+                ui.warn("This entry belongs to a film. The Film editor's Look page can give it fewer");
+            }
             Some(index) if ui.clicked(grid) => self.start_colour(document, index),
             _ => {}
         }
         if wants_mixer || ui.double_clicked(grid) && self.shows_own_colours {
-            let free = (Colours::FIRST as u8..=u8::MAX).find(|&index| is_free(index));
+            let free =
+                (Colours::FIRST as u8..=u8::MAX).find(|&index| is_free(index) && !cart.is_film_colour(index.into()));
             match Some(self.pen.colour).filter(|&index| slot(index).is_some()).or(free) {
                 Some(index) => self.start_colour(document, index),
                 None => ui.warn("All of the cart's own colours are taken. Choose one of them to change"),

@@ -78,6 +78,7 @@ fn topic_icon(topic: &str) -> &'static str {
         "Adventure" => "type_items",
         "Game" => "cart",
         "Scenes" => "world",
+        "Film" => "film",
         "Lua" => "code",
         "Objects" => "object",
         "Echoes" => "movement_echo",

@@ -51,6 +51,8 @@ pub fn is_known(cart: &Cart, mention: Mention) -> bool {
         }
         Mention::Scene(name) => cart.scenes.iter().any(|scene| scene.name == name),
         Mention::Group(name) => cart.event_sheets().any(|sheet| sheet.groups.iter().any(|group| group.name == name)),
+        Mention::Film(name) => cart.film(name).is_some(),
+        Mention::Marker { film, name } => cart.film(film).is_none_or(|(_, film)| film.marker(name).is_some()),
         Mention::Item(_) | Mention::Recording(_) | Mention::Sound(_) | Mention::Song(_) => true,
     }
 }
@@ -74,6 +76,8 @@ pub fn complaint(mention: Mention) -> String {
         Mention::Field { kind, name } => format!("{kind} has no value or flag called {name}"),
         Mention::Animation { kind, name } => format!("{kind} has no animation called {name}"),
         Mention::Scene(name) => format!("There is no scene called {name}"),
+        Mention::Film(name) => format!("There is no film called {name}"),
+        Mention::Marker { film, name } => format!("{film} has no marker called {name}"),
         _ => format!("Nothing is called {}", mention.name()),
     }
 }
@@ -143,7 +147,8 @@ fn fields(kind: &Kind) -> Vec<(Item, bool, bool)> {
     let flags = kind.variables.flags.iter().map(|(name, _)| (own(name, "flag"), true, true));
     let state = Field::STATE.iter().map(|&(field, name, help)| {
         use Field::*;
-        let is_flag = !matches!(field, X | Y | Vx | Vy | Flashing | Animation | AnimationEnded | Age | Id | Kind);
+        let is_flag =
+            !matches!(field, X | Y | Vx | Vy | Flashing | Animation | AnimationEnded | Age | Id | Kind | FilmFrame);
         (Item::new(name).help(help), is_flag, field.can_be_set())
     });
     let unnamed = ["a", "b", "c"].into_iter().skip(kind.variables.values.len());
@@ -182,6 +187,11 @@ pub fn listed(cart: &Cart, clause: &Clause, slot: &Slot, typed: &str) -> Vec<Cho
         Takes::Name(Named::Key) => (Key::ALL.iter().map(|key| Item::new(key.name())).collect(), None),
         Takes::Name(Named::Sound) => (cart.sounds.sound_names().into_iter().map(Item::new).collect(), None),
         Takes::Name(Named::Song) => (cart.sounds.song_names().into_iter().map(Item::new).collect(), None),
+        Takes::Name(Named::Film) => (cart.films.keys().map(Item::new).collect(), None),
+        Takes::Name(Named::Marker) => {
+            let markers = cart.film(clause.subject()).into_iter().flat_map(|(_, film)| &film.script.markers);
+            (markers.map(|marker| Item::new(&marker.name)).collect(), None)
+        }
         Takes::Name(Named::Item) => (items(cart), Some("item1")),
         Takes::Name(Named::Recording) => {
             (names_in_use(cart, Named::Recording).into_iter().map(Item::new).collect(), Some("run"))

@@ -109,7 +109,8 @@ fn pixels(bank: &Bank, part: Rect) -> Vec<u8> {
 fn adopted(cart: &mut Cart, origin: &Cart, bank: usize, part: Rect) -> Vec<u8> {
     let mut pixels = pixels(&origin.banks[bank], part);
     if cart.colours != origin.colours && pixels.iter().any(|pixel| *pixel >= 128) {
-        let entries = adopt(Arc::make_mut(&mut cart.colours), &origin.colours, &pixels).entries;
+        let reserved = cart.film_colours();
+        let entries = adopt(Arc::make_mut(&mut cart.colours), &reserved, &origin.colours, &pixels).entries;
         pixels.iter_mut().for_each(|pixel| *pixel = entries[usize::from(*pixel)]);
     }
     pixels

@@ -45,11 +45,15 @@ impl<'a> Figure<'a> {
     pub fn all(cart: &'a Cart, scene: &'a Scene) -> Vec<Figure<'a>> {
         let kinds: HashMap<&str, &Kind> = cart.kinds.iter().map(|kind| (&*kind.name, &**kind)).collect();
         let screen = screen_corner(cart, scene);
-        scene.objects.iter().map(|placed| Figure::new(placed, kinds.get(&*placed.kind).copied(), screen)).collect()
+        scene
+            .objects
+            .iter()
+            .map(|placed| Figure::new(cart, placed, kinds.get(&*placed.kind).copied(), screen))
+            .collect()
     }
 
     /// `screen` is where in the scene the corner of the screen is, which fixed objects count from.
-    pub fn new(placed: &'a Placed, kind: Option<&'a Kind>, screen: Point) -> Figure<'a> {
+    pub fn new(cart: &Cart, placed: &'a Placed, kind: Option<&'a Kind>, screen: Point) -> Figure<'a> {
         let (at, bounds) = ((placed.x, placed.y), Rect::new(-4, -4, 8, 8));
         let mut figure = Figure { placed, kind, movement: Movement::Static, at, bounds, look: Look::Missing };
         figure.movement = Movement::ALL[figure.number(Property::Movement) as usize];
@@ -57,7 +61,7 @@ impl<'a> Figure<'a> {
             figure.at = plus(at, screen);
         }
         if let Some(kind) = kind {
-            (figure.look, figure.bounds) = figure.resting_look(kind);
+            (figure.look, figure.bounds) = figure.resting_look(cart, kind);
         }
         figure.bounds = figure.bounds.moved(figure.at.0, figure.at.1);
         figure
@@ -89,7 +93,7 @@ impl<'a> Figure<'a> {
     }
 
     /// With its bounds, from the hot spot.
-    fn resting_look(&self, kind: &'a Kind) -> (Look, Rect) {
+    fn resting_look(&self, cart: &Cart, kind: &'a Kind) -> (Look, Rect) {
         let sprite = usize::try_from(self.number(Property::Sprite)).ok();
         let direction = self.number(Property::Direction);
         let animated = resting_frame(kind, direction).filter(|_| sprite.is_none());
@@ -112,6 +116,13 @@ impl<'a> Figure<'a> {
                 let is_bar = self.number(Property::Style) == Style::Bar as i32;
                 (Look::Box, rect((0, 0), if is_bar { (length, size.1) } else { (size.0, length) }))
             }
+            ObjectType::Film => {
+                let name = if let Some(Setting::Text(name)) = self.setting(Property::FilmName) { name } else { "" };
+                let Some((_, film)) = cart.film(name) else { return self.text_look(kind) };
+                let [width, height] =
+                    [film.reel.width, film.reel.height].map(|side| side as i32 * self.number(Property::Scale));
+                (Look::Text(format!("[{name}]"), Font::Narrow, 1), rect((0, 0), (width, height)))
+            }
             _ => self.text_look(kind),
         }
     }
@@ -124,7 +135,9 @@ impl<'a> Figure<'a> {
         let text = match (self.sort(), given.or(paragraph.map(|text| &**text)).filter(|text| !text.is_empty())) {
             (ObjectType::Text, Some(text)) if width == 0 => text.to_owned(),
             (ObjectType::Text, Some(text)) => textwrap::fill(text, (width / font.width() / scale).max(1) as usize),
-            (ObjectType::Text | ObjectType::Items | ObjectType::Map, _) => format!("[{}]", kind.name),
+            (ObjectType::Text | ObjectType::Items | ObjectType::Map | ObjectType::Film, _) => {
+                format!("[{}]", kind.name)
+            }
             _ => format!("{}{}", given.unwrap_or_default(), "0".repeat(self.number(Property::Digits) as usize)),
         };
         let (width, height) = font.measure(&text);

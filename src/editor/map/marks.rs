@@ -225,7 +225,7 @@ impl MapEditor {
             (Tool::Object, None) => {
                 if let Some(placed) = object_tools::placed_at(here, self.shelf.kind, at, is_free) {
                     let kind = here.cart.kinds.get(self.shelf.kind).map(|kind| &**kind);
-                    let ghost = Figure::new(&placed, kind, screen_corner(&here.cart, &here.scene));
+                    let ghost = Figure::new(&here.cart, &placed, kind, screen_corner(&here.cart, &here.scene));
                     canvas.art(|canvas| render::figure(canvas, here.lens, &here.cart, &ghost));
                     dotted(canvas, SHADOW, |canvas| canvas.rect(here.lens.rect(ghost.bounds).inset(-1, -1), SOFT));
                 }

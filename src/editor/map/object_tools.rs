@@ -32,7 +32,7 @@ const MENU: [Command; 7] = [
 pub fn placed_at(here: &Here, kind: usize, at: Point, is_free: bool) -> Option<Placed> {
     let kind = here.cart.kinds.get(kind)?;
     let placed = Placed { kind: kind.name.clone(), ..Placed::default() };
-    let figure = Figure::new(&placed, Some(kind), screen_corner(&here.cart, &here.scene));
+    let figure = Figure::new(&here.cart, &placed, Some(kind), screen_corner(&here.cart, &here.scene));
     let (x, y) = within_reach(minus(if is_free { at } else { figure.snapped(at, here.grid()) }, figure.at));
     Some(Placed { x, y, ..placed })
 }
@@ -45,7 +45,7 @@ impl Here {
     pub(super) fn figure(&self, index: Option<usize>) -> Option<Figure<'_>> {
         let placed = self.scene.objects.get(index?)?;
         let kind = self.cart.kinds.iter().find(|kind| kind.name == placed.kind);
-        Some(Figure::new(placed, kind.map(|kind| &**kind), screen_corner(&self.cart, &self.scene)))
+        Some(Figure::new(&self.cart, placed, kind.map(|kind| &**kind), screen_corner(&self.cart, &self.scene)))
     }
 
     /// Objects move by half cells, so that they can stand on a line as well as between two.

@@ -5,7 +5,7 @@ use super::figures::{Figure, Look, by_depth};
 use super::lens::{Lens, Point, plus};
 use super::scenes::extent;
 use super::tiles::Cells;
-use crate::cart::property::Property;
+use crate::cart::property::{ObjectType, Property};
 use crate::cart::{Bank, Cart, Plane, Scene, Tile, TileLayer};
 use crate::editor::kit::{BAD, Canvas, Layout, Paint, Rect};
 use crate::gfx::{FillPattern, Flip, Palette, Rgb, colour};
@@ -176,6 +176,10 @@ pub fn figure(canvas: &mut Canvas, lens: Lens, cart: &Cart, figure: &Figure) {
         }
         Look::Box if figure.number(Property::Visible) == 0 => canvas.rect(area, ink),
         Look::Box => canvas.fill_rect(area, ink),
+        Look::Text(text, font, _) if figure.sort() == ObjectType::Film => {
+            canvas.rect(area, ink);
+            canvas.text(*font, text, area.x + 2, area.y + 2, ink);
+        }
         Look::Text(text, font, scale) if scale * lens.scale.0 >= lens.scale.1 => {
             canvas.scaled_text(*font, text, area.x, area.y, ink, scale * lens.scale.0 / lens.scale.1);
         }

@@ -336,7 +336,7 @@ impl MapEditor {
 
 fn paint_kind(canvas: &mut Canvas, area: Rect, cart: &Cart, kind: &Kind) {
     let placed = Placed::default();
-    let figure = Figure::new(&placed, Some(kind), (0, 0));
+    let figure = Figure::new(cart, &placed, Some(kind), (0, 0));
     match figure.look {
         Look::Art { bank, part, .. } => canvas.thumbnail(area, &cart.banks[bank].image, part),
         Look::Box => canvas.swatch(area.inset(3, 3), figure.number(Property::Colour) as u8),

@@ -164,13 +164,15 @@ impl<'a> Panel<'a> {
                 items.extend(
                     self.cart.kinds.iter().map(|kind| Item::new(&kind.name).picture(portrait(self.cart, kind))),
                 );
+            } else if property == Property::FilmName {
+                items.extend(self.cart.films.keys().map(Item::new));
             } else {
                 items.extend(globals::values(&self.cart.globals).map(|(name, _)| Item::new(name)));
             }
             items
         };
         match property {
-            Property::Target | Property::Shows => {
+            Property::Target | Property::Shows | Property::FilmName => {
                 let index = ui.dropdown(area, about, if current.is_empty() { "none" } else { current }, items)?;
                 Some(if index == 0 { String::new() } else { items().into_iter().nth(index)?.name })
             }

@@ -15,7 +15,7 @@ pub const MOVEMENT_ICONS: [&str; Movement::ALL.len()] = [
     "movement_link",
 ];
 pub const TYPE_ICONS: [&str; ObjectType::ALL.len()] =
-    ["type_active", "type_counter", "type_score", "type_lives", "type_text", "type_items", "type_map"];
+    ["type_active", "type_counter", "type_score", "type_lives", "type_text", "type_items", "type_map", "film"];
 
 /// The animations that play by themselves, and when.
 pub const AUTOMATIC: [(&str, &str); 6] = [

@@ -81,7 +81,9 @@ pub fn adopt(cart: &mut Cart, source: &Cart, old: &Kind) -> Result<Kind> {
 fn adopt_colour(cart: &mut Cart, source: &Cart, colour: u8) -> Result<u8> {
     let Some(own) = usize::from(colour).checked_sub(Colours::FIRST) else { return Ok(colour) };
     let (wanted, entries) = (source.colours.0[own], &cart.colours.0);
-    let find = |entry| [own].into_iter().chain(0..entries.len()).find(|&index| entries[index] == entry);
+    let reserved = cart.film_colours();
+    let find =
+        |entry| [own].into_iter().chain(0..entries.len()).find(|&index| entries[index] == entry && !reserved[index]);
     let Some(index) = find(wanted).or_else(|| find(None)) else {
         refuse!("its pictures need colours, and all 128 of the cart's own are taken")
     };

@@ -190,7 +190,8 @@ impl SpriteEditor {
         }
         let onion_skins = self.onion_skins(document);
         let grid = self.view.sheet.grid(&cart, document, image.bounds());
-        let subject = Subject { image: &image, colours: &cart.colours, onion_skins: &onion_skins, grid };
+        let reserved = &cart.film_colours();
+        let subject = Subject { image: &image, colours: &cart.colours, reserved, onion_skins: &onion_skins, grid };
         let pose = &mut self.view.pose;
         let painted = surface.as_ref().and_then(|_| self.easel.show_canvas(ui, canvas, pose, &subject));
         let acted = ui.enabled(surface.is_some(), |ui| self.easel.show_toolbar(ui, toolbar, pose, &subject));

@@ -311,14 +311,14 @@ impl<'a> Compiler<'a> {
         for (index, clause) in actions.iter().enumerate() {
             let delay = match clause.phrase.code {
                 Code::Wait(template) => Some(self.fill(template, clause)),
-                Code::Talk(_) => None,
+                Code::Talk(_) if index == 0 || !matches!(actions[index - 1].phrase.code, Code::Screen(_)) => None,
                 _ => is_talking.then(|| "0".to_owned()),
             };
             if let Some(delay) = delay {
                 code.open(format!("after({delay}, function()"));
                 waits += 1;
             }
-            is_talking = matches!(clause.phrase.code, Code::Talk(_));
+            is_talking = matches!(clause.phrase.code, Code::Talk(_) | Code::Screen(_));
             match clause.phrase.code {
                 Code::Wait(_) => {}
                 Code::Call => code.line(format!("{}({})", self.function(clause), variables.join(", "))),

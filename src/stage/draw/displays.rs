@@ -40,6 +40,7 @@ impl Painter<'_> {
             ObjectType::Lives => self.lives(object, (self.globals)(LIVES[player]), at),
             ObjectType::Items => self.items(config, at),
             ObjectType::Map => self.map(config, at),
+            ObjectType::Film => self.film(object, at),
             ObjectType::Text | ObjectType::Active => self.text(config, config.paragraph(), at),
         }
     }

@@ -1,8 +1,10 @@
 //! Drawing a scene: backdrops, tile layers and objects in each view, then the panel and what is fixed to the screen.
 
 mod displays;
+mod films;
 mod lettering;
 
+pub use films::draw_caption;
 pub use lettering::{Lettering, wrap};
 
 use super::art::{Art, Look};
@@ -76,6 +78,7 @@ impl Stage {
         allowance: usize,
         clears: bool,
     ) -> Drawn {
+        self.light_films();
         let mut outcome = (Drawn::default(), Vec::new(), 0);
         borrowing(canvas, |canvas| {
             let mut painter = Painter {

@@ -289,7 +289,7 @@ fn write(
     let (stage, banks) = (&mut hardware.stage, &hardware.banks);
     match (field, value.as_number()) {
         (Field::Value(index), Some(number)) => stage.object_mut(slot).set_value(index, number),
-        (Field::Flag(_) | Field::Stopped, _) => {
+        (Field::Flag(_) | Field::Stopped | Field::FilmPaused, _) => {
             stage.write(slot, field, u8::from(definition::is_on(value)).into(), banks)
         }
         (Field::Setting(property), Some(number))

@@ -38,7 +38,7 @@ pub(crate) struct Bridge {
     kinds: Vec<KindId>,
     slots: Vec<Slot>,
     /// Until a cart uses the stage, its frames cost nothing.
-    is_in_use: bool,
+    pub is_in_use: bool,
     /// The cart calls `draw_scene`, so the console does not.
     draws_itself: bool,
     pub was_rewound: bool,
