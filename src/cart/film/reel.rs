@@ -119,10 +119,10 @@ pub struct Reel {
 
 impl PartialEq for Reel {
     fn eq(&self, other: &Reel) -> bool {
-        let is_same = |(a, b): (&(usize, Arc<Block>), &(usize, Arc<Block>))| a.0 == b.0 && a.1.plain == b.1.plain;
+        let blocks_match =
+            || self.blocks().iter().zip(other.blocks()).all(|(a, b)| a.0 == b.0 && a.1.plain == b.1.plain);
         let outline = |reel: &Reel| (reel.width, reel.height, reel.frames(), reel.blocks().len());
-        std::ptr::eq(self, other)
-            || (outline(self) == outline(other) && self.blocks().iter().zip(other.blocks()).all(is_same))
+        std::ptr::eq(self, other) || (outline(self) == outline(other) && blocks_match())
     }
 }
 
