@@ -197,7 +197,9 @@ fn gather(
             return refuse("this is not an ordinary file");
         } else if inside.to_str().is_none() {
             return refuse("its name is not UTF-8");
-        } else if let Some(held) = held.as_mut().filter(|_| folder::is_media(&name) && parts::split_path(&name).is_none()) {
+        } else if let Some(held) =
+            held.as_mut().filter(|_| folder::is_media(&name) && parts::split_path(&name).is_none())
+        {
             let file = files::HeldOpen::new(path)?;
             if file.size() > media_room as u64 {
                 return refuse(&format!("too large: {}", described::MEDIA_BYTES));
