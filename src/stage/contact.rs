@@ -9,16 +9,11 @@
 use super::Stage;
 use super::bands::Bands;
 use super::movement::Bump;
-use super::object::{KindId, Object};
+use super::object::{KindId, Kinds, Object};
 use super::pose::{self, Edges, Pose, meet, overlap_now};
 use super::ranks::{PairList, Rank, Ranks};
 use super::room::Room;
 use super::space::{Bounds, pair};
-use crate::limits::OBJECT_KINDS;
-
-/// A bit for each kind.
-type Kinds = u128;
-const _: () = assert!(OBJECT_KINDS <= Kinds::BITS as usize);
 
 /// What is known in this frame of the pairs whose first object is of one kind.
 #[derive(Clone, Debug, Default)]

@@ -9,12 +9,15 @@ use super::pose::Pose;
 use super::ranks::Rank;
 use super::space::{Bounds, Direction, Fixed, PIXEL, Pixel, Sides, Vector, pair, pixels, whole};
 use crate::cart::property::{FARTHEST, Movement, ObjectType, Property};
-use crate::limits::OBJECT_VALUES;
+use crate::limits::{OBJECT_KINDS, OBJECT_VALUES};
 use crate::lua::Root;
 
 /// Where an object is kept, for as long as it exists.
 pub type Slot = u16;
 pub type KindId = u8;
+/// A bit for each kind.
+pub type Kinds = u128;
+const _: () = assert!(OBJECT_KINDS <= Kinds::BITS as usize);
 
 /// Nothing is pushed faster than this along an axis.
 pub const FASTEST: Fixed = 16 * PIXEL;

@@ -6,7 +6,7 @@
 use super::actions::TileTest;
 use super::contact::Touch;
 use super::field::{Comparison, Field, Reading};
-use super::object::{KindId, Object, Slot};
+use super::object::{KindId, Kinds, Object, Slot};
 use super::ranks::{Rank, Ranks};
 use super::room::within;
 use super::space::{Bounds, Fixed, Sides, real};
@@ -34,7 +34,9 @@ pub enum Test<'a> {
 
 #[derive(Clone, Debug, Default)]
 pub struct Picks {
-    sets: Vec<(KindId, Ranks)>,
+    /// The kinds that have been narrowed, and by kind what is left of them.
+    narrowed: Kinds,
+    sets: Vec<Ranks>,
     /// A kind that is paired with itself has two.
     columns: Vec<KindId>,
     /// Row after row.
@@ -46,17 +48,18 @@ pub struct Picks {
 impl Picks {
     #[inline(always)]
     pub fn clear(&mut self) {
-        self.sets.clear();
+        self.narrowed = 0;
         self.columns.clear();
         self.rows.clear();
     }
 
     #[inline(always)]
     fn put(&mut self, kind: KindId, set: Ranks) {
-        match self.sets.iter_mut().find(|(other, _)| *other == kind) {
-            Some((_, old)) => *old = set,
-            None => self.sets.push((kind, set)),
+        if self.sets.len() <= usize::from(kind) {
+            self.sets.resize(usize::from(kind) + 1, Ranks::NONE);
         }
+        self.narrowed |= 1 << kind;
+        self.sets[usize::from(kind)] = set;
     }
 
     /// The column for the nth mention of a kind.
@@ -89,7 +92,7 @@ impl Picks {
                 at += self.columns.len();
             }
             if self.columns[..index].contains(&kind) {
-                set |= self.sets.iter().find(|(other, _)| *other == kind).map_or(Ranks::NONE, |(_, first)| *first);
+                set |= self.sets[usize::from(kind)];
             }
             self.put(kind, set);
         }
@@ -134,8 +137,8 @@ impl Stage {
 
     #[inline(always)]
     fn picked_ranks(&self, kind: KindId) -> Ranks {
-        let narrowed = self.picks.sets.iter().find(|(other, _)| *other == kind);
-        narrowed.map_or(self.room.by_kind[usize::from(kind)], |(_, set)| *set)
+        let sets = if self.picks.narrowed >> kind & 1 == 1 { &self.picks.sets } else { &self.room.by_kind };
+        sets[usize::from(kind)]
     }
 
     #[inline(always)]
