@@ -1,58 +1,87 @@
-//! The time that each drawing call takes, made from a Lua loop. `cargo bench --bench draw -- spr` picks by name.
+//! The time that each drawing call takes from a Lua loop, beside the same from a Python loop in Pyxel.
 //!
-//! The last column is how long a whole frame's budget of that call would take. A frame lasts 16.7 ms.
+//! `cargo bench --bench draw -- spr` picks by name. `PYTHON` names a Python that has Pyxel, if `python3` does not.
 
+use std::io::{BufRead, BufReader, Lines, Write};
+use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use railcart::cart::Cart;
 use railcart::console::{Boot, Input, Machine};
-use railcart::limits::CYCLES_PER_FRAME;
+use railcart::limits::{CYCLES_PER_FRAME, SCREEN_HEIGHT, SCREEN_WIDTH};
 
 /// Under the limit on sprites, so that every one is drawn.
 const CALLS_PER_FRAME: usize = 500;
 const TIME_PER_CASE: Duration = Duration::from_millis(200);
 
-/// A name, what to do once a frame, and the call, in which `x` and `y` vary from 0 to 127.
-const CASES: &[(&str, &str, &str)] = &[
-    ("empty loop", "", ""),
-    ("cls", "", "cls(1)"),
-    ("pset", "", "pset(x, y, 7)"),
-    ("pget", "", "pget(x, y)"),
-    ("line 16", "", "line(x, y, x + 15, y + 6, 7)"),
-    ("line 180", "", "line(x, y, x + 179, y + 60, 7)"),
-    ("line upright 60", "", "line(x, y, x, y + 59, 7)"),
-    ("rect 64", "", "rect(x, y, x + 63, y + 63, 7)"),
-    ("rectfill 4", "", "rectfill(x, y, x + 3, y + 3, 7)"),
-    ("rectfill 64", "", "rectfill(x, y, x + 63, y + 63, 7)"),
-    ("rectfill 64 patterned", "fillp(0x5a5a)", "rectfill(x, y, x + 63, y + 63, 7)"),
-    ("circ 32", "", "circ(x + 32, y + 32, 32, 7)"),
-    ("circfill 4", "", "circfill(x + 4, y + 4, 4, 7)"),
-    ("circfill 32", "", "circfill(x + 32, y + 32, 32, 7)"),
-    ("trifill 8", "", "trifill(x, y, x + 7, y + 3, x + 2, y + 7, 7)"),
-    ("trifill 64", "", "trifill(x, y, x + 63, y + 20, x + 20, y + 63, 7)"),
-    ("print 20", "", "print('The quick brown fox.', x, y, 7)"),
-    ("print 20 narrow", "font('narrow')", "print('The quick brown fox.', x, y, 7)"),
-    ("print 5 x3", "", "print('Score', x, y, 7, 3)"),
-    ("spr 8", "", "spr(1, x, y)"),
-    ("spr 16", "", "spr(1, x, y, 2, 2)"),
-    ("spr 16 flipped", "", "spr(1, x, y, 2, 2, true)"),
-    ("spr 16 recoloured", "pal(1, 2)", "spr(1, x, y, 2, 2)"),
-    ("spr 64", "", "spr(1, x, y, 8, 8)"),
-    ("spr 64 flipped", "", "spr(1, x, y, 8, 8, true)"),
-    ("spr 64 recoloured", "pal(1, 2)", "spr(1, x, y, 8, 8)"),
-    ("spr 64 clipped", "", "spr(1, x % 32 - 48, y, 8, 8)"),
-    ("sspr 16 to 32", "", "sspr(0, 0, 16, 16, x, y, 32, 32)"),
-    ("sspr 64 to 48", "", "sspr(0, 0, 64, 64, x, y, 48, 48)"),
-    ("rspr 16", "", "rspr(1, x + 16, y + 16, x, 2, 2)"),
-    ("rspr 64", "", "rspr(1, x + 48, y + 32, x, 8, 8)"),
-    ("map screen", "", "map(0, 0, -x, -y)"),
-    ("tline 320", "", "tline(0, y, 319, y, x / 8, y / 8, 0.09, 0.03)"),
-    ("mget", "", "mget(x, y)"),
-    ("btn", "", "btn(4)"),
-    ("rnd, mid", "", "mid(0, rnd(200), x)"),
-    ("add, deli", "", "add(list, x) deli(list)"),
-    ("all of 100", "", "for item in all(list) do end"),
+/// What to do before the calls, in Lua and in Python.
+type Setup = [&'static str; 2];
+const PLAIN: Setup = ["", ""];
+const PATTERNED: Setup = ["fillp(0x5a5a)", "dither(0.5)"];
+const NARROW: Setup = ["font('narrow')", ""];
+const RECOLOURED: Setup = ["pal(1, 2)", "pal(1, 2)"];
+const ALL_RECOLOURED: Setup = ["for c = 1, 127 do pal(c, c - 1) end", "for c in range(1, 128): pal(c, c - 1)"];
+
+/// A name, its set-up, our call and Pyxel's if it has one. `x` and `y` vary from 0 to 127.
+#[rustfmt::skip]
+const CASES: &[(&str, Setup, &str, &str)] = &[
+    ("empty loop", PLAIN, "", "pass"),
+    ("cls", PLAIN, "cls(1)", "cls(1)"),
+    ("pset", PLAIN, "pset(x, y, 7)", "pset(x, y, 7)"),
+    ("pget", PLAIN, "pget(x, y)", "pget(x, y)"),
+    ("line 16", PLAIN, "line(x, y, x + 15, y + 6, 7)", "line(x, y, x + 15, y + 6, 7)"),
+    ("line 180", PLAIN, "line(x, y, x + 179, y + 60, 7)", "line(x, y, x + 179, y + 60, 7)"),
+    ("line 120 steep", PLAIN, "line(x, y / 2, x + 50, y / 2 + 119, 7)", "line(x, y / 2, x + 50, y / 2 + 119, 7)"),
+    ("line 180 clipped", PLAIN, "line(x - 150, y, x + 29, y + 60, 7)", "line(x - 150, y, x + 29, y + 60, 7)"),
+    ("line upright 60", PLAIN, "line(x, y, x, y + 59, 7)", "line(x, y, x, y + 59, 7)"),
+    ("rect 64", PLAIN, "rect(x, y, x + 63, y + 63, 7)", "rectb(x, y, 64, 64, 7)"),
+    ("rectfill 4", PLAIN, "rectfill(x, y, x + 3, y + 3, 7)", "rect(x, y, 4, 4, 7)"),
+    ("rectfill 64", PLAIN, "rectfill(x, y, x + 63, y + 63, 7)", "rect(x, y, 64, 64, 7)"),
+    ("rectfill 64 patterned", PATTERNED, "rectfill(x, y, x + 63, y + 63, 7)", "rect(x, y, 64, 64, 7)"),
+    ("circ 4", PLAIN, "circ(x + 4, y + 4, 4, 7)", "circb(x + 4, y + 4, 4, 7)"),
+    ("circ 32", PLAIN, "circ(x + 32, y + 32, 32, 7)", "circb(x + 32, y + 32, 32, 7)"),
+    ("circ 90 clipped", PLAIN, "circ(x, y, 90, 7)", "circb(x, y, 90, 7)"),
+    ("circfill 4", PLAIN, "circfill(x + 4, y + 4, 4, 7)", "circ(x + 4, y + 4, 4, 7)"),
+    ("circfill 32", PLAIN, "circfill(x + 32, y + 32, 32, 7)", "circ(x + 32, y + 32, 32, 7)"),
+    ("circfill 90 clipped", PLAIN, "circfill(x, y, 90, 7)", "circ(x, y, 90, 7)"),
+    ("oval 64", PLAIN, "oval(x, y, x + 63, y + 39, 7)", "ellib(x, y, 64, 40, 7)"),
+    ("ovalfill 64", PLAIN, "ovalfill(x, y, x + 63, y + 39, 7)", "elli(x, y, 64, 40, 7)"),
+    ("tri 64", PLAIN, "tri(x, y, x + 63, y + 20, x + 20, y + 63, 7)", "trib(x, y, x + 63, y + 20, x + 20, y + 63, 7)"),
+    ("trifill 8", PLAIN, "trifill(x, y, x + 7, y + 3, x + 2, y + 7, 7)", "tri(x, y, x + 7, y + 3, x + 2, y + 7, 7)"),
+    ("trifill 64", PLAIN, "trifill(x, y, x + 63, y + 20, x + 20, y + 63, 7)", "tri(x, y, x + 63, y + 20, x + 20, y + 63, 7)"),
+    ("trifill 200 clipped", PLAIN, "trifill(x - 90, y, x + 110, y - 70, x + 40, y + 130, 7)", "tri(x - 90, y, x + 110, y - 70, x + 40, y + 130, 7)"),
+    ("print 3", PLAIN, "print('100', x, y, 7)", "text(x, y, '100', 7)"),
+    ("print 20", PLAIN, "print('The quick brown fox.', x, y, 7)", "text(x, y, 'The quick brown fox.', 7)"),
+    ("print 20 narrow", NARROW, "print('The quick brown fox.', x, y, 7)", "text(x, y, 'The quick brown fox.', 7)"),
+    ("print 20 clipped", PLAIN, "print('The quick brown fox.', x, y % 4 - 4, 7)", "text(x, y % 4 - 4, 'The quick brown fox.', 7)"),
+    ("print 5 x3", PLAIN, "print('Score', x, y, 7, 3)", ""),
+    ("spr 8", PLAIN, "spr(1, x, y)", "blt(x, y, 0, 8, 0, 8, 8, 0)"),
+    ("spr 8 flipped", PLAIN, "spr(1, x, y, 1, 1, true)", "blt(x, y, 0, 8, 0, -8, 8, 0)"),
+    ("spr 8 recoloured", RECOLOURED, "spr(1, x, y)", "blt(x, y, 0, 8, 0, 8, 8, 0)"),
+    ("spr 16", PLAIN, "spr(1, x, y, 2, 2)", "blt(x, y, 0, 8, 0, 16, 16, 0)"),
+    ("spr 16 flipped", PLAIN, "spr(1, x, y, 2, 2, true)", "blt(x, y, 0, 8, 0, -16, 16, 0)"),
+    ("spr 16 recoloured", RECOLOURED, "spr(1, x, y, 2, 2)", "blt(x, y, 0, 8, 0, 16, 16, 0)"),
+    ("spr 64", PLAIN, "spr(1, x, y, 8, 8)", "blt(x, y, 0, 8, 0, 64, 64, 0)"),
+    ("spr 64 flipped", PLAIN, "spr(1, x, y, 8, 8, true)", "blt(x, y, 0, 8, 0, -64, 64, 0)"),
+    ("spr 64 recoloured", RECOLOURED, "spr(1, x, y, 8, 8)", "blt(x, y, 0, 8, 0, 64, 64, 0)"),
+    ("spr 64, 127 recoloured", ALL_RECOLOURED, "spr(1, x, y, 8, 8)", "blt(x, y, 0, 8, 0, 64, 64, 0)"),
+    ("spr 64 clipped", PLAIN, "spr(1, x % 32 - 48, y, 8, 8)", "blt(x % 32 - 48, y, 0, 8, 0, 64, 64, 0)"),
+    ("sspr 8 to 12", PLAIN, "sspr(0, 0, 8, 8, x + 2, y + 2, 12, 12)", "blt(x + 4, y + 4, 0, 0, 0, 8, 8, 0, 0, 1.5)"),
+    ("sspr 16 to 32", PLAIN, "sspr(0, 0, 16, 16, x, y, 32, 32)", "blt(x + 8, y + 8, 0, 0, 0, 16, 16, 0, 0, 2)"),
+    ("sspr 64 to 48", PLAIN, "sspr(0, 0, 64, 64, x, y, 48, 48)", "blt(x - 8, y - 8, 0, 0, 0, 64, 64, 0, 0, 0.75)"),
+    ("rspr 8", PLAIN, "rspr(1, x + 16, y + 16, x)", "blt(x + 12, y + 12, 0, 8, 0, 8, 8, 0, x * 57.3)"),
+    ("rspr 16", PLAIN, "rspr(1, x + 16, y + 16, x, 2, 2)", "blt(x + 8, y + 8, 0, 8, 0, 16, 16, 0, x * 57.3)"),
+    ("rspr 64", PLAIN, "rspr(1, x + 48, y + 32, x, 8, 8)", "blt(x + 16, y, 0, 8, 0, 64, 64, 0, x * 57.3)"),
+    ("map 32", PLAIN, "map(0, 0, x, y, 4, 4)", "bltm(x, y, 0, 0, 0, 32, 32, 0)"),
+    ("map screen", PLAIN, "map(0, 0, -x, -y)", "bltm(0, 0, 0, x, y, 320, 200, 0)"),
+    ("map screen recoloured", RECOLOURED, "map(0, 0, -x, -y)", "bltm(0, 0, 0, x, y, 320, 200, 0)"),
+    ("tline 320", PLAIN, "tline(0, y, 319, y, x / 8, y / 8, 0.09, 0.03)", ""),
+    ("mget", PLAIN, "mget(x, y)", ""),
+    ("btn", PLAIN, "btn(4)", ""),
+    ("rnd, mid", PLAIN, "mid(0, rnd(200), x)", ""),
+    ("add, deli", PLAIN, "add(list, x) deli(list)", ""),
+    ("all of 100", PLAIN, "for item in all(list) do end", ""),
 ];
 
 fn source(setup: &str, call: &str, calls: usize) -> String {
@@ -61,7 +90,7 @@ fn source(setup: &str, call: &str, calls: usize) -> String {
          local list = {{}}
          for i = 1, 100 do list[i] = {{}} end
          function _draw()
-           {setup}
+           if frame() == 0 then {setup} end
            for i = 1, {calls} do
              local x, y = i * 37 & 127, i * 11 & 127
              {call}
@@ -86,11 +115,50 @@ fn measure(setup: &str, call: &str, calls: usize) -> (f64, f64) {
     (best.as_nanos() as f64 / calls as f64, machine.meters().cycles as f64 / calls as f64)
 }
 
+struct Pyxel {
+    process: Child,
+    answers: Lines<BufReader<ChildStdout>>,
+}
+
+impl Pyxel {
+    fn start() -> Option<Pyxel> {
+        let mut python = Command::new(std::env::var_os("PYTHON").unwrap_or("python3".into()));
+        python.args(["-c", include_str!("draw_pyxel.py")]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut process = python.stderr(Stdio::null()).spawn().ok()?;
+        let mut answers = BufReader::new(process.stdout.take()?).lines();
+        println!("{}", answers.by_ref().map_while(Result::ok).find(|line| line.starts_with("Pyxel"))?);
+        Some(Pyxel { process, answers })
+    }
+
+    fn measure(&mut self, setup: &str, call: &str) -> f64 {
+        writeln!(self.process.stdin.as_ref().unwrap(), "{setup}\t{call}").unwrap();
+        self.answers.next().expect("Pyxel takes the call").unwrap().parse().unwrap()
+    }
+}
+
+fn memset_nanos() -> u128 {
+    let mut screen = vec![0u8; SCREEN_WIDTH * SCREEN_HEIGHT];
+    let mut hundred = || {
+        let start = Instant::now();
+        (0..100).for_each(|colour| std::hint::black_box(&mut screen).fill(colour));
+        start.elapsed().as_nanos() / 100
+    };
+    (0..1000).map(|_| hundred()).min().unwrap()
+}
+
 fn main() {
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    println!("{:24}{:>10}{:>10}{:>12}", "call", "ns", "cycles", "ms a budget");
-    for (name, setup, call) in CASES.iter().filter(|(name, ..)| name.contains(&filter)) {
-        let (nanos, cycles) = measure(setup, call, CALLS_PER_FRAME);
-        println!("{name:24}{nanos:10.1}{cycles:10.0}{:12.1}", nanos / cycles * CYCLES_PER_FRAME as f64 / 1e6);
+    let mut pyxel = Pyxel::start();
+    if pyxel.is_none() {
+        println!("Pyxel is not installed, so its columns are empty.");
+    }
+    println!("A memset of the screen takes {} ns.\n", memset_nanos());
+    println!("| Call | ns | Pyxel, ns | Ratio | Cycles | ms a budget |\n|---|--:|--:|--:|--:|--:|");
+    for (name, setup, call, peer_call) in CASES.iter().filter(|(name, ..)| name.contains(&filter)) {
+        let (nanos, cycles) = measure(setup[0], call, CALLS_PER_FRAME);
+        let peer = pyxel.as_mut().filter(|_| !peer_call.is_empty()).map(|pyxel| pyxel.measure(setup[1], peer_call));
+        let peer = peer.map_or("|".to_owned(), |peer| format!("{peer:.0} | {:.1}", peer / nanos));
+        let budget = nanos / cycles * CYCLES_PER_FRAME as f64 / 1e6;
+        println!("| {name} | {nanos:.0} | {peer} | {cycles:.0} | {budget:.1} |");
     }
 }

@@ -85,14 +85,47 @@ impl Brush<'_> {
         }
     }
 
-    /// The same as [`Brush::span`], but quicker for the single pixels that most of an outline is.
+    /// Fills the `next` columns on each of the `rows`. All must be inside the clip.
     #[inline(always)]
-    pub fn short_span(&mut self, columns: Range<i64>, y: i64) {
-        if columns.end - columns.start == 1 && self.pattern.is_none() && self.clip.contains(&columns.start) {
-            self.work.add_rows(1, 1);
-            self.pixels[y as usize * self.width + columns.start as usize] = self.colour;
-        } else {
-            self.span(columns, y);
+    pub fn spans(&mut self, rows: Range<i64>, mut next: impl FnMut() -> Range<i64>) {
+        if self.pattern.is_some() {
+            return rows.for_each(|y| self.span(next(), y));
+        }
+        let (colour, width, mut filled) = (self.colour, self.width, 0);
+        let mut rest = &mut self.pixels[rows.start as usize * width..rows.end as usize * width];
+        while let Some((row, below)) = rest.split_at_mut_checked(width) {
+            let Range { start, end } = next();
+            if start < end {
+                fill(&mut row[start as usize..end as usize], colour);
+                filled += end - start;
+            }
+            rest = below;
+        }
+        self.work.steps += length(&rows) as u64;
+        self.work.row_pixels += filled as u64;
+    }
+
+    /// Fills `count` pixels at each end of `columns`, on a row that is inside the clip.
+    #[inline(always)]
+    pub fn ends(&mut self, columns: Range<i64>, count: i64, y: i64) {
+        // Most of an outline is a pixel or two.
+        if count > 2 || self.pattern.is_some() {
+            return self.long_ends(columns, count, y);
+        }
+        let Range { start, end } = self.clip;
+        let row = &mut self.pixels[y as usize * self.width..][start as usize..end as usize];
+        for x in [columns.start, columns.start + count - 1, columns.end - count, columns.end - 1] {
+            if let Some(pixel) = row.get_mut((x - start) as usize) {
+                *pixel = self.colour;
+            }
+        }
+        self.work.add_rows(2, count as usize);
+    }
+
+    #[inline(always)]
+    fn long_ends(&mut self, columns: Range<i64>, count: i64, y: i64) {
+        for start in [columns.start, columns.end - count] {
+            self.span(start..start + count, y);
         }
     }
 
@@ -116,10 +149,10 @@ impl Brush<'_> {
 }
 
 /// Calls `$body` with `$fill` bound to the quickest way to fill rows of a length.
-/// Up to 64 pixels that is two overlapping stores, which is much quicker than calling `memset`.
+/// Up to 128 pixels that is two overlapping stores, which is much quicker than calling `memset`.
 macro_rules! with_filler {
     ($length:expr, |$fill:ident| $body:expr) => {
-        with_filler!($length, $fill, $body, [1..=2 => 1, 3..=4 => 2, 5..=8 => 4, 9..=16 => 8, 17..=32 => 16, 33..=64 => 32])
+        with_filler!($length, $fill, $body, [1..=2 => 1, 3..=4 => 2, 5..=8 => 4, 9..=16 => 8, 17..=32 => 16, 33..=64 => 32, 65..=128 => 64])
     };
     ($length:expr, $fill:ident, $body:expr, [$($lengths:pat => $half:literal),*]) => {
         match $length {
@@ -142,6 +175,9 @@ fn fill(row: &mut [u8], colour: u8) {
 }
 
 fn fill_block(pixels: &mut [u8], stride: usize, width: usize, height: usize, colour: u8) {
+    if width == 1 {
+        return pixels[..(height - 1) * stride + 1].iter_mut().step_by(stride).for_each(|pixel| *pixel = colour);
+    }
     with_filler!(width, |fill| (0..height).for_each(|y| fill(&mut pixels[y * stride..y * stride + width], colour)))
 }
 

@@ -2,12 +2,17 @@
 
 use crate::limits::PALETTE_ENTRIES;
 
+/// Colours that differ only in their low four bits, which a vector instruction can look up at once.
+pub(super) const GROUP: usize = 16;
+const GROUPS: usize = PALETTE_ENTRIES / GROUP;
+
 #[derive(Clone, Debug)]
 pub struct ColourMap {
     drawn_as: [u8; PALETTE_ENTRIES],
     /// 0xff for a transparent colour and 0 for the rest, so that it serves as a mask.
     skipped: [u8; PALETTE_ENTRIES],
-    remapped_count: u16,
+    /// For each group of colours, how many are drawn as another.
+    remapped_counts: [u8; GROUPS],
     skipped_count: u16,
     /// The exclusive or of all transparent colours: the colour itself, when there is only one.
     skipped_xor: u8,
@@ -18,6 +23,7 @@ pub struct ColourMap {
 pub(super) enum Transfer {
     Copy,
     SkipOne(u8),
+    MapSkippingOne(u8),
     LookUp,
 }
 
@@ -44,7 +50,7 @@ impl ColourMap {
     /// Every colour is itself, and none is transparent.
     pub fn opaque() -> ColourMap {
         let skipped = [0; PALETTE_ENTRIES];
-        ColourMap { drawn_as: IDENTITY, skipped, remapped_count: 0, skipped_count: 0, skipped_xor: 0 }
+        ColourMap { drawn_as: IDENTITY, skipped, remapped_counts: [0; GROUPS], skipped_count: 0, skipped_xor: 0 }
     }
 
     /// Every colour is transparent.
@@ -58,8 +64,9 @@ impl ColourMap {
     }
 
     pub fn set(&mut self, colour: u8, drawn_as: u8) {
-        self.remapped_count -= u16::from(self.get(colour) != colour);
-        self.remapped_count += u16::from(drawn_as != colour);
+        let was_remapped = self.get(colour) != colour;
+        let count = &mut self.remapped_counts[usize::from(colour) / GROUP];
+        *count = *count + u8::from(drawn_as != colour) - u8::from(was_remapped);
         self.drawn_as[usize::from(colour)] = drawn_as;
     }
 
@@ -78,12 +85,12 @@ impl ColourMap {
 
     /// Makes every colour itself, and leaves transparency alone.
     pub fn reset_mapping(&mut self) {
-        (self.drawn_as, self.remapped_count) = (IDENTITY, 0);
+        (self.drawn_as, self.remapped_counts) = (IDENTITY, [0; GROUPS]);
     }
 
     /// Makes 0 the only transparent colour, and leaves the mapping alone.
     pub fn reset_transparency(&mut self) {
-        *self = ColourMap { drawn_as: self.drawn_as, remapped_count: self.remapped_count, ..ColourMap::default() };
+        *self = ColourMap { drawn_as: self.drawn_as, remapped_counts: self.remapped_counts, ..ColourMap::default() };
     }
 
     /// What a blit leaves where it draws `colour` over `under`.
@@ -93,11 +100,20 @@ impl ColourMap {
         under & skip | self.get(colour) & !skip
     }
 
+    /// The first colour of each group in which any is drawn as another, and what that group's are drawn as.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub(super) fn remapped_groups(&self) -> impl Iterator<Item = (u8, [u8; GROUP])> {
+        let groups = (0..GROUPS).filter(|group| self.remapped_counts[*group] != 0);
+        groups.map(|group| ((group * GROUP) as u8, self.drawn_as.as_chunks().0[group]))
+    }
+
     #[inline]
     pub(super) fn transfer(&self) -> Transfer {
-        match (self.remapped_count, self.skipped_count) {
-            (0, 0) => Transfer::Copy,
-            (0, 1) => Transfer::SkipOne(self.skipped_xor),
+        match (self.remapped_counts == [0; GROUPS], self.skipped_count) {
+            (true, 0) => Transfer::Copy,
+            (true, 1) => Transfer::SkipOne(self.skipped_xor),
+            (false, 1) => Transfer::MapSkippingOne(self.skipped_xor),
             _ => Transfer::LookUp,
         }
     }

@@ -4,11 +4,26 @@
 
 use std::sync::LazyLock;
 
-const TALLEST: usize = 9;
+pub(super) const TALLEST: usize = 9;
 const TAB_COLUMNS: usize = 4;
 
-/// A byte for each pixel of a row, leftmost lowest, which is 0xff where there is ink.
-pub(super) type Glyph = [u64; TALLEST];
+/// How many pixels of a row of text are drawn at once.
+pub(super) const WINDOW: usize = 16;
+
+/// A byte for each pixel, which is 0xff where there is ink. Each row is padded to a window, and so is the start,
+/// so that reading from before a row moves it to the right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Glyph([u8; WINDOW * (TALLEST + 1)]);
+
+impl Glyph {
+    pub const BLANK: Glyph = Glyph([0; _]);
+
+    /// A row as it looks `indent` pixels into a window, which must leave room for it.
+    #[inline(always)]
+    pub fn row(&self, y: usize, indent: usize) -> &[u8; WINDOW] {
+        self.0[WINDOW * (y + 1) - indent..].first_chunk().unwrap_or(&[0; WINDOW])
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Font {
@@ -75,9 +90,13 @@ impl Glyphs {
             let rows: Vec<Vec<&str>> =
                 lines.by_ref().take_while(|line| !line.is_empty()).map(|line| line.split(' ').collect()).collect();
             for (column, character) in heading.chars().filter(|character| *character != ' ').enumerate() {
-                let ink =
-                    |row: &str| row.bytes().rev().fold(0, |mask, pixel| mask << 8 | (u64::from(pixel == b'#') * 0xff));
-                let glyph = std::array::from_fn(|y| rows.get(y).map_or(0, |row| ink(row[column])));
+                let mut glyph = Glyph::BLANK;
+                for (pixels, row) in glyph.0.chunks_mut(WINDOW).skip(1).zip(&rows) {
+                    pixels
+                        .iter_mut()
+                        .zip(row[column].bytes())
+                        .for_each(|(ink, mark)| *ink = u8::from(mark == b'#') * 0xff);
+                }
                 match glyphs.latin.get_mut(character as usize) {
                     Some(entry) => *entry = Some(glyph),
                     None => glyphs.others.push((character, glyph)),
@@ -85,13 +104,13 @@ impl Glyphs {
             }
         }
         for space in [' ', '\u{a0}'] {
-            glyphs.latin[space as usize] = Some([0; TALLEST]);
+            glyphs.latin[space as usize] = Some(Glyph::BLANK);
         }
         glyphs.latin[0xad] = glyphs.latin[usize::from(b'-')];
         glyphs
     }
 
-    #[inline]
+    #[inline(never)]
     fn find(&self, character: char) -> Option<&Glyph> {
         match self.latin.get(character as usize) {
             Some(entry) => entry.as_ref(),
@@ -100,9 +119,12 @@ impl Glyphs {
     }
 
     /// A character that the font lacks shows as an empty box.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, character: char) -> &Glyph {
-        self.find(character).or_else(|| self.find('□')).unwrap_or(&[0; TALLEST])
+        match self.latin.get(character as usize) {
+            Some(Some(glyph)) => glyph,
+            _ => self.find(character).or_else(|| self.find('□')).unwrap_or(&Glyph::BLANK),
+        }
     }
 }
 
@@ -113,23 +135,37 @@ pub(super) struct Extent {
     pub lines: usize,
 }
 
-/// Visits each character with its column and line. Text is UTF-8, and a byte that is not is taken as Latin-1.
-#[inline]
-pub(super) fn lay_out(text: &[u8], mut visit: impl FnMut(char, usize, usize)) -> Extent {
+/// What [`lay_out`] finds.
+pub(super) enum Piece<'a> {
+    /// Printable ASCII, which most text is.
+    Plain(&'a [u8]),
+    Other(char),
+}
+
+/// Visits each piece with its column and line. Text is UTF-8, and a byte that is not is taken as Latin-1.
+#[inline(always)]
+pub(super) fn lay_out(mut text: &[u8], mut visit: impl FnMut(Piece, usize, usize)) -> Extent {
     let (mut column, mut line, mut widest) = (0, 0, 0);
-    for chunk in text.utf8_chunks() {
-        for character in chunk.valid().chars().chain(chunk.invalid().iter().copied().map(char::from)) {
-            match character {
-                '\n' => (widest, column, line) = (widest.max(column), 0, line + 1),
-                '\r' => {}
-                ' ' => column += 1,
-                '\t' => column = (column / TAB_COLUMNS + 1) * TAB_COLUMNS,
-                _ => {
-                    visit(character, column, line);
-                    column += 1;
-                }
+    while let Some(&first) = text.first() {
+        let mut bytes = 1;
+        match first {
+            b'\n' => (widest, column, line) = (widest.max(column), 0, line + 1),
+            b'\r' => {}
+            b'\t' => column = (column / TAB_COLUMNS + 1) * TAB_COLUMNS,
+            b' '..=b'~' => {
+                bytes = text.iter().position(|byte| !matches!(byte, b' '..=b'~')).unwrap_or(text.len());
+                visit(Piece::Plain(&text[..bytes]), column, line);
+                column += bytes;
+            }
+            _ => {
+                let start = text[..text.len().min(char::MAX_LEN_UTF8)].utf8_chunks().next();
+                let character = start.and_then(|chunk| chunk.valid().chars().next());
+                bytes = character.map_or(1, char::len_utf8);
+                visit(Piece::Other(character.unwrap_or(first.into())), column, line);
+                column += 1;
             }
         }
+        text = &text[bytes..];
     }
     Extent { widest: widest.max(column), last: column, lines: line + 1 }
 }

@@ -14,6 +14,8 @@ mod image;
 mod palette;
 mod rows;
 mod shapes;
+#[cfg(target_arch = "x86_64")]
+mod shuffle;
 mod text;
 mod tiles;
 

@@ -44,7 +44,17 @@ impl Block<'_> {
             (Transfer::Copy, 16..) => self.chunked::<16, MIRRORED>(|source, _| source),
             (Transfer::Copy, 8..) => self.chunked::<8, MIRRORED>(|source, _| source),
             (Transfer::SkipOne(key), 16..) => self.chunked::<16, MIRRORED>(|source, under| skip_16(source, under, key)),
-            (Transfer::SkipOne(key), 8..) => self.chunked::<8, MIRRORED>(|source, under| skip_8(source, under, key)),
+            (Transfer::SkipOne(key), 8..) => {
+                self.chunked::<8, MIRRORED>(|source, under| blend_8(source, source, under, key))
+            }
+            #[cfg(target_arch = "x86_64")]
+            (Transfer::MapSkippingOne(key), 16..) if super::shuffle::suits(colours) => {
+                // SAFETY: `suits` has seen that the processor has the instructions.
+                unsafe { super::shuffle::draw::<MIRRORED>(self, colours, key) }
+            }
+            (Transfer::MapSkippingOne(key), 8..) => self.chunked::<8, MIRRORED>(|source, under| {
+                blend_8(source, source.map(|colour| colours.get(colour)), under, key)
+            }),
             _ => self.each_row(|target, source| {
                 let draw = |(under, &colour): (&mut u8, &u8)| *under = colours.over(colour, *under);
                 match MIRRORED {
@@ -57,7 +67,7 @@ impl Block<'_> {
 
     /// Goes down strips of `N` columns, so the block must be that wide. `mix` takes a chunk of the source and what is under it.
     #[inline(always)]
-    fn chunked<const N: usize, const MIRRORED: bool>(self, mix: impl Fn([u8; N], [u8; N]) -> [u8; N]) {
+    pub fn chunked<const N: usize, const MIRRORED: bool>(self, mix: impl Fn([u8; N], [u8; N]) -> [u8; N]) {
         let last = self.width - N;
         // The last strip may overlap the one before, which is harmless: drawing a pixel twice gives the same result.
         for start in (0..self.width).step_by(N).map(|start| start.min(last)) {
@@ -102,12 +112,12 @@ fn skip_16(mut source: [u8; 16], under: [u8; 16], key: u8) -> [u8; 16] {
 
 /// Eight pixels are too few for the compiler to vectorise reliably, but they fit in a word.
 #[inline(always)]
-fn skip_8(source: [u8; 8], under: [u8; 8], key: u8) -> [u8; 8] {
+fn blend_8(source: [u8; 8], mapped: [u8; 8], under: [u8; 8], key: u8) -> [u8; 8] {
     const LOW_BITS: u64 = u64::from_ne_bytes([0x7f; 8]);
     let (source, under) = (u64::from_ne_bytes(source), u64::from_ne_bytes(under));
     let difference = source ^ u64::from_ne_bytes([key; 8]);
     // The sum carries into a byte's top bit if any of its lower bits is set.
     let differs = (((difference & LOW_BITS) + LOW_BITS) | difference) & !LOW_BITS;
     let drawn = (differs >> 7) * 0xff;
-    (source & drawn | under & !drawn).to_ne_bytes()
+    (u64::from_ne_bytes(mapped) & drawn | under & !drawn).to_ne_bytes()
 }

@@ -47,20 +47,51 @@ impl Line {
         }
         length(&steps) as u64
     }
+}
 
-    /// The columns that the line covers on each row, from row `first` down.
-    #[inline]
-    fn runs(&self, first: i64) -> impl FnMut() -> Range<i64> {
-        let Line { top, leftwards, across, down } = *self;
-        let steep = down >= across;
-        let bias = if steep { down } else { 2 * down - across - 1 };
-        let mut starts = Stepper::new(2 * across * (first - top.1) + bias, 2 * across, (2 * down).max(1));
-        move || {
-            let start = starts.step();
-            let (near, far) = if steep { (start, start) } else { (start.max(0), (starts.peek() - 1).min(across)) };
-            let far = if down == 0 { across } else { far };
-            if leftwards { top.0 - far..top.0 - near + 1 } else { top.0 + near..top.0 + far + 1 }
+/// The columns that a line covers on each row, in fixed point with 32 bits of fraction.
+struct Runs {
+    left: i64,
+    right: i64,
+    slope: i64,
+    /// The line's own columns, as far as they are inside the clip.
+    limits: Range<i64>,
+}
+
+impl Runs {
+    const ONE: i64 = 1 << 32;
+
+    /// For this many rows, rounding the slope cannot move a run. It is at least 1.
+    fn exact_rows(line: &Line) -> i64 {
+        Runs::ONE >> (2 * line.down).max(1).ilog2() >> 2
+    }
+
+    /// From row `first` down.
+    #[inline(always)]
+    fn new(line: &Line, first: i64, clip: Range<i64>) -> Runs {
+        let Line { top: (x, y), leftwards, across, down } = *line;
+        let own = if leftwards { x - across..x + 1 } else { x..x + across + 1 };
+        let limits = overlap(own.clone(), clip);
+        if down == 0 {
+            return Runs { left: own.start * Runs::ONE, right: own.end * Runs::ONE, slope: 0, limits };
         }
+        let (is_steep, run) = (down >= across, 2 * down);
+        let fixed = |part: i64| ((part * Runs::ONE) as u64).div_ceil(run as u64) as i64;
+        let start = 2 * across * (first - y) + if is_steep { down } else { run - across - 1 };
+        let (near, slope) = (start.div_euclid(run) * Runs::ONE + fixed(start.rem_euclid(run)), fixed(2 * across));
+        let far = near + if is_steep { Runs::ONE } else { slope };
+        let mirrored = |distance: i64| (x + 2) * Runs::ONE - 1 - distance;
+        match leftwards {
+            false => Runs { left: x * Runs::ONE + near, right: x * Runs::ONE + far, slope, limits },
+            true => Runs { left: mirrored(far), right: mirrored(near), slope: -slope, limits },
+        }
+    }
+
+    #[inline(always)]
+    fn step(&mut self) -> Range<i64> {
+        let run = (self.left >> 32).max(self.limits.start)..(self.right >> 32).min(self.limits.end);
+        (self.left, self.right) = (self.left.wrapping_add(self.slope), self.right.wrapping_add(self.slope));
+        run
     }
 }
 
@@ -83,7 +114,7 @@ impl Oval {
     }
 
     /// How many pixels lie between the box's side and the oval on row `y`.
-    #[inline]
+    #[inline(always)]
     fn inset(&self, y: i64) -> i64 {
         let width = self.columns.end - self.columns.start;
         if !self.rows.contains(&y) {
@@ -196,8 +227,7 @@ impl Canvas {
                 } else if FILLED {
                     brush.span(left + inset..right - inset, y);
                 } else {
-                    brush.short_span(left + inset..left + inner, y);
-                    brush.short_span(right - inner..right - inset, y);
+                    brush.ends(left + inset..right - inset, inner - inset, y);
                 }
             }
             above = inset;
@@ -223,11 +253,16 @@ impl Canvas {
                 continue;
             }
             let (long, short) = (Line::new(top, bottom), Line::new(from, to));
-            let (mut long, mut short) = (long.runs(rows.start), short.runs(rows.start));
-            let mut brush = self.brush(colour);
-            for y in rows {
-                let (a, b) = (long(), short());
-                brush.span(a.start.min(b.start)..a.end.max(b.end), y);
+            let (clip, exact) = (self.clip().columns(), Runs::exact_rows(&long));
+            let mut first = rows.start;
+            while first < rows.end {
+                let (mut long, mut short) =
+                    (Runs::new(&long, first, clip.clone()), Runs::new(&short, first, clip.clone()));
+                self.brush(colour).spans(first..rows.end.min(first + exact), || {
+                    let (a, b) = (long.step(), short.step());
+                    a.start.min(b.start)..a.end.max(b.end)
+                });
+                first += exact;
             }
         }
     }
