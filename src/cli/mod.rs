@@ -2,6 +2,7 @@
 
 mod chain;
 mod check;
+mod collection;
 mod events;
 mod export;
 mod import;
@@ -115,6 +116,9 @@ enum Command {
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
     },
+    /// Publish a collection of carts, or use other people's
+    #[command(subcommand)]
+    Collection(collection::Command),
     /// Run plain Lua on the console's VM, with no cycle or memory limit
     Lua {
         file: PathBuf,
@@ -162,6 +166,7 @@ pub fn main() -> ExitCode {
         Some(Command::Events { cart, flags }) => events::events(&cart, &flags),
         Some(Command::Check { cart, json }) => check::check(&cart, json),
         Some(Command::Import { cart, files }) => import::import(&cart, &files),
+        Some(Command::Collection(command)) => collection::run(command),
         Some(Command::Lua { file, arguments }) => return lua::lua(&file, &arguments),
     };
     if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }

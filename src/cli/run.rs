@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use clap::Args;
+use clap::{ArgGroup, Args};
 
 use super::{Failed, Force, open};
 use crate::cart::CartError;
 use crate::console::{Machine, Script};
 use crate::host::carts::Opened;
+use crate::host::collections::{Collections, Workers};
 use crate::host::darkroom::Darkroom;
 use crate::host::desk::HomeDesk;
 use crate::host::files::{self, Existing};
@@ -22,7 +23,8 @@ use crate::host::terminal;
 use crate::shell::{Devices, Format, Shell};
 
 #[derive(Args)]
-#[group(requires = "cart", multiple = true)]
+#[group(requires = "start", multiple = true)]
+#[command(group = ArgGroup::new("start").args(["cart", "input"]).multiple(true))]
 pub struct RunFlags {
     /// No window, full speed, seed 0, and no saved data read or written
     #[arg(long)]
@@ -91,7 +93,7 @@ pub fn run(name: Option<&Path>, mode: Mode, flags: RunFlags) -> Result<(), Faile
     }
     let wants_replay = flags.record.iter().any(|path| replays::is_replay(path));
     let (outcome, left_on_error) = match opened {
-        _ if flags.headless && mode == Mode::Edit => {
+        _ if flags.headless && (mode == Mode::Edit || name.is_none()) => {
             let mut session = session(opened, mode, script, &flags, HomeDesk::headless(Home::find()?))?;
             std::mem::swap(&mut session.recorders, &mut recorders);
             while session.step(&Devices::default()) {}
@@ -140,6 +142,11 @@ fn session(
     let fixed_seed = flags.seed.or(flags.headless.then_some(0));
     let seeds = move || fixed_seed.or_else(|| getrandom::u64().ok()).unwrap_or(0);
     let mut shell = Shell::new(Box::new(Home::find()?), Rc::new(desk), Box::new(seeds));
+    let workers = if flags.headless { Workers::headless } else { Workers::in_background };
+    shell.connect(Box::new(workers(Collections::new(&Home::find()?.0))));
+    if flags.headless || script.is_some() {
+        shell.leave_saves_alone();
+    }
     let frame_limit = flags.frames.or(script.as_ref().map(Script::frames)).or(flags.headless.then_some(1));
     let darkroom = Darkroom::new(Home::find()?.captures_folder());
     match (opened, script) {
@@ -149,7 +156,11 @@ fn session(
         }
         (Some(Opened { cart, origin, .. }), Some(script)) => shell.play_script(Arc::new(cart), origin, script),
         (Some(Opened { cart, origin, .. }), None) => shell.play(Arc::new(cart), origin),
-        (None, _) => {}
+        (None, script @ Some(_)) => {
+            shell.show_shelf();
+            return Ok(Session::editing(shell, frame_limit, script).with_darkroom(darkroom));
+        }
+        (None, None) => {}
     }
     Ok(Session::new(shell, frame_limit).with_darkroom(darkroom))
 }

@@ -71,6 +71,33 @@ impl Button {
 }
 
 named! {
+    /// A place on a gamepad. The left stick counts as the direction pad.
+    Pad {
+        Left "left" Right "right" Up "up" Down "down" South "south" East "east" West "west" North "north"
+        L1 "l1" R1 "r1" L2 "l2" R2 "r2" Select "select" Start "start"
+    }
+}
+
+/// The buttons that are down on one gamepad.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Gamepad(u16);
+
+impl Gamepad {
+    /// Several as one.
+    pub fn together(gamepads: &[Gamepad]) -> Gamepad {
+        Gamepad(gamepads.iter().fold(0, |all, gamepad| all | gamepad.0))
+    }
+
+    pub fn contains(self, pad: Pad) -> bool {
+        self.0 >> pad as u8 & 1 != 0
+    }
+
+    pub fn set(&mut self, pad: Pad, down: bool) {
+        self.0 = self.0 & !(1 << pad as u8) | u16::from(down) << pad as u8;
+    }
+}
+
+named! {
     MouseButton { Left "left" Right "right" Middle "middle" }
 }
 

@@ -23,7 +23,7 @@ mod video;
 pub use error::RunError;
 pub use gather::Gatherer;
 pub(crate) use input::named;
-pub use input::{Button, Controls, Held, Input, Key, Keys, Mouse, MouseButton};
+pub use input::{Button, Controls, Gamepad, Held, Input, Key, Keys, Mouse, MouseButton, Pad};
 pub use journal::{Cues, Journal, Turn};
 pub use log::LogLine;
 pub use machine::{Boot, Machine, Meters, Step};

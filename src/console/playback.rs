@@ -3,15 +3,17 @@
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
-use super::input::Input;
+use super::input::{Button, Gamepad, Input, Pad};
 use super::journal::{Cues, Digest, Turn};
 use super::machine::Machine;
 use super::script::{Action, Script, Switch};
+use crate::limits::PLAYERS;
 
 pub struct Playback {
     lines: VecDeque<(u64, Action)>,
     frame: u64,
     held: Input,
+    held_pads: [Gamepad; PLAYERS],
     /// For each frame that rewinds, the earlier frame whose starting state it goes back to. A script's rewinds are
     /// known from the outset, so only those states are kept.
     rewinds: HashMap<u64, u64>,
@@ -34,6 +36,7 @@ impl Playback {
             lines: script.lines.into(),
             frame: 0,
             held: Input::default(),
+            held_pads: Default::default(),
             rewinds,
             snapshots: HashMap::new(),
             visits,
@@ -82,7 +85,24 @@ impl Playback {
         self.next_turn().input
     }
 
+    /// The same, with the gamepads left apart for the shell and its bindings.
+    pub fn next_with_gamepads(&mut self) -> (Input, [Gamepad; PLAYERS]) {
+        let (turn, gamepads) = self.next_lines();
+        (turn.input, gamepads)
+    }
+
+    /// With no shell, a gamepad's first eight places stand for the buttons, as they do until they are remapped.
     fn next_turn(&mut self) -> Turn {
+        let (mut turn, gamepads) = self.next_lines();
+        for (player, gamepad) in gamepads.into_iter().enumerate() {
+            let down = Button::ALL.iter().zip(Pad::ALL).filter(|(_, pad)| gamepad.contains(**pad));
+            down.for_each(|(button, _)| turn.input.set_button(*button, player, true));
+        }
+        turn
+    }
+
+    fn next_lines(&mut self) -> (Turn, [Gamepad; PLAYERS]) {
+        let mut tapped = [Gamepad::default(); PLAYERS];
         let mut cues = Cues::default();
         let (mut pressed, mut typed, mut wheel) = (Vec::new(), String::new(), 0i32);
         while let Some((_, action)) = self.lines.pop_front_if(|(frame, _)| *frame == self.frame) {
@@ -90,6 +110,8 @@ impl Playback {
                 Action::Hold(switches) => set(&mut self.held, &switches, true),
                 Action::Release(switches) => set(&mut self.held, &switches, false),
                 Action::Press(switches) => pressed.extend(switches),
+                Action::Pad(pad, player, Some(down)) => self.held_pads[player].set(pad, down),
+                Action::Pad(pad, player, None) => tapped[player].set(pad, true),
                 Action::Mouse(x, y) => (self.held.mouse.x, self.held.mouse.y) = (x, y),
                 Action::Wheel(notches) => wheel = wheel.saturating_add(notches),
                 Action::Type(text) => typed += &text,
@@ -102,7 +124,7 @@ impl Playback {
         let mut input = Input { typed, ..self.held.clone() };
         input.mouse.wheel = wheel;
         set(&mut input, &pressed, true);
-        Turn { input, cues }
+        (Turn { input, cues }, std::array::from_fn(|at| Gamepad::together(&[self.held_pads[at], tapped[at]])))
     }
 }
 

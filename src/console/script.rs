@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::input::{Button, Input, Key, MouseButton};
+use super::input::{Button, Input, Key, MouseButton, Pad};
 use super::journal::Digest;
 use super::replay::{Header, Opening};
 use crate::cart::text::quoted;
@@ -55,6 +55,8 @@ pub(super) enum Action {
     Release(Vec<Switch>),
     /// Down for one frame.
     Press(Vec<Switch>),
+    /// A place on a player's gamepad goes down, comes up, or with `None` is down for one frame.
+    Pad(Pad, usize, Option<bool>),
     Mouse(i32, i32),
     Wheel(i32),
     Type(String),
@@ -160,8 +162,25 @@ impl<'a> Words<'a> {
             let found = word.map_or("nothing".to_owned(), quoted);
             refuse!("expected a button (left, right, up, down, a, b, x, y) or \"key\", but found {found}")
         };
-        let player = self.next().map_or(Ok(1), |word| number(word, "the player", 1..=PLAYERS as i64))?;
-        Ok(vec![Switch::Button(button, player as usize - 1)])
+        Ok(vec![Switch::Button(button, self.player()?)])
+    }
+
+    fn player(&mut self) -> Result<usize> {
+        Ok(self.next().map_or(Ok(1), |word| number(word, "the player", 1..=PLAYERS as i64))? as usize - 1)
+    }
+
+    fn is_pad(&self) -> bool {
+        Words(self.0).next().is_some_and(|word| word.eq_ignore_ascii_case("pad"))
+    }
+
+    /// `pad start` or `pad l1 2`.
+    fn pad(&mut self, down: Option<bool>) -> Result<Action> {
+        self.next();
+        let Some(pad) = self.next().and_then(Pad::from_name) else {
+            let names: Vec<_> = Pad::ALL.iter().map(|pad| pad.name()).collect();
+            refuse!("after \"pad\" comes one of {}", names.join(", "))
+        };
+        Ok(Action::Pad(pad, self.player()?, down))
     }
 
     /// `space` or `ctrl+s`.
@@ -204,6 +223,9 @@ fn number(word: &str, what: &str, range: RangeInclusive<i64>) -> Result<i64> {
 
 fn read_action(verb: &str, words: &mut Words) -> Result<Action> {
     Ok(match verb.to_ascii_lowercase().as_str() {
+        "hold" if words.is_pad() => words.pad(Some(true))?,
+        "release" if words.is_pad() => words.pad(Some(false))?,
+        "press" if words.is_pad() => words.pad(None)?,
         "hold" => Action::Hold(words.switches()?),
         "release" => Action::Release(words.switches()?),
         "press" => Action::Press(words.switches()?),

@@ -3,6 +3,8 @@
 //! ```text
 //! captures/                screenshots, clips and replays
 //! carts/                   shown on the shelf
+//! collections.toml         the collections that have been added, and favourites
+//! collections/             their cache
 //! earlier/, recovery/      copies that the editors keep
 //! saves/ID/ORIGIN.save     ORIGIN is a hash of where the cart came from
 //! settings.toml
@@ -13,9 +15,11 @@ use std::fs::{self, File};
 use std::io::{BufReader, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use super::carts::Opened;
+use super::collections::Collections;
 use super::files::{self, Existing, failed};
 use super::{bundled, carts};
-use crate::cart::{Cart, CartError, CartId, Origin, Result, Saved, text};
+use crate::cart::{Cart, CartError, CartId, Header, Origin, Result, Saved, text};
 use crate::shell::{Found, Listing, Settings, Storage};
 
 pub struct Home(pub PathBuf);
@@ -36,6 +40,26 @@ impl Home {
         self.0.join("captures")
     }
 
+    pub(super) fn listing(&self, origin: Origin, header: Result<Header>) -> Listing {
+        let saved =
+            header.as_ref().ok().and_then(|header| read_saved(&self.save_path(header.about.id, &origin)).ok()?);
+        Listing { origin, header, won: saved.is_some_and(|saved| saved.won) }
+    }
+
+    /// A download that has been damaged leaves the cache, so that playing it again fetches it again.
+    pub(super) fn open(&self, origin: &Origin) -> Result<Opened> {
+        let Origin::Collection { name, .. } = origin else { return carts::open_origin(origin) };
+        let path = Collections::new(&self.0).file_of(origin)?;
+        match carts::open(&path) {
+            Ok(opened) => Ok(Opened { origin: origin.clone(), root: name.into(), ..opened }),
+            Err(error) if error.is_damage() && fs::remove_file(&path).is_ok() => {
+                Err(CartError::new(format!("{}. Play it from the shelf to download it again", error.cause))
+                    .within(name))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
     fn saves_folder(&self, id: Option<CartId>) -> PathBuf {
         self.0.join("saves").join(id.map_or("no-id".to_owned(), String::from))
     }
@@ -44,12 +68,15 @@ impl Home {
         self.saves_folder(id).join(format!("{:.32}.save", blake3::hash(origin.to_string().as_bytes()).to_hex()))
     }
 
-    /// The most recent progress that any copy of a cart has made.
+    /// The most recent progress that any copy of a cart has made. Any cart in a collection can claim the id, so its
+    /// progress is offered only if there is no other.
     fn newest_saved(&self, id: CartId) -> Option<Saved> {
         let mut paths = children(&self.saves_folder(Some(id)));
         paths.retain(|path| path.extension().is_some_and(|extension| extension == "save"));
         paths.sort_by_cached_key(|path| path.metadata().and_then(|metadata| metadata.modified()).ok());
-        paths.iter().rev().filter_map(|path| read_saved(path).ok()?).find(|saved| saved.won || !saved.data.is_empty())
+        let all = paths.iter().filter_map(|path| read_saved(path).ok()?);
+        all.filter(|saved| saved.won || !saved.data.is_empty())
+            .max_by_key(|saved| !saved.origin.starts_with("collection:"))
     }
 }
 
@@ -62,17 +89,12 @@ impl Storage for Home {
         let paths = own.iter().chain(recent).filter(|path| carts::is_cart(path));
         let local = paths.filter_map(|path| path.canonicalize().ok()).filter(|path| seen.insert(path.clone()));
         let bundled = bundled::CARTS.names().map(|name| Origin::Bundled(name.to_owned()));
-        let listing = |origin| {
-            let header = carts::read_header(&origin);
-            let saved =
-                header.as_ref().ok().and_then(|header| read_saved(&self.save_path(header.about.id, &origin)).ok()?);
-            Listing { origin, header, won: saved.is_some_and(|saved| saved.won) }
-        };
+        let listing = |origin: Origin| self.listing(origin.clone(), carts::read_header(&origin));
         bundled.chain(local.map(Origin::Local)).map(listing).collect()
     }
 
     fn read_cart(&self, origin: &Origin, notes: &mut Vec<String>) -> Result<Cart> {
-        let opened = carts::open_origin(origin)?;
+        let opened = self.open(origin)?;
         notes.extend(opened.notes);
         Ok(opened.cart)
     }

@@ -5,6 +5,7 @@ mod cart_folder;
 pub mod carts;
 pub mod chain;
 pub mod check;
+pub mod collections;
 mod copies;
 pub mod darkroom;
 pub mod desk;

@@ -6,7 +6,7 @@ use super::darkroom::Darkroom;
 use super::headless::{self, Outcome, Stats};
 use super::record::Recorders;
 use crate::console::{Frame, Playback, RunError, Script};
-use crate::gfx::{Canvas, Palette};
+use crate::gfx::{Canvas, Palette, Rgb};
 use crate::shell::{Devices, Happened, Shell};
 
 pub struct Session {
@@ -23,7 +23,7 @@ pub struct Session {
     last_frame: Frame,
     /// The error that ended a run with a limit.
     error: Option<RunError>,
-    /// For `edit`, where a frame is any step, and a script stands in for the keyboard and mouse.
+    /// For `edit` and a scripted shelf, where a frame is any step, and a script stands in for every device.
     editing: Option<Editing>,
 }
 
@@ -69,7 +69,7 @@ impl Session {
                 return false;
             }
             *steps_left = steps_left.map(|steps| steps - 1);
-            scripted = playback.as_mut().map(|playback| Devices::from(playback.next_input()));
+            scripted = playback.as_mut().map(Devices::scripted);
         }
         let started = Instant::now();
         let happened = self.shell.step(scripted.as_ref().unwrap_or(devices));
@@ -114,6 +114,8 @@ impl Session {
         self.darkroom.iter_mut().for_each(|darkroom| darkroom.finish(&mut self.shell));
         if let Some(workbench) = self.shell.workbench().filter(|_| self.shell.is_editing()) {
             self.last_frame = workbench.picture();
+        } else if self.editing.is_some() && self.shell.shelf_titles().is_some() {
+            self.last_frame = indexed(&self.shell.picture());
         }
         self.shell.close_editors(self.editing.as_ref().is_some_and(|editing| editing.playback.is_some()));
     }
@@ -128,4 +130,14 @@ impl Session {
     fn print_log(&mut self) {
         headless::print_lines(&self.shell.take_log());
     }
+}
+
+/// The shell's own screens have one palette, so their colours always fit.
+fn indexed(picture: &[Rgb]) -> Frame {
+    let (mut frame, mut used) = (Frame { image: Canvas::screen().into_image(), palette: Palette::ted() }, 0);
+    for (pixel, colour) in frame.image.pixels.iter_mut().zip(picture) {
+        let at = frame.palette.0[..used].iter().position(|known| known == colour).unwrap_or(used.min(255));
+        (frame.palette.0[at], used, *pixel) = (*colour, used.max(at + 1), at as u8);
+    }
+    frame
 }

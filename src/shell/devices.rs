@@ -1,30 +1,9 @@
 //! The keyboard, mouse and gamepads as the host reports them, and what they mean in a menu.
 
-use crate::console::{Button, Controls, Input, Key, Keys, MouseButton, named};
+use crate::console::{Button, Controls, Held, Input, Key, Keys, MouseButton, Playback};
+pub use crate::console::{Gamepad, Pad};
 use crate::gfx::Rect;
 use crate::limits::PLAYERS;
-
-named! {
-    /// A place on a gamepad. The left stick counts as the direction pad.
-    Pad {
-        Left "left" Right "right" Up "up" Down "down" South "south" East "east" West "west" North "north"
-        L1 "l1" R1 "r1" L2 "l2" R2 "r2" Select "select" Start "start"
-    }
-}
-
-/// The buttons that are down on one gamepad.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Gamepad(u16);
-
-impl Gamepad {
-    pub fn contains(self, pad: Pad) -> bool {
-        self.0 >> pad as u8 & 1 != 0
-    }
-
-    pub fn set(&mut self, pad: Pad, down: bool) {
-        self.0 = self.0 & !(1 << pad as u8) | u16::from(down) << pad as u8;
-    }
-}
 
 /// One sixtieth of a second of input. The shell adds the buttons that the player's bindings give.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -39,6 +18,14 @@ pub struct Devices {
 impl From<Input> for Devices {
     fn from(input: Input) -> Devices {
         Devices { input, ..Devices::default() }
+    }
+}
+
+impl Devices {
+    /// The next frame of a script that stands in for all of them.
+    pub fn scripted(playback: &mut Playback) -> Devices {
+        let (input, gamepads) = playback.next_with_gamepads();
+        Devices { input, gamepads, labelled: None }
     }
 }
 
@@ -71,6 +58,8 @@ pub struct Ui {
     /// Every gamepad as one.
     gamepad: Gamepad,
     gamepad_before: Gamepad,
+    /// For how many frames its buttons have been as they are.
+    gamepad_held: Held,
     pub mouse_moved: bool,
     /// The last thing pressed was on a gamepad, so hints should name its buttons.
     pub on_gamepad: bool,
@@ -82,8 +71,9 @@ impl Ui {
         let before = self.controls.input().mouse;
         self.mouse_moved = (before.x, before.y) != (input.mouse.x, input.mouse.y);
         self.controls.advance(input);
-        let together = Gamepad(devices.gamepads.iter().fold(0, |all, gamepad| all | gamepad.0));
+        let together = Gamepad::together(&devices.gamepads);
         self.gamepad_before = std::mem::replace(&mut self.gamepad, together);
+        self.gamepad_held.0 = if together == self.gamepad_before { self.gamepad_held.0.saturating_add(1) } else { 1 };
         let mut directions = Input::default();
         for (_, button, _, pad) in FIXED_DIRECTIONS {
             directions.set_button(button, 0, together.contains(pad));
@@ -141,6 +131,21 @@ impl Ui {
 
     pub fn pad(&self, pad: Pad) -> bool {
         self.gamepad.contains(pad) && !self.gamepad_before.contains(pad)
+    }
+
+    /// Like [`Ui::pad`], and again and again while the button is held.
+    pub fn pad_repeats(&self, pad: Pad) -> bool {
+        self.pad(pad) || (self.gamepad.contains(pad) && self.gamepad_held.repeats() && !self.gamepad_held.is_new())
+    }
+
+    /// A key has just gone down, or has been held long enough to count again.
+    pub fn repeats(&self, key: Key) -> bool {
+        self.labelled.key(key).repeats()
+    }
+
+    /// Any player has just pressed one of the console's buttons.
+    pub fn button(&self, button: Button) -> bool {
+        (0..PLAYERS).any(|player| self.controls.button(button, player).is_new())
     }
 
     pub fn new_key(&self) -> Option<Key> {

@@ -4,11 +4,39 @@ use super::railway;
 use super::style::{self, ted};
 use crate::gfx::{Canvas, Font, Image, Palette, colour};
 
-pub const WIDTH: i32 = 160;
-pub const HEIGHT: i32 = 100;
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Size {
+    /// On a wagon.
+    Small,
+    Large,
+}
 
-/// A label fitted into `width` by `height`, on black if its shape differs. It is enlarged only by whole numbers.
-pub fn fitted(label: &Image, width: i32, height: i32, palette: &Palette) -> Image {
+impl Size {
+    pub const fn width(self) -> i32 {
+        [64, 160][self as usize]
+    }
+
+    pub const fn height(self) -> i32 {
+        [40, 100][self as usize]
+    }
+}
+
+/// One label at each size.
+pub struct Labels([Image; 2]);
+
+impl Labels {
+    pub fn of(label: &Image) -> Labels {
+        Labels([Size::Small, Size::Large].map(|size| fitted(label, size)))
+    }
+
+    pub(super) fn get(&self, size: Size) -> &Image {
+        &self.0[size as usize]
+    }
+}
+
+/// A label fitted into a size, on black if its shape differs. It is enlarged only by whole numbers.
+pub fn fitted(label: &Image, size: Size) -> Image {
+    let (width, height, palette) = (size.width(), size.height(), &Palette::ted());
     let (from_width, from_height) = (label.width as i32, label.height as i32);
     let (to_width, to_height) = match (width / from_width).min(height / from_height) {
         0 if from_width * height > from_height * width => (width, (from_height * width / from_width).max(1)),
@@ -40,13 +68,14 @@ fn typical(colours: impl Iterator<Item = u8> + Clone, palette: &Palette) -> u8 {
 }
 
 /// A label for a cart that has none: its title, in colours that the title picks.
-pub fn plain(title: &str, width: i32, height: i32) -> Image {
+pub fn plain(title: &str, size: Size) -> Image {
+    let (width, height) = (size.width(), size.height());
     // The hues that stay pleasant when dark.
     const HUES: [u8; 8] = [0x2, 0x3, 0x4, 0x6, 0xb, 0xc, 0xd, 0xe];
     let hue = HUES[usize::from(blake3::hash(title.as_bytes()).as_bytes()[0]) % HUES.len()];
     let mut canvas = Canvas::new(width as usize, height as usize);
     canvas.clear(ted(1, hue));
-    let (band, large) = (height / 10, width >= WIDTH);
+    let (band, large) = (height / 10, size == Size::Large);
     for (luma, top) in [(2, 7 * band), (3, 8 * band), (4, 9 * band)] {
         style::sky_band(&mut canvas, top, band / 3, ted(luma, hue));
     }

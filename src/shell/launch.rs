@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use super::depot::Depot;
 use super::error_screen::ErrorScreen;
 use super::menu::Menu;
+use super::pause::Pause;
 use super::play::Play;
-use super::shelf::Shelf;
+use super::shelf::Choice;
 use super::storage::Found;
 use super::{Screen, Shell};
 use crate::cart::{Cart, CartError, Origin, Saved};
@@ -22,6 +24,9 @@ pub struct Adoption {
 impl Shell {
     /// Plays a cart live, with the player's saved data.
     pub fn play(&mut self, cart: Arc<Cart>, origin: Origin) {
+        if !self.uses_saves {
+            return self.start(|seed| Play::live(cart, origin, seed, None));
+        }
         if let Origin::Local(path) = &origin {
             self.change_settings(|settings| settings.add_recent(path));
         }
@@ -88,8 +93,58 @@ impl Shell {
     /// Goes to the shelf, with the cart just left chosen.
     pub fn show_shelf(&mut self) {
         self.save();
-        let shelf = Shelf::new(self.storage.list_carts(&self.settings.recent), self.origin());
-        self.go_to(Screen::Shelf(shelf));
+        let chosen = self.origin().cloned();
+        self.shelf.open(self.storage.list_carts(&self.settings.recent), chosen.as_ref());
+        self.go_to(Screen::Shelf);
+    }
+
+    /// For when a script works the shelf: the carts that it starts have no saved data.
+    pub fn leave_saves_alone(&mut self) {
+        self.uses_saves = false;
+    }
+
+    /// Lets the shelf show collections and keep favourites.
+    pub fn connect(&mut self, depot: Box<dyn Depot>) {
+        self.shelf.connect(depot);
+    }
+
+    /// Goes to the shelf, and adds the collection at an address or in a folder.
+    pub fn add_collection(&mut self, source: &str) {
+        self.show_shelf();
+        self.shelf.add_collection(source);
+    }
+
+    /// While the shelf is showing: the titles on it, and which of them is chosen.
+    pub fn shelf_titles(&self) -> Option<(Vec<&str>, usize)> {
+        matches!(self.screen, Screen::Shelf).then(|| self.shelf.titles())
+    }
+
+    pub(super) fn step_shelf(&mut self) {
+        // The top bar is under a message, so the next press puts the message away.
+        if self.ui.anything_pressed() {
+            self.notice.1 = 0;
+        }
+        let choice = self.shelf.step(&self.ui);
+        self.shelf.take_notices().into_iter().for_each(|notice| self.notify(notice));
+        match choice {
+            Some(Choice::Play(origin)) => self.launch(origin),
+            Some(Choice::Edit(origin)) => self.edit_origin(origin, None),
+            Some(Choice::Remix(origin)) => self.remix(&origin),
+            Some(Choice::New) => self.edit(Default::default(), None),
+            Some(Choice::Menu) => self.pause = Some(Pause::over_shelf()),
+            None => {}
+        }
+    }
+
+    fn remix(&mut self, origin: &Origin) {
+        let Some(cart) = self.read(origin) else { return };
+        let about = Arc::new(cart.about.remixed(origin));
+        let terms = match about.licence.as_str() {
+            "" => "It gives no licence, so ask its maker before you share this.",
+            _ => "It keeps that licence, and the credit goes wherever it does.",
+        };
+        self.notify(format!("A remix of {}. {terms}", about.remix_of[0]));
+        self.edit(Arc::new(Cart { about, ..Cart::clone(&cart) }), None);
     }
 
     fn start(&mut self, with_seed: impl FnOnce(u64) -> Play) {
@@ -142,7 +197,7 @@ impl Shell {
             Screen::Adoption(adoption) => Some(&adoption.origin),
             Screen::Error(error) => error.origin.as_ref(),
             Screen::Editors(_) => self.workbench.as_ref()?.origin(),
-            Screen::Boot(_) | Screen::Shelf(_) | Screen::Recovery(..) => None,
+            Screen::Boot(_) | Screen::Shelf | Screen::Recovery(..) => None,
         }
     }
 }

@@ -8,6 +8,7 @@ mod boot;
 mod capture;
 mod clip_editor;
 mod controls_page;
+mod depot;
 mod devices;
 mod editing;
 mod error_screen;
@@ -25,7 +26,9 @@ mod style;
 mod time_travel;
 
 pub use capture::{Capture, Content, Format};
+pub use depot::{Depot, Held, News, Request, Stock};
 pub use devices::{Devices, Gamepad, Pad};
+pub use labels::Labels;
 pub use railway::icon;
 pub use settings::{Bindings, Settings};
 pub use storage::{Found, Listing, Storage};
@@ -53,7 +56,7 @@ const NOTICE_FRAMES: usize = 6 * FRAMES_PER_SECOND;
 
 enum Screen {
     Boot(Boot),
-    Shelf(Shelf),
+    Shelf,
     Adoption(Box<Adoption>),
     Recovery(Menu<bool>, Kept),
     Play(Box<Play>),
@@ -78,6 +81,8 @@ pub enum Happened {
 pub struct Shell {
     storage: Box<dyn Storage>,
     desk: Rc<dyn Desk>,
+    /// It keeps its place and its downloads while a cart is played.
+    shelf: Shelf,
     /// While the editors are open, whatever is played is their cart.
     workbench: Option<Box<Workbench>>,
     /// The last step left the picture as it was.
@@ -89,6 +94,8 @@ pub struct Shell {
     settings: Settings,
     /// False if the file could not be read, since writing it would then lose what is there.
     may_write_settings: bool,
+    /// False under a script, which neither sees nor changes the player's saved data.
+    uses_saves: bool,
     screen: Screen,
     /// The menu that is open over the screen, which waits meanwhile.
     pause: Option<Pause>,
@@ -111,6 +118,7 @@ impl Shell {
         let settings = storage.read_settings();
         let mut shell = Shell {
             storage,
+            shelf: Shelf::new(desk.clipboard()),
             desk,
             workbench: None,
             is_still: false,
@@ -118,6 +126,7 @@ impl Shell {
             seeds,
             settings: settings.clone().unwrap_or_default(),
             may_write_settings: settings.is_ok(),
+            uses_saves: true,
             screen: Screen::Boot(Boot::default()),
             pause: None,
             notice: (String::new(), 0),
@@ -190,13 +199,7 @@ impl Shell {
                     self.finish_booting();
                 }
             }
-            Screen::Shelf(shelf) => match shelf.step(&self.ui) {
-                Some(shelf::Choice::Play(origin)) => self.launch(origin),
-                Some(shelf::Choice::Edit(origin)) => self.edit_origin(origin, None),
-                Some(shelf::Choice::New) => self.edit(Default::default(), None),
-                Some(shelf::Choice::Menu) => self.pause = Some(Pause::over_shelf()),
-                None => {}
-            },
+            Screen::Shelf => self.step_shelf(),
             Screen::Adoption(adoption) => match adoption.question.step(&self.ui) {
                 Some(adopt) => self.answer_adoption(adopt),
                 None if self.ui.command() == Some(Command::Back) => self.show_shelf(),
@@ -398,9 +401,10 @@ impl Shell {
         let own_palette = Palette::with_cart_colours(&style::OWN_COLOURS);
         let mut scene = Canvas::screen();
         let mut layer = Canvas::screen();
+        let mut is_dimmed = self.pause.is_some();
         match &self.screen {
             Screen::Boot(boot) => boot.draw(&mut scene),
-            Screen::Shelf(shelf) => shelf.draw(&mut scene, &self.ui),
+            Screen::Shelf => is_dimmed |= self.shelf.draw(&mut scene, &mut layer, &self.ui),
             Screen::Error(error) => error.draw(&mut scene),
             Screen::Recovery(question, _) => {
                 scene.clear(style::NIGHT);
@@ -425,7 +429,7 @@ impl Shell {
             Some(frame) => (&frame.image, frame.palette.clone()),
             None => (scene.image(), own_palette.clone()),
         };
-        if self.pause.is_some() || play.is_some_and(|play| play.is_behind_a_menu()) {
+        if is_dimmed || play.is_some_and(|play| play.is_behind_a_menu()) {
             palette = palette.faded(own_palette[style::SHADOW], 0.6);
         }
         self.pause.iter().for_each(|pause| pause.draw(&mut layer, &self.settings));

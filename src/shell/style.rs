@@ -69,11 +69,15 @@ pub fn sky_band(canvas: &mut Canvas, top: i32, blend: i32, colour: u8) {
 
 pub const PANEL_TITLE_HEIGHT: i32 = 22;
 
-/// A window with a title over a rainbow rule.
-pub fn panel(canvas: &mut Canvas, area: Rect, title: &str) {
+pub fn window(canvas: &mut Canvas, area: Rect) {
     fill_rounded(canvas, Rect { x: area.x + 2, y: area.y + 3, ..area }, SHADOW);
     fill_rounded(canvas, area, EDGE);
     fill_rounded(canvas, grown(area, -1), PANEL);
+}
+
+/// A window with a title over a rainbow rule.
+pub fn panel(canvas: &mut Canvas, area: Rect, title: &str) {
+    window(canvas, area);
     let title = shortened(title, columns(Font::Wide, area.width - 12));
     centred_text(canvas, Font::Wide, &title, Rect { y: area.y + 6, height: 8, ..area }, TEXT);
     rainbow_rule(canvas, Rect::new(area.x + 6, area.y + 17, area.width - 12, 1));

@@ -82,7 +82,7 @@ impl Sitting {
     pub fn script(&mut self, text: &str) -> &mut Sitting {
         let script = Script::parse(text).unwrap();
         let (frames, mut playback) = (script.frames(), Playback::new(script));
-        (0..=frames).for_each(|_| self.step(&playback.next_input().into()));
+        (0..=frames).for_each(|_| self.step(&Devices::scripted(&mut playback)));
         self
     }
 

@@ -31,6 +31,7 @@ use super::{carts, replays, terminal};
 use crate::cart::{CartError, Result};
 use crate::console::MouseButton;
 use crate::editor::kit::SCREEN;
+use crate::share::collection::INDEX_FILE;
 
 /// How far a touchpad scrolls for one notch of a wheel.
 const PIXELS_A_NOTCH: f64 = 48.0;
@@ -154,6 +155,9 @@ impl ApplicationHandler for App<'_> {
                 Err(error) => self.session.shell.notify(error.to_string()),
             },
             WindowEvent::DroppedFile(path) if self.session.shell.drop_on_editors(&path) => {}
+            WindowEvent::DroppedFile(path) if path.join(INDEX_FILE).is_file() && !carts::is_cart(&path) => {
+                self.session.shell.add_collection(&path.to_string_lossy());
+            }
             WindowEvent::DroppedFile(path) => match carts::open(&path) {
                 Ok(opened) => {
                     terminal::warn(&opened.notes);
