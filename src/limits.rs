@@ -170,7 +170,6 @@ limits! {
         ABOUT_BYTES = 64 * KIB, Bytes, "a cart's title, description and tags";
         INPUT_SCRIPT_BYTES = 64 * MIB, Bytes, "an input script";
         MEDIA_BYTES = 64 * MIB, Bytes, "films and recordings";
-        IMPORTED_FILE_BYTES = 256 * MIB, Bytes, "a file to import";
         FILMS = 32, Count, "films";
         RECORDINGS = 64, Count, "recordings";
         CART_PARTS = 64, Count, "parts in a cart";
@@ -188,6 +187,14 @@ limits! {
         QUICK_SAVES = 4, Count, "quick-save slots";
         REPLAY_HOURS = 12, Count, "hours in a replay";
         REPLAY_CHANGES = 500_000, Count, "changes of input in a replay";
+    }
+    "Importing and exporting" {
+        IMPORTED_FILE_BYTES = 256 * MIB, Bytes, "a file to import";
+        IMPORTED_TEXT_BYTES = 16 * MIB, Bytes, "a text file to import";
+        IMPORTED_PIXELS = 4096 * 4096, Pixels, "the images of one import";
+        IMPORTED_LAYERS = 256, Count, "layers in a map to import";
+        IMPORTED_TILES = 64 * 65_536, Count, "tiles in all the layers of a map to import";
+        EXPORTED_PIXELS = 16_384 * 16_384, Pixels, "a scene exported as a picture";
     }
     "Editors" {
         UNDO_STEPS = 10_000, Count, "steps that can be undone";

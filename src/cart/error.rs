@@ -31,6 +31,11 @@ impl CartError {
         CartError { file: Some(file), ..self }
     }
 
+    /// Whether a file was not written for being there already.
+    pub fn is_in_the_way(&self) -> bool {
+        self.cause.starts_with("it already exists")
+    }
+
     /// Whether a stored file has been harmed, as against being unreachable, too large or too new.
     pub fn is_damage(&self) -> bool {
         self.cause.starts_with("damaged: ")

@@ -21,7 +21,7 @@ mod mentions;
 mod names;
 pub mod parts;
 #[cfg(not(target_family = "wasm"))]
-mod png_art;
+pub(crate) mod png_art;
 pub mod property;
 mod saved;
 mod scene;

@@ -18,9 +18,14 @@ pub struct Flags {
     native: Option<Option<PathBuf>>,
     #[command(flatten)]
     force: Force,
+    #[command(flatten)]
+    part: super::parts::Flags,
 }
 
 pub fn export(name: &Path, flags: &Flags) -> Result<(), Failed> {
+    if let parts @ [_, ..] = &flags.part.parts()[..] {
+        return super::parts::export(name, parts, &flags.output, flags.force.into());
+    }
     let target = match (flags.native.clone(), Target::named(&flags.output)) {
         (Some(from), None) => Target::Program(from),
         (None, Some(target)) => target,
@@ -34,6 +39,6 @@ pub fn export(name: &Path, flags: &Flags) -> Result<(), Failed> {
     Ok(())
 }
 
-fn misuse(advice: &str) -> ! {
+pub fn misuse(advice: &str) -> ! {
     clap::Error::raw(ErrorKind::InvalidValue, format!("{advice}\n")).exit()
 }

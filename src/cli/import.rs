@@ -2,15 +2,35 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
 use super::{Failed, open};
 use crate::cart::{CartError, Origin};
 use crate::host::carts::{self, Form};
-use crate::host::files::{self, Existing};
-use crate::host::terminal;
-use crate::limits::{IMPORTED_FILE_BYTES, described};
+use crate::host::files::Existing;
+use crate::host::home::Home;
+use crate::host::{imports, terminal};
+use crate::import::{self, Options};
+use crate::limits::BANKS;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Flags {
+    /// What an image becomes, in place of what its size suggests. A large one is shrunk to a picture, or cut over banks
+    #[arg(long = "as", value_name = "FORM", ignore_case = true)]
+    #[arg(value_parser = PossibleValuesParser::new(import::Form::NAMES).map(form_named))]
+    form: Option<import::Form>,
+    /// The bank for sprites and tiles. A sheet takes the place of what is there
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..BANKS as i64))]
+    bank: Option<u8>,
+}
+
+fn form_named(name: String) -> import::Form {
+    import::Form::ALL.iter().copied().find(|form| form.name().eq_ignore_ascii_case(&name)).expect("clap has checked it")
+}
 
 /// The cart is written only if every file comes in.
-pub fn import(name: &Path, paths: &[PathBuf]) -> Result<(), Failed> {
+pub fn import(name: &Path, paths: &[PathBuf], flags: &Flags) -> Result<(), Failed> {
     let mut opened = open(name)?;
     let refuse = |cause: &str| Err(CartError::new(cause).within(name.display()).into());
     let path = match opened.origin {
@@ -20,16 +40,21 @@ pub fn import(name: &Path, paths: &[PathBuf]) -> Result<(), Failed> {
         }
         _ => return refuse("a bundled cart cannot be changed. Make a copy of it with \"railcart unpack\""),
     };
-    let mut reports = Vec::new();
+    let options = Options { form: flags.form, bank: flags.bank.map(usize::from) };
+    let (mut lines, mut notes, mut sources) = (Vec::new(), Vec::new(), Vec::new());
     for file in paths {
-        let (bytes, mut notes) = (files::read(file, IMPORTED_FILE_BYTES, described::IMPORTED_FILE_BYTES)?, Vec::new());
-        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-        let report = crate::import::import(&mut opened.cart, &stem, bytes, &mut notes);
-        reports.push(format!("{}: {}", file.display(), report.map_err(|error| error.within(file.display()))?));
-        terminal::warn(&notes.iter().map(|note| format!("{}: {note}", file.display())).collect::<Vec<_>>());
+        let (outcome, source) = imports::import(&mut opened.cart, file, options, &|_| true);
+        let (report, named) = (outcome?, |line: &String| format!("{}: {line}", file.display()));
+        lines.extend(report.lines.iter().map(named));
+        notes.extend(report.notes.iter().map(named));
+        sources.push(source);
     }
     let write = if path.is_dir() { carts::write_folder } else { carts::write_file };
     write(&path, &opened.cart, Existing::Replace)?;
-    reports.iter().for_each(terminal::out);
+    if let Err(error) = Home::find().and_then(|home| home.keep_sources(&path, opened.cart.about.id, &sources)) {
+        notes.push(format!("the editors will not watch these files for changes: {error}"));
+    }
+    lines.iter().for_each(terminal::out);
+    terminal::warn(&notes);
     Ok(())
 }

@@ -8,6 +8,7 @@ mod export;
 mod import;
 mod lua;
 mod make;
+mod parts;
 mod run;
 
 use std::ffi::OsString;
@@ -108,13 +109,15 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Bring WAV, Ogg Vorbis or FLAC sound into a cart
+    /// Bring maps, art, palettes and sound into a cart
     Import {
         /// A .cart file or a cart folder
         cart: PathBuf,
-        /// Each is named after its file, and replaces what had that name
+        /// Each is named after its file, and updates what a file of that name made before
         #[arg(value_name = "FILE", required = true)]
         files: Vec<PathBuf>,
+        #[command(flatten)]
+        flags: import::Flags,
     },
     /// Publish a collection of carts, or use other people's
     #[command(subcommand)]
@@ -165,8 +168,8 @@ pub fn main() -> ExitCode {
         Some(Command::Chain(command)) => chain::chain(command),
         Some(Command::Events { cart, flags }) => events::events(&cart, &flags),
         Some(Command::Check { cart, json }) => check::check(&cart, json),
-        Some(Command::Import { cart, files }) => import::import(&cart, &files),
         Some(Command::Collection(command)) => collection::run(command),
+        Some(Command::Import { cart, files, flags }) => import::import(&cart, &files, &flags),
         Some(Command::Lua { file, arguments }) => return lua::lua(&file, &arguments),
     };
     if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }

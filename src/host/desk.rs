@@ -1,7 +1,6 @@
 //! The files and the clipboard that the editors work with.
 
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -12,10 +11,12 @@ use super::carts::{self, Form};
 use super::copies::Copies;
 use super::files::{self, Existing, failed};
 use super::home::Home;
-use super::{bundled, cart_folder};
+use super::{bundled, imports};
 use crate::cart::{Cart, CartError, CartId, Origin, Result, text};
 use crate::editor::kit::{Clipboard, MemoryClipboard};
 use crate::editor::{Desk, Disk, Entry, Job, Kept};
+use crate::import::export::Part;
+use crate::import::{self, Options, Report, Source};
 
 pub struct HomeDesk {
     disk: Arc<HomeDisk>,
@@ -58,6 +59,10 @@ impl Desk for HomeDesk {
             None => job(),
         }
     }
+
+    fn run_aside(&self, job: Job) {
+        if self.worker.is_some() { _ = thread::spawn(job) } else { job() }
+    }
 }
 
 impl Disk for HomeDisk {
@@ -75,13 +80,38 @@ impl Disk for HomeDisk {
     }
 
     fn stamp(&self, path: &Path) -> Option<u64> {
-        let mut hasher = DefaultHasher::new();
-        let files = if path.metadata().ok()?.is_dir() { cart_folder::own_files(path) } else { vec![path.to_owned()] };
-        for file in files {
-            file.metadata().map(|metadata| (metadata.len(), metadata.modified().ok())).ok().hash(&mut hasher);
-            file.hash(&mut hasher);
-        }
-        Some(hasher.finish())
+        files::stamp(path)
+    }
+
+    fn is_cart(&self, path: &Path) -> bool {
+        // A cart file may have any name.
+        carts::is_cart(path) || (path.is_file() && carts::read_header(&Origin::Local(path.to_owned())).is_ok())
+    }
+
+    fn import(
+        &self,
+        cart: &mut Cart,
+        path: &Path,
+        options: Options,
+        goes_on: &dyn Fn(f32) -> bool,
+    ) -> (Result<Report>, Source) {
+        imports::import(cart, path, options, goes_on)
+    }
+
+    fn forms(&self, path: &Path) -> &'static [import::Form] {
+        imports::forms(path)
+    }
+
+    fn sources(&self, cart: &Path, id: Option<CartId>) -> Vec<Source> {
+        self.home.sources(cart, id)
+    }
+
+    fn keep_sources(&self, cart: &Path, id: Option<CartId>, sources: &[Source]) -> Result<()> {
+        self.home.keep_sources(cart, id, sources)
+    }
+
+    fn export(&self, cart: &Cart, part: &Part, path: &Path, may_replace: bool) -> Result<(Vec<PathBuf>, Vec<String>)> {
+        imports::export(cart, part, path, if may_replace { Existing::Replace } else { Existing::Keep })
     }
 
     fn is_sketch(&self, path: &Path) -> bool {
@@ -92,13 +122,14 @@ impl Disk for HomeDisk {
         path.is_dir() && !carts::is_cart(path)
     }
 
-    fn list(&self, folder: &Path) -> Result<Vec<Entry>> {
+    fn list(&self, folder: &Path, has_all_files: bool) -> Result<Vec<Entry>> {
         if folder == self.carts_folder() {
             fs::create_dir_all(folder).map_err(failed(folder))?;
         }
         let entries = fs::read_dir(folder).map_err(failed(folder))?.flatten().filter_map(|entry| {
-            let (name, is_cart) = (entry.file_name().into_string().ok()?, carts::is_cart(&entry.path()));
-            (!name.starts_with('.') && (is_cart || entry.path().is_dir())).then_some(Entry { name, is_cart })
+            let (name, path) = (entry.file_name().into_string().ok()?, entry.path());
+            let is_cart = if has_all_files { path.is_file() } else { carts::is_cart(&path) };
+            (!name.starts_with('.') && (is_cart || path.is_dir())).then_some(Entry { name, is_cart })
         });
         let mut entries: Vec<Entry> = entries.collect();
         entries.sort_by_cached_key(|entry| (entry.is_cart, text::fold(&entry.name)));

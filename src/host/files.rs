@@ -1,6 +1,7 @@
 //! Reading with a size limit, and writing so that a crash or a full disk leaves the old file whole.
 
 use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
@@ -38,6 +39,18 @@ pub fn read(path: &Path, room: usize, limit: Limit) -> Result<Vec<u8>> {
         return Err(CartError::new(format!("too large: {limit}")).within(path.display()));
     }
     Ok(bytes)
+}
+
+/// Changes whenever a file, or the cart in a folder, may have. `None` if nothing is there.
+pub fn stamp(path: &Path) -> Option<u64> {
+    let files =
+        if path.metadata().ok()?.is_dir() { super::cart_folder::own_files(path) } else { vec![path.to_owned()] };
+    let mut hasher = DefaultHasher::new();
+    for file in files {
+        file.metadata().map(|metadata| (metadata.len(), metadata.modified().ok())).ok().hash(&mut hasher);
+        file.hash(&mut hasher);
+    }
+    Some(hasher.finish())
 }
 
 /// A file that media are read from. Saving renames a new file into its place, so this goes on seeing the old one.

@@ -16,6 +16,7 @@ pub mod ffmpeg;
 pub mod files;
 pub mod headless;
 pub mod home;
+pub mod imports;
 pub mod record;
 pub mod replays;
 pub mod script;

@@ -55,7 +55,7 @@ impl Shell {
         }
         let Some(workbench) = &mut self.workbench else { return false };
         workbench.settle();
-        workbench.open(path);
+        workbench.drop_file(path);
         true
     }
 

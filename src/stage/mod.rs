@@ -42,7 +42,7 @@ pub use films::{Lighting, Screening};
 pub use movement::Pad;
 pub use object::{KindId, Object, Slot};
 pub use picking::Test;
-pub use room::{Room, Sheet, find_scene};
+pub use room::{Room, Sheet, find_scene, size_of};
 
 use crate::cart::{Bank, Cart};
 use crate::limits::{BANKS, PLAYERS, SCREEN_HEIGHT, SCREEN_WIDTH};

@@ -90,7 +90,7 @@ pub fn neighbour(cart: &Cart, scene: &Scene, side: Sides) -> Option<usize> {
 }
 
 /// `None` for a scene that is as large as wherever it is shown.
-fn size_of(scene: &Scene) -> Option<Pixel> {
+pub fn size_of(scene: &Scene) -> Option<Pixel> {
     let ground = scene.layers.iter().filter(|layer| layer.plane.is_ground());
     let sizes = ground
         .map(|layer| pair(layer.columns * layer.tile_width, layer.rows * layer.tile_height).map(|side| side as i32));

@@ -1,4 +1,4 @@
-//! The dialog for choosing a cart to open, or a place to save one.
+//! The dialog for choosing a cart to open or a file to import, or a place to write either.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -24,16 +24,29 @@ pub struct Chooser {
     name: LineEdit,
     /// Which of [`FORMS`] to save in. `None` when opening.
     form: Option<usize>,
+    /// It is for a file of any kind, and not for a cart.
+    is_for_files: bool,
 }
 
 impl Chooser {
-    pub fn to_open(disk: Arc<dyn Disk>, folder: PathBuf) -> Chooser {
+    fn new(disk: Arc<dyn Disk>, folder: PathBuf, title: &'static str, is_for_files: bool) -> Chooser {
         let name = LineEdit::default().with_placeholder("A name or a path");
-        let (entries, list) = Default::default();
-        let mut chooser =
-            Chooser { disk, title: "Open", folder, entries, trouble: None, selected: None, list, name, form: None };
+        let (entries, list, trouble, selected, form) = Default::default();
+        let mut chooser = Chooser { disk, title, folder, entries, trouble, selected, list, name, form, is_for_files };
         chooser.look_in(chooser.folder.clone());
         chooser
+    }
+
+    pub fn to_open(disk: Arc<dyn Disk>, folder: PathBuf) -> Chooser {
+        Chooser::new(disk, folder, "Open", false)
+    }
+
+    pub fn to_import(disk: Arc<dyn Disk>, folder: PathBuf) -> Chooser {
+        Chooser::new(disk, folder, "Import", true)
+    }
+
+    pub fn to_export(disk: Arc<dyn Disk>, folder: PathBuf, name: &str) -> Chooser {
+        Chooser { name: LineEdit::new(name), ..Chooser::new(disk, folder, "Export", true) }
     }
 
     pub fn to_save(disk: Arc<dyn Disk>, folder: PathBuf, title: &'static str, name: &str) -> Chooser {
@@ -41,7 +54,7 @@ impl Chooser {
     }
 
     fn look_in(&mut self, folder: PathBuf) {
-        let listed = self.disk.list(&folder);
+        let listed = self.disk.list(&folder, self.is_for_files);
         self.trouble = listed.as_ref().err().map(|error| error.cause.clone());
         let up = folder.parent().map(|_| Entry { name: "..".to_owned(), is_cart: false });
         self.entries = up.into_iter().chain(listed.unwrap_or_default()).collect();
@@ -63,21 +76,25 @@ impl Chooser {
     /// Looks in a folder, or gives the cart that a name stands for.
     fn take(&mut self, name: &str) -> Option<PathBuf> {
         let path = self.path_of(name);
-        if self.disk.is_plain_folder(&path) {
+        if self.disk.is_plain_folder(&path) || (self.is_for_files && self.disk.list(&path, true).is_ok()) {
             self.look_in(path);
-            if self.form.is_none() || self.name.text.trim() == name {
+            if (self.form.is_none() && self.title != "Export") || self.name.text.trim() == name {
                 self.name = LineEdit::default().with_placeholder("A name or a path");
             }
             return None;
         }
         let has_ending = [".cart", ".lua"].iter().any(|ending| name.to_lowercase().ends_with(ending));
-        let is_meant = has_ending || self.form == Some(1) || (self.form.is_none() && self.disk.stamp(&path).is_some());
+        let is_meant = self.is_for_files
+            || has_ending
+            || self.form == Some(1)
+            || (self.form.is_none() && self.disk.stamp(&path).is_some());
         Some(if is_meant { path } else { self.path_of(&format!("{name}.cart")) })
     }
 
     fn show_inside(&mut self, ui: &mut Ui, mut area: Rect) -> Outcome {
         let mut corner = { area }.cut_bottom(BUTTON);
-        let pressed = ui.dialog_buttons(&mut area, &[if self.form.is_some() { "Save" } else { "Open" }, "Cancel"], 0);
+        let pressed =
+            ui.dialog_buttons(&mut area, &[if self.form.is_some() { "Save" } else { self.title }, "Cancel"], 0);
         if let Some(form) = &mut self.form {
             *form = ui.tabs(corner.cut_left(76), &FORMS, *form).unwrap_or(*form);
             *form ^= usize::from(ui.key("tab"));
@@ -92,12 +109,12 @@ impl Chooser {
         }
         area.cut_bottom(2 * GAP);
 
-        let count = self.entries.len();
+        let (count, icon) = (self.entries.len(), if self.is_for_files { "new" } else { "cart" });
         let keyed = ui.list_keys(self.selected.unwrap_or(count.saturating_sub(1)), count);
         let clicked = ui.list(area, &mut self.list, (count, ROW), self.selected, |ui, index, mut row| {
             let Entry { name, is_cart } = &self.entries[index];
             ui.paint(|canvas| {
-                canvas.icon(row.cut_left(BUTTON + GAP), if *is_cart { "cart" } else { "folder" }, FAINT);
+                canvas.icon(row.cut_left(BUTTON + GAP), if *is_cart { icon } else { "folder" }, FAINT);
                 canvas.label(row, name, if *is_cart { TEXT } else { SOFT });
             });
         });

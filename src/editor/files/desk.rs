@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use crate::cart::{Cart, CartId, Origin, Result};
 use crate::editor::kit::Clipboard;
+use crate::import::export::Part;
+use crate::import::{Form, Options, Report, Source};
 
 pub type Job = Box<dyn FnOnce() + Send>;
 
@@ -17,6 +19,11 @@ pub trait Desk {
 
     /// Runs jobs one at a time, in order. With a window that is in the background, so that no frame waits for a disk.
     fn run(&self, job: Job);
+
+    /// Runs a job that may be long, and that a save should not have to wait for.
+    fn run_aside(&self, job: Job) {
+        self.run(job);
+    }
 }
 
 pub trait Disk: Send + Sync {
@@ -32,14 +39,36 @@ pub trait Disk: Send + Sync {
     /// Changes whenever the cart at a path may have. `None` if nothing is there.
     fn stamp(&self, path: &Path) -> Option<u64>;
 
+    fn is_cart(&self, path: &Path) -> bool;
+
+    /// `goes_on` hears how far it has got. Also gives what was read, whether or not it could be imported.
+    fn import(
+        &self,
+        cart: &mut Cart,
+        path: &Path,
+        options: Options,
+        goes_on: &dyn Fn(f32) -> bool,
+    ) -> (Result<Report>, Source);
+
+    /// What a file can be imported as, if there is a choice.
+    fn forms(&self, path: &Path) -> &'static [Form];
+
+    /// The files that this user has imported into the cart at a path.
+    fn sources(&self, cart: &Path, id: Option<CartId>) -> Vec<Source>;
+
+    fn keep_sources(&self, cart: &Path, id: Option<CartId>, sources: &[Source]) -> Result<()>;
+
+    /// Gives the files that it wrote, and what they could not hold.
+    fn export(&self, cart: &Cart, part: &Part, path: &Path, may_replace: bool) -> Result<(Vec<PathBuf>, Vec<String>)>;
+
     /// Whether a path is for a lone Lua file, which holds nothing else.
     fn is_sketch(&self, path: &Path) -> bool;
 
     /// Whether a path is a folder that is not a cart.
     fn is_plain_folder(&self, path: &Path) -> bool;
 
-    /// The folders and carts in a folder, in order.
-    fn list(&self, folder: &Path) -> Result<Vec<Entry>>;
+    /// The folders and carts in a folder, in order. If it `has_all_files`, every file counts as a cart and no folder does.
+    fn list(&self, folder: &Path, has_all_files: bool) -> Result<Vec<Entry>>;
 
     /// The folder that the shelf shows.
     fn carts_folder(&self) -> PathBuf;

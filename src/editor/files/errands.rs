@@ -22,6 +22,8 @@ pub enum Report {
     /// The file has a new stamp, and holds this. `None` if it is gone.
     Seen(Option<(u64, Result<Cart>)>),
     NoRecovery(CartError),
+    Exported(Result<(Vec<PathBuf>, Vec<String>)>),
+    Trouble(String),
 }
 
 pub struct Errands {
@@ -40,6 +42,10 @@ impl Errands {
         self.waiting += 1;
         // The editors may have closed by then.
         self.desk.run(Box::new(move || _ = reports.send(errand(&*disk))));
+    }
+
+    pub fn desk(&self) -> &dyn Desk {
+        &*self.desk
     }
 
     pub fn are_done(&self) -> bool {

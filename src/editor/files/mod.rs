@@ -3,7 +3,10 @@
 mod chooser;
 mod desk;
 mod errands;
+mod exporting;
+mod importing;
 mod safety;
+mod summary;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -26,15 +29,21 @@ const SAVE_AS: Command = command("", "Save as", "ctrl+shift+s", "Save a new cart
 const EARLIER: Command = command("clock", "Earlier saves", "", "Go back to the cart as it was saved before");
 const RECOVER: Command =
     command("warning", "Recover work", "", "Changes that were not saved when Railcart last stopped");
+const IMPORT: Command = command("", "Import", "ctrl+i", "A map, art, a palette or sound. Or drop files on the window");
+const LAST_IMPORT: Command = command("", "Last import", "", "What went where, and what had to be altered");
+const EXPORT: Command =
+    command("", "Export a part", "ctrl+shift+e", "A scene, a bank, a picture or a sound, for other tools");
 const SHELF: Command = command("cart", "Back to the shelf", "", "");
 const QUIT: Command = command("close", "Quit", "ctrl+q", "");
-const COMMANDS: [Command; 8] = [NEW, OPEN, SAVE, SAVE_AS, EARLIER, RECOVER, SHELF, QUIT];
+const COMMANDS: [Command; 11] = [NEW, OPEN, SAVE, SAVE_AS, EARLIER, RECOVER, IMPORT, LAST_IMPORT, EXPORT, SHELF, QUIT];
 
 pub(super) struct Files {
     pub origin: Option<Origin>,
     disk: Arc<dyn Disk>,
     errands: Errands,
     safety: safety::Safety,
+    imports: importing::Imports,
+    exports: exporting::Exports,
     is_saving: bool,
     /// For the terminal, which is all that a run without a window has.
     troubles: Vec<String>,
@@ -49,8 +58,20 @@ pub(super) struct Files {
 impl Files {
     pub fn new(origin: Option<Origin>, desk: Rc<dyn Desk>) -> Files {
         let (disk, errands) = (desk.disk(), Errands::new(desk));
-        let (safety, troubles, templates) = Default::default();
-        Files { origin, disk, errands, safety, is_saving: false, leaving: None, replacing: None, troubles, templates }
+        let (safety, imports, exports, troubles, templates) = Default::default();
+        Files {
+            origin,
+            disk,
+            errands,
+            safety,
+            imports,
+            exports,
+            is_saving: false,
+            leaving: None,
+            replacing: None,
+            troubles,
+            templates,
+        }
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -68,7 +89,8 @@ impl Workbench {
     pub(super) fn show_file_menu(&mut self, menu: Rect, save: Rect) {
         if self.ui.tool(menu, MENU, false) {
             let (has_path, can_recover) = (self.files.path().is_some(), !self.files.disk.recoveries().is_empty());
-            let is_enabled = |command| (command != EARLIER || has_path) && (command != RECOVER || can_recover);
+            let lacking = [(EARLIER, !has_path), (RECOVER, !can_recover), (LAST_IMPORT, !self.has_imported())];
+            let is_enabled = |command| !lacking.contains(&(command, true));
             self.ui.open(
                 "file menu",
                 Menu::new(menu, COMMANDS.map(|command| Item::from(command).enabled(is_enabled(command)))),
@@ -76,7 +98,7 @@ impl Workbench {
         }
         let chosen = self.ui.chosen("file menu").map(|index| COMMANDS[index]);
         let pressed = self.ui.tool(save, SAVE, false).then_some(SAVE);
-        let keyed = [NEW, OPEN, SAVE_AS, QUIT].into_iter().find(|command| self.ui.command(command));
+        let keyed = [NEW, OPEN, SAVE_AS, IMPORT, EXPORT, QUIT].into_iter().find(|command| self.ui.command(command));
         let Some(command) = chosen.or(pressed).or(keyed) else { return };
         self.files.leaving = None;
         match command {
@@ -86,6 +108,9 @@ impl Workbench {
             SAVE_AS => self.ask_where_to_save("Save as"),
             EARLIER => self.offer_earlier_saves(menu),
             RECOVER => self.offer_recoveries(menu),
+            IMPORT => self.ask_what_to_import(),
+            LAST_IMPORT => self.show_last_import(),
+            EXPORT => self.offer_exports(menu),
             SHELF => self.leave(Exit::Shelf),
             _ => self.leave(Exit::Quit),
         }
@@ -119,6 +144,8 @@ impl Workbench {
             self.ask_where_to_save("Save as");
         }
         self.answer_safety_questions();
+        self.answer_import_questions();
+        self.answer_export_questions();
     }
 
     /// Leaves for another cart, the shelf or the desktop, after asking about any changes that are not saved.

@@ -63,6 +63,7 @@ impl Workbench {
     /// Call once a frame for as long as the editors are open, in front or not.
     pub fn tend(&mut self) {
         self.take_reports();
+        self.tend_imports();
         let (cart, is_dirty, is_busy) = (self.cart().clone(), self.is_dirty(), self.ui.is_busy());
         let (saved, path) = (self.document.history.saved().cloned(), self.files.path().map(ToOwned::to_owned));
         let safety = &mut self.files.safety;
@@ -134,6 +135,7 @@ impl Workbench {
                     (self.files.origin, self.files.safety.stamp) = (Some(Origin::Local(path)), stamp);
                     self.document.history.set_identity(&cart.about);
                     self.document.history.set_saved(Some(cart));
+                    self.keep_sources();
                     match not_kept {
                         Some(error) => self.ui.warn(format!("Saved, but not added to the earlier saves: {error}")),
                         None => self.ui.notify(format!("Saved {}", self.name())),
@@ -161,6 +163,8 @@ impl Workbench {
                     );
                     self.ui.ask("failed", "Not saved", &text, &["OK", "Save somewhere else"]);
                 }
+                Report::Exported(outcome) => self.take_export(outcome),
+                Report::Trouble(trouble) => self.ui.warn(trouble),
                 Report::Seen(seen) => self.notice_outside_change(seen),
                 Report::NoRecovery(error) => {
                     self.files.safety.recovered = None;

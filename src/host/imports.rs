@@ -1,0 +1,141 @@
+//! Reading the files that a maker imports, remembering which they were, and writing exports.
+//!
+//! The paths are kept in the data folder, under the cart's own path and id, and never in the cart. So only a file that
+//! this user chose for this cart is ever read again.
+
+use std::cell::RefCell;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::files::{self, Existing, failed};
+use super::home::{Home, children};
+use crate::cart::text::fold;
+use crate::cart::{Cart, CartError, CartId, Result};
+use crate::import::export::{self, Part};
+use crate::import::{self, Options, Report, START_BYTES, Source};
+use crate::limits::Limit;
+
+const FORMAT: u16 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Ledger {
+    format: u16,
+    id: Option<CartId>,
+    sources: Vec<Source>,
+}
+
+struct Reader<'a> {
+    stamps: RefCell<Vec<(PathBuf, Option<u64>)>>,
+    goes_on: &'a dyn Fn(f32) -> bool,
+}
+
+/// A map made on Windows or macOS may spell its files' names in another letter case.
+fn as_on_disk(path: &Path) -> PathBuf {
+    let (Some(folder), Some(name), false) = (path.parent(), path.file_name(), path.exists()) else {
+        return path.to_owned();
+    };
+    let folder = as_on_disk(if folder.as_os_str().is_empty() { Path::new(".") } else { folder });
+    let is_same = |other: &PathBuf| {
+        other.file_name().is_some_and(|other| fold(&other.to_string_lossy()) == fold(&name.to_string_lossy()))
+    };
+    children(&folder).into_iter().filter(is_same).min().unwrap_or_else(|| path.to_owned())
+}
+
+impl Reader<'_> {
+    /// The stamp is taken first, so that a change made while the file is being read is noticed.
+    fn find(&self, path: &Path) -> Result<PathBuf> {
+        let found = as_on_disk(path);
+        let whole = std::path::absolute(&found).map_err(failed(path))?;
+        if !self.stamps.borrow().iter().any(|(other, _)| *other == whole) {
+            self.stamps.borrow_mut().push((whole.clone(), files::stamp(&whole)));
+        }
+        match found.metadata().map_err(failed(path))? {
+            found if !found.is_file() && !found.is_dir() => {
+                Err(CartError::new("this is not an ordinary file").within(path.display()))
+            }
+            _ => Ok(found),
+        }
+    }
+}
+
+impl import::Files for Reader<'_> {
+    fn start(&self, path: &Path) -> Result<Vec<u8>> {
+        let (found, mut start) = (self.find(path)?, Vec::new());
+        if !found.is_dir() {
+            File::open(found)
+                .and_then(|file| file.take(START_BYTES as u64).read_to_end(&mut start))
+                .map_err(failed(path))?;
+        }
+        Ok(start)
+    }
+
+    fn read(&self, path: &Path, limit: Limit) -> Result<Vec<u8>> {
+        let found = self.find(path)?;
+        let is_too_large = found.metadata().is_ok_and(|found| found.len() > limit.max as u64);
+        files::read(&found, if is_too_large { 0 } else { limit.max }, limit)
+    }
+
+    fn goes_on(&self, done: f32) -> bool {
+        (self.goes_on)(done)
+    }
+}
+
+/// Also gives what was read, whether or not it could be imported.
+pub fn import(
+    cart: &mut Cart,
+    path: &Path,
+    options: Options,
+    goes_on: &dyn Fn(f32) -> bool,
+) -> (Result<Report>, Source) {
+    let reader = Reader { stamps: RefCell::default(), goes_on };
+    let outcome = import::import(cart, path, options, &reader);
+    let stamps = reader.stamps.into_inner();
+    (outcome, Source { path: stamps.first().map_or(path, |first| &first.0).to_owned(), stamps })
+}
+
+/// What the file at a path can become, if there is a choice.
+pub fn forms(path: &Path) -> &'static [import::Form] {
+    import::Files::start(&Reader { stamps: RefCell::default(), goes_on: &|_| true }, path)
+        .map_or(&[], |start| import::forms(&start))
+}
+
+/// Writes none of the files if one is in the way. Gives their paths, and what they could not hold.
+pub fn export(cart: &Cart, part: &Part, path: &Path, existing: Existing) -> Result<(Vec<PathBuf>, Vec<String>)> {
+    let exported = export::export(cart, part, &path.file_name().unwrap_or_default().to_string_lossy())?;
+    let beside = exported.files[1..].iter().map(|(name, _)| path.with_file_name(name));
+    let paths: Vec<PathBuf> = std::iter::once(path.to_owned()).chain(beside).collect();
+    if let Some(taken) = paths.iter().find(|path| existing == Existing::Keep && path.exists()) {
+        return Err(files::already_exists(taken));
+    }
+    // A map is written last, so that whatever is watching it finds its images.
+    paths.iter().zip(&exported.files).rev().try_for_each(|(path, (_, bytes))| files::write(path, bytes, existing))?;
+    Ok((paths, exported.notes))
+}
+
+impl Home {
+    fn ledger_path(&self, cart: &Path) -> PathBuf {
+        self.0.join("imports").join(format!("{:.32}.json", blake3::hash(cart.as_os_str().as_encoded_bytes()).to_hex()))
+    }
+
+    fn ledger(&self, cart: &Path) -> Option<Ledger> {
+        serde_json::from_slice(&fs::read(self.ledger_path(cart)).ok()?).ok()
+    }
+
+    /// The files that were imported into the cart at a path, unless another cart has taken its place.
+    pub fn sources(&self, cart: &Path, id: Option<CartId>) -> Vec<Source> {
+        self.ledger(cart).filter(|ledger| ledger.id == id).map_or(Vec::new(), |ledger| ledger.sources)
+    }
+
+    pub fn keep_sources(&self, cart: &Path, id: Option<CartId>, new: &[Source]) -> Result<()> {
+        let (path, mut sources) = (self.ledger_path(cart), self.sources(cart, id));
+        if let Some(newer) = self.ledger(cart).filter(|ledger| ledger.format > FORMAT) {
+            return Err(CartError::newer(newer.format, FORMAT).within(path.display()));
+        }
+        new.iter().cloned().for_each(|source| source.add_to(&mut sources));
+        let text = serde_json::to_vec_pretty(&Ledger { format: FORMAT, id, sources });
+        files::write(&path, &text.map_err(|error| CartError::new(error).within(path.display()))?, Existing::Replace)
+    }
+}
