@@ -10,6 +10,7 @@ mod lua;
 mod make;
 mod parts;
 mod run;
+mod setup;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -122,6 +123,14 @@ enum Command {
     /// Publish a collection of carts, or use other people's
     #[command(subcommand)]
     Collection(collection::Command),
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Add Railcart to the Linux desktop's menu, and have it open .cart files
+    Desktop {
+        /// Undo that
+        #[arg(long)]
+        remove: bool,
+    },
     /// Run plain Lua on the console's VM, with no cycle or memory limit
     Lua {
         file: PathBuf,
@@ -170,6 +179,8 @@ pub fn main() -> ExitCode {
         Some(Command::Check { cart, json }) => check::check(&cart, json),
         Some(Command::Collection(command)) => collection::run(command),
         Some(Command::Import { cart, files, flags }) => import::import(&cart, &files, &flags),
+        Some(Command::Completions { shell }) => setup::completions(shell),
+        Some(Command::Desktop { remove }) => setup::desktop(remove),
         Some(Command::Lua { file, arguments }) => return lua::lua(&file, &arguments),
     };
     if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }

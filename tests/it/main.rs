@@ -45,6 +45,7 @@ mod sample_carts;
 mod saved_data;
 mod scenes;
 mod server;
+mod setup;
 mod shell;
 mod sitting;
 mod sound_api;

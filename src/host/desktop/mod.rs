@@ -131,6 +131,7 @@ impl ApplicationHandler for App<'_> {
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
                 self.keyboard.handle(&event, &mut self.events)
             }
+            WindowEvent::Ime(input::Ime::Commit(text)) => self.events.push(Event::Typed(text)),
             WindowEvent::CursorMoved { position, .. } => {
                 let (x, y) = screen.viewport().screen_position(position.x, position.y);
                 self.events.push(Event::MouseAt(x, y));

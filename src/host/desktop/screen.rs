@@ -24,6 +24,7 @@ pub struct Screen {
     title: Option<String>,
     full_screen: bool,
     pointer_shown: bool,
+    composes_text: bool,
     hidden: bool,
 }
 
@@ -39,6 +40,9 @@ impl Screen {
             .with_inner_size(size(Viewport::new(room.width * 4 / 5, room.height * 4 / 5).scale))
             .with_min_inner_size(size(1))
             .with_fullscreen(full_screen.then_some(Fullscreen::Borderless(None)));
+        // The desktop finds a window's menu entry and icon by this name. Wayland takes it from here too.
+        #[cfg(all(unix, not(target_os = "macos")))]
+        let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(attributes, "railcart", "railcart");
         let window = Arc::new(event_loop.create_window(attributes)?);
         let wanted = std::env::var("RAILCART_PRESENTER").unwrap_or_default();
         let presenter = match &*wanted {
@@ -55,6 +59,7 @@ impl Screen {
             title: None,
             full_screen,
             pointer_shown: true,
+            composes_text: false,
             hidden: false,
         })
     }
@@ -74,6 +79,10 @@ impl Screen {
         }
         if update(&mut self.pointer_shown, pointer_shown) {
             self.window.set_cursor_visible(self.pointer_shown);
+        }
+        // On macOS dead keys make characters only through the input method, which would swallow a game's keys.
+        if update(&mut self.composes_text, cfg!(target_os = "macos") && shell.is_editing()) {
+            self.window.set_ime_allowed(self.composes_text);
         }
         if (!self.hidden || shell.is_editing()) && !is_still && update(&mut self.picture, shell.picture()) {
             self.window.request_redraw();
