@@ -98,7 +98,11 @@ pub fn wordmark(canvas: &mut Canvas, x: i32, y: i32) -> i32 {
 /// A loaded cart, 32 pixels a side, for the window's icon.
 pub fn icon() -> Image {
     let mut canvas = Canvas::new(32, 32);
-    canvas.scaled_text(Font::Wide, "R", 9, 1, colour::YELLOW, 2);
     tub(&mut canvas, 3, 31, RAINBOW[0]);
+    // Outlined, since a desktop may be light or dark.
+    for (x, y) in (8..=10).flat_map(|x| (1..=3).map(move |y| (x, y))) {
+        canvas.scaled_text(Font::Wide, "R", x, y, colour::BLACK, 2);
+    }
+    canvas.scaled_text(Font::Wide, "R", 9, 2, colour::YELLOW, 2);
     canvas.into_image()
 }
