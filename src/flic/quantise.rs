@@ -160,13 +160,17 @@ impl Clusters {
         let spread = |&channel: &usize| members.iter().map(|at| offset(at, channel).pow(2) * at.count).sum::<u64>();
         let channel = (0..3).max_by_key(spread)?;
         let mut sides = [(Mass::default(), 0); 2];
-        for point in members {
+        for point in &members {
             let (mass, error) = &mut sides[usize::from(point.colour[channel] > centre[channel])];
             mass.add(point.colour, point.count);
             *error += offset(point, channel).pow(2) * point.count;
         }
         sides.sort_by_key(|side| side.1);
-        let (added, newest) = (sides[1].0.mean()?, self.centres.len());
+        // Where colours are only a level apart, a side's mean may round to the centre that it is to be cut from.
+        let farthest =
+            || members.iter().max_by_key(|point| u64::from(point.distance) * point.count).map(|point| point.colour);
+        let added = sides[1].0.mean().filter(|mean| *mean != centre).or_else(farthest)?;
+        let newest = self.centres.len();
         self.centres.push(added);
         if worst >= self.fixed {
             self.centres[worst] = sides[0].0.mean().unwrap_or(centre);

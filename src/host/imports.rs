@@ -34,14 +34,14 @@ struct Reader<'a> {
 
 /// A map made on Windows or macOS may spell its files' names in another letter case.
 fn as_on_disk(path: &Path) -> PathBuf {
-    let (Some(folder), Some(name), false) = (path.parent(), path.file_name(), path.exists()) else {
-        return path.to_owned();
-    };
-    let folder = as_on_disk(if folder.as_os_str().is_empty() { Path::new(".") } else { folder });
-    let is_same = |other: &PathBuf| {
-        other.file_name().is_some_and(|other| fold(&other.to_string_lossy()) == fold(&name.to_string_lossy()))
-    };
-    children(&folder).into_iter().filter(is_same).min().unwrap_or_else(|| path.to_owned())
+    path.iter().fold(PathBuf::new(), |folder, name| {
+        let is_same = |other: &PathBuf| {
+            other.file_name().is_some_and(|other| fold(&other.to_string_lossy()) == fold(&name.to_string_lossy()))
+        };
+        let similar = || children(&Path::new(".").join(&folder)).into_iter().filter(is_same).min();
+        let found = if folder.join(name).exists() { None } else { similar() };
+        folder.join(found.as_deref().and_then(Path::file_name).unwrap_or(name))
+    })
 }
 
 impl Reader<'_> {

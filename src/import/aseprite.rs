@@ -32,6 +32,7 @@ pub fn is_aseprite(bytes: &[u8]) -> bool {
 pub fn import(import: &mut Import, mut bytes: Vec<u8>) -> Result<()> {
     let (frames, size) = (number(&bytes, 6, 2)?, (number(&bytes, 8, 2)? as u32, number(&bytes, 10, 2)? as u32));
     check_size(size, frames)?;
+    import.family = "aseprite-";
     // An animation on a large canvas may still fit once its border is cut off.
     let form = if frames > 1 { sprites::asked_form(import)? } else { sprites::chosen_form(import, size)? };
     let turned_tags = survey(&mut bytes, &mut import.report)?;

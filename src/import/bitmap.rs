@@ -1,5 +1,6 @@
 //! Decoding PNG, GIF, JPEG, TGA and PCX files. A size is always checked before the pixels are read.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::Cursor;
 
@@ -16,6 +17,8 @@ use crate::limits::{IMPORTED_PIXELS, described};
 /// Browsers show a frame with a shorter delay than this for the usual time, and GIFs are made to suit them.
 const SHORTEST_DELAY: u32 = 20;
 const USUAL_DELAY: u32 = 100;
+/// In the last byte of a TGA's header.
+const TGA_ALPHA_BITS: u8 = 0x0f;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -39,9 +42,7 @@ impl Format {
 
     pub fn size(self, bytes: &[u8]) -> Result<(u32, u32)> {
         let size = match self {
-            Format::Common(format) => {
-                ImageReader::with_format(Cursor::new(bytes), format).into_dimensions().map_err(damaged)?
-            }
+            Format::Common(format) => reader(bytes, format).into_dimensions().map_err(damaged)?,
             Format::Pcx => {
                 let (width, height) = pcx::Reader::from_mem(bytes).map_err(damaged)?.dimensions();
                 (width.into(), height.into())
@@ -54,11 +55,16 @@ impl Format {
     pub fn decode(self, bytes: &[u8]) -> Result<RgbaImage> {
         self.size(bytes)?;
         let Format::Common(format) = self else { return decode_pcx(bytes).map_err(damaged) };
-        let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
+        let mut decoder = reader(bytes, format).into_decoder().map_err(damaged)?;
         let orientation = decoder.orientation().map_err(damaged)?;
         let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
         image.apply_orientation(orientation);
-        Ok(image.into_rgba8())
+        let mut image = image.into_rgba8();
+        // Old programs pad a TGA's pixels to 32 bits with zeroes, and say that it has no alpha.
+        if format == ImageFormat::Tga && bytes[17] & TGA_ALPHA_BITS == 0 && image.pixels().all(|pixel| pixel[3] == 0) {
+            image.pixels_mut().for_each(|pixel| pixel[3] = u8::MAX);
+        }
+        Ok(image)
     }
 
     /// `None` for a format or a file that has no animation.
@@ -94,6 +100,15 @@ impl Format {
             Format::Common(_) => None,
         }
     }
+}
+
+/// Some programs give a 16-bit TGA more bits of alpha than it has room for, which the decoder would refuse.
+fn reader(bytes: &[u8], format: ImageFormat) -> ImageReader<Cursor<Cow<'_, [u8]>>> {
+    let mut bytes = Cow::Borrowed(bytes);
+    if format == ImageFormat::Tga && matches!((&bytes[2], bytes.get(16..18)), (2 | 10, Some([15 | 16, _]))) {
+        bytes.to_mut()[17] &= !TGA_ALPHA_BITS;
+    }
+    ImageReader::with_format(Cursor::new(bytes), format)
 }
 
 pub fn damaged(error: impl Display) -> CartError {

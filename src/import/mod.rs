@@ -59,6 +59,8 @@ struct Import<'a> {
     cart: Cart,
     /// What the file's contents are called in the cart.
     name: String,
+    /// Keeps apart the records of an Aseprite file and of the image that was exported from it.
+    family: &'static str,
     path: &'a Path,
     files: &'a dyn Files,
     options: Options,
@@ -116,7 +118,8 @@ impl Sort {
 /// Brings a file in, and says what went where. On an error the cart is as it was.
 pub fn import(cart: &mut Cart, path: &Path, options: Options, files: &dyn Files) -> Result<Report> {
     let stem: String = path.file_stem().unwrap_or_default().to_string_lossy().trim().nfc().collect();
-    let mut import = Import { cart: cart.clone(), name: stem, path, files, options, report: Report::default() };
+    let mut import =
+        Import { cart: cart.clone(), name: stem, family: "", path, files, options, report: Report::default() };
     let outcome =
         import.take().and_then(|()| import.cart.check_edit_of(cart).map_err(|error| CartError::new(error.cause)));
     outcome.map_err(|error| if error.file.is_some() { error } else { error.within(path.display()) })?;

@@ -24,7 +24,7 @@ pub trait Record: Default + Serialize + DeserializeOwned {
 
 impl Import<'_> {
     fn record_name<R: Record>(&self) -> String {
-        if R::IS_SHARED { R::SORT.to_owned() } else { format!("{}.{}", fold(&self.name), R::SORT) }
+        if R::IS_SHARED { R::SORT.to_owned() } else { format!("{}.{}{}", fold(&self.name), self.family, R::SORT) }
     }
 
     /// An empty record if this is the first time.

@@ -88,7 +88,7 @@ fn fits((width, height): (u32, u32), room: (usize, usize)) -> bool {
 }
 
 pub fn import(import: &mut Import, mut drawing: Drawing, asked: Option<Form>) -> Result<()> {
-    let (mut art, key) = (Art::recall(import)?, fold(&import.name));
+    let (mut art, key) = (Art::recall(import)?, import.family.replace('-', "/") + &fold(&import.name));
     let size = drawing.frames[0].dimensions();
     let is_in_characters = [size.0, size.1].iter().all(|side| (*side as usize).is_multiple_of(CHARACTER_SIDE));
     let was_picture = art.pictures.contains_key(&key) || import.cart.picture(&import.name).is_some();
@@ -200,7 +200,7 @@ fn as_sprites(
         import.report.note(format!(
             "no kind of object was made of it, since an object's art is up to {SPRITE_SIDE}x{SPRITE_SIDE}"
         ));
-    } else if drawing.is_kind {
+    } else if drawing.is_kind || (record.kind.is_some() && fits((width, height), SPRITE)) {
         let kind = kind_of(import, &drawing, &pieces)?;
         let before = record.kind.replace(kind.write()).and_then(|text| Kind::read(&text).ok());
         merge_kind(import, before, kind);

@@ -4,7 +4,7 @@ use crate::cart::Cart;
 use crate::editor::kit::*;
 
 const WIDTH: i32 = 296;
-const MOST_LINES: i32 = 14;
+const MOST_LINES: i32 = 13;
 const INDENT: i32 = 8;
 
 /// Its answer is the index of a button.
@@ -41,7 +41,7 @@ impl Summary {
 
 impl Popup for Summary {
     fn show(&mut self, ui: &mut Ui, _: &Cart) -> Outcome {
-        let (count, row) = (self.lines.len() as i32, LINE + 1);
+        let (count, row) = (self.lines.len() as i32, LINE);
         let shown = count.min(MOST_LINES);
         Outcome::of_number(ui.dialog(self.title, (WIDTH, shown * row + 5 + BUTTON), |ui, mut area| {
             let buttons = self.buttons.len();

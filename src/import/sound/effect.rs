@@ -107,7 +107,8 @@ fn fit(patch: &Patch, report: &mut Report) -> Effect {
     effect.set(Knob::StepGlide, 1);
     effect.set(Knob::Release, 0);
 
-    let height = fit_wave(patch, &mut effect, length, report);
+    // A flanger adds the sound to itself.
+    let height = fit_wave(patch, &mut effect, length, report) * if patch.has_flanger { 1.5 } else { 1.0 };
     let (notes, pitches) = fit_pitch(patch, &mut effect, &times, report);
     let left_out = fit_filter(patch, &mut effect, length, report);
     let level =
@@ -217,8 +218,20 @@ fn fit_pitch(patch: &Patch, effect: &mut Effect, times: &[f64], report: &mut Rep
         .iter()
         .zip(&notes)
         .all(|(time, note)| (patch.note(*time) - note).abs() < 0.5 || patch.level(*time) < 0.05 || *time == length);
-    let mut fits = stays_in_range && set_pitch(&mut knobs, patch.start);
+    // Steps cannot follow a quick repeat, so that gets a straight slide to where it would have been.
+    let step = times.get(1).copied().unwrap_or(0.0);
+    let is_flutter = patch.repeat < 4.0 * step && patch.jumps.is_empty();
+    let mut fits = set_pitch(&mut knobs, patch.start) && stays_in_range;
     fits &= turn(&mut knobs, Knob::Slide, patch.slide) && turn(&mut knobs, Knob::Curve, patch.curve);
+    if is_flutter && !fits {
+        let late = 0.75 * patch.repeat;
+        turn(
+            &mut knobs,
+            Knob::Slide,
+            (patch.note(late).clamp(patch.lowest.min(highest), highest) - patch.start) / late,
+        );
+        fits = turn(&mut knobs, Knob::Curve, 0.0);
+    }
     fits &= patch.repeat >= length || turn(&mut knobs, Knob::Repeat, 1000.0 * patch.repeat);
     let jumps_come_round = patch.jumps_repeat < length.min(patch.repeat) - 0.01;
     fits &= match patch.jumps[..] {
@@ -232,17 +245,15 @@ fn fit_pitch(patch: &Patch, effect: &mut Effect, times: &[f64], report: &mut Rep
         *effect = knobs;
         return (notes, vec![0; times.len()]);
     }
-    // Steps reach four octaves each way from the loudest part's pitch, or further if that is off the middle.
+    // Steps reach four octaves each way from the middle of what is heard. If that is too little, the lowest notes give way.
     let heard = || times.iter().zip(&notes).filter(|(time, _)| patch.level(**time) > 0.05).map(|(_, note)| note - drop);
     let (low, high) = heard().fold((f64::MAX, f64::MIN), |(low, high), note| (low.min(note), high.max(note)));
     let reach = f64::from(Step::REACH);
     let start = notes[0] - drop;
-    let centre = start + ((low + high) / 2.0 - start).clamp(-reach, reach).round();
+    let centre = start + ((low.max(high - 2.0 * reach) + high) / 2.0 - start).round();
     let centre = centre.clamp(pitch::LOWEST.into(), pitch::HIGHEST.into());
     set_pitch(effect, centre + drop);
-    if patch.repeat.min(if patch.jumps.is_empty() { f64::INFINITY } else { patch.jumps_repeat })
-        < 4.0 * times.get(1).unwrap_or(&0.0)
-    {
+    if patch.repeat.min(if patch.jumps.is_empty() { f64::INFINITY } else { patch.jumps_repeat }) < 4.0 * step {
         report.note("its pitch changes faster than the chip's steps, so that is rougher here");
     }
     let pitches = notes.iter().map(|note| (note - drop - centre).round().clamp(-reach, reach) as i8).collect();

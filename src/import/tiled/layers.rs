@@ -194,6 +194,13 @@ pub fn extent(map: &Value, layers: &[Source]) -> Rect {
     }
 }
 
+pub fn check_tile_size((width, height): Size) -> Result<()> {
+    if width.min(height) < MIN_TILE_SIDE || width.max(height) > MAX_TILE_SIDE {
+        refuse!("its tiles are {width}x{height}, and a tile's side is from {MIN_TILE_SIDE} to {MAX_TILE_SIDE} pixels");
+    }
+    Ok(())
+}
+
 /// A layer of the scene, before its tiles have numbers.
 pub struct Stratum {
     pub id: String,
@@ -213,11 +220,7 @@ impl Stratum {
             source.settings.number(key).map_or(usual, |own| own.clamp(0.0, FAR) as i64).max(0) as usize
         };
         let tile_size @ (width, height) = (own("tile_width", grid.0.into()), own("tile_height", grid.1.into()));
-        if width.min(height) < MIN_TILE_SIDE || width.max(height) > MAX_TILE_SIDE {
-            refuse!(
-                "its tiles are {width}x{height}, and a tile's side is from {MIN_TILE_SIDE} to {MAX_TILE_SIDE} pixels"
-            );
-        }
+        check_tile_size(tile_size)?;
         let covering =
             |count: i32, side: i32, own: usize| (i64::from(count) * i64::from(side) + own as i64 - 1) / own as i64;
         let size = (

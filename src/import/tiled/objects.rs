@@ -151,9 +151,13 @@ impl Caster<'_, '_> {
         let (x, y) = if object.node["text"].is_object() {
             self.text(object, &mut kind, &mut placed, found.is_none())?
         } else {
-            if found.is_none() && object.part.is_none() {
+            let is_zone = object.node.whole("width").max(object.node.whole("height")) > SPRITE_SIDE as i32;
+            if found.is_none() && object.part.is_none() && (is_zone || object.node.class().is_empty()) {
                 kind.settings.insert(Property::Visible, Setting::Number(0));
-                self.import.report.note_of("shapes have no art, so these kinds start with \"visible\" off", &kind.name);
+                self.import.report.note_of(
+                    "large shapes and those with no class are markers, so these kinds start with \"visible\" off",
+                    &kind.name,
+                );
             }
             self.figure(object, &mut kind, &mut placed, found.is_none())?
         };

@@ -64,7 +64,10 @@ impl<'a> Seating<'a> {
         let made = ids
             .map(|id| self.tiles.for_cell(Cell::of(Part::whole(set, id, size)), size, self.sets, &mut import.report));
         let mut indices: Vec<usize> = made.map(|made| made.map(|(index, _)| index)).collect::<Result<_>>()?;
-        indices.retain(|index| self.tiles.all[*index].matters());
+        // A blank frame of an animation needs its number too.
+        let frames = indices.iter().flat_map(|index| self.tiles.all[*index].animation.iter().flatten());
+        let frames: HashSet<usize> = frames.map(|(frame, _)| *frame).collect();
+        indices.retain(|index| self.tiles.all[*index].matters() || frames.contains(index));
         Ok(indices)
     }
 

@@ -56,7 +56,7 @@ impl Version {
                 .layers
                 .iter()
                 .map(|old| scene.layers.iter().map(|new| likeness(old, new)).max().unwrap_or(0));
-            !is_another_maps(scene) && 10 * kept.sum::<usize>() > 9 * drawn
+            !is_another_maps(scene) && drawn > 0 && 4 * kept.sum::<usize>() >= 3 * drawn
         };
         let named = cart.scenes.iter().position(|scene| fold(&scene.name) == fold(&self.record.name));
         named.or_else(|| cart.scenes.iter().position(is_renamed))
