@@ -14,10 +14,12 @@ use crate::cart::property::{COMPASS, Property};
 use crate::cart::text::{fold, quoted};
 use crate::cart::{Animation, AnimationFrame, Kind, Result, Setting, Settings, refuse};
 use crate::gfx::Rect;
-use crate::limits::{BANK_SIDE, CHARACTER_SIDE, PICTURE_HEIGHT, PICTURE_WIDTH, SPRITE_SIDE};
+use crate::limits::{BANK_SIDE, BANKS, CHARACTER_SIDE, PICTURE_HEIGHT, PICTURE_WIDTH, SPRITE_SIDE};
 
 /// The animations that objects show without being told to.
 const KNOWN_ANIMATIONS: [&str; 7] = ["idle", "walk", "jump", "fall", "climb", "appear", "vanish"];
+
+const MOST_BANKS_UNASKED: usize = BANKS / 2;
 
 /// The frames of an image file, all of one size.
 #[derive(Default)]
@@ -67,10 +69,11 @@ pub fn remember_form(import: &mut Import, form: Form) -> Result<()> {
     import.remember(&record)
 }
 
-/// The same, but it refuses an image that fits nowhere, unless the maker has said what to do about that.
+/// The same, but it refuses an image that would take most of the banks, unless the maker has said what to do about that.
 pub fn chosen_form(import: &Import, (width, height): (u32, u32)) -> Result<Option<Form>> {
     let form = asked_form(import)?;
-    if form.is_none() && !fits((width, height), BANK) && !fits((width, height), PICTURE) {
+    let banks = (width as usize).div_ceil(BANK_SIDE) * (height as usize).div_ceil(BANK_SIDE);
+    if form.is_none() && banks > MOST_BANKS_UNASKED {
         refuse!(
             "{width}x{height} is too large: a picture is up to {PICTURE_WIDTH}x{PICTURE_HEIGHT} and a bank is \
              {BANK_SIDE}x{BANK_SIDE}. Import it as a picture to shrink it, or as a bank to cut it over several"
@@ -97,7 +100,7 @@ pub fn import(import: &mut Import, mut drawing: Drawing, asked: Option<Form>) ->
         _ if drawing.frames.len() > 1 => Form::Sprites,
         _ if fits(size, PICTURE) && was_picture && !stays_in_bank => Form::Picture,
         _ if fits(size, SPRITE) => Form::Sprites,
-        _ if fits(size, BANK) && (is_in_characters || stays_in_bank || !fits(size, PICTURE)) => Form::Bank,
+        _ if !fits(size, PICTURE) || (fits(size, BANK) && is_in_characters) || stays_in_bank => Form::Bank,
         _ => Form::Picture,
     });
     import.report.form = Some(form);

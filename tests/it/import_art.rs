@@ -144,12 +144,11 @@ fn an_image_goes_where_its_size_suggests_and_comes_out_again() {
     workspace.fail(&["export", "game", "--picture", "skye", "-o", "x.png"], "Did you mean \"sky\"");
     assert_eq!(workspace.run(&["export", "game", "--bank", "1", "-o", "out.wav"]).status, Some(2));
 
-    assert_refused(&workspace, "wide.png", png(&stripes(640, 8)), "640x8 is too large: a picture is up to 320x200");
-    assert_says(
-        &import(&workspace, &["wide.png", "--as", "bank"]),
-        &["cut into 3 parts", "128x8 in bank 2, from sprite 64"],
-    );
-    assert_says(&import(&workspace, &["wide.png", "--as", "picture"]), &["shrunk from 640x8", "of 320x4"]);
+    workspace.write("long.png", png(&stripes(640, 8)));
+    assert_says(&import(&workspace, &["long.png"]), &["cut into 3 parts", "128x8 in bank 2, from sprite 64"]);
+    assert_refused(&workspace, "wide.png", png(&stripes(1280, 8)), "1280x8 is too large: a picture is up to 320x200");
+    assert_says(&import(&workspace, &["wide.png", "--as", "bank"]), &["cut into 5 parts"]);
+    assert_says(&import(&workspace, &["wide.png", "--as", "picture"]), &["shrunk from 1280x8", "of 320x2"]);
     assert_says(&import(&workspace, &["wide.png"]), &["updated the picture"]);
     assert_says(&import(&workspace, &["sheet.png", "--bank", "0"]), &["took the place of the art"]);
 }

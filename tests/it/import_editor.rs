@@ -1,8 +1,15 @@
 //! Dropping files on the editors, their menu's import and export, and watching what was imported.
 
-use railcart::cart::{Cart, Tile};
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
 
-use crate::editing::Editing;
+use railcart::cart::{Cart, Tile};
+use railcart::console::{Input, Playback, Script};
+use railcart::editor::kit::Clipboard;
+use railcart::editor::{Desk, Disk, Job, Workbench};
+
+use crate::editing::{Editing, desk_in};
 use crate::import_art::{GREEN, RED, drawn, import, png, workshop};
 use crate::import_tiled::{TILESET, layer, map, sheet};
 use crate::workspace::Workspace;
@@ -48,7 +55,7 @@ fn a_drop_is_one_step_and_says_what_went_where() {
 fn a_dropped_image_can_be_taken_another_way() {
     let mut editing = Editing::open(workshop(), "game");
     editing.workspace.write("moon.png", png(&drawn(16, 16, |_, _| RED)));
-    editing.workspace.write("wide.png", png(&drawn(640, 4, |_, _| RED)));
+    editing.workspace.write("wide.png", png(&drawn(1280, 4, |_, _| RED)));
     drop_files(&mut editing, &["moon.png"]);
     editing.keys("right right enter").wait(2).keys("enter");
     assert!(editing.cart().pictures.contains_key("moon") && editing.cart().banks == Cart::default().banks);
@@ -105,4 +112,41 @@ fn the_menu_exports_and_asks_before_it_replaces() {
     editing.keys("enter enter ctrl+2 ctrl+shift+e enter enter");
     assert_eq!(editing.workspace.read("bank 0.png"), editing.workspace.read("yard-bank.0.png"));
     assert!(editing.workspace.read("yard.tmj").starts_with(b"{"));
+}
+
+/// Its long jobs wait until they are told to run.
+struct SlowDesk(Rc<dyn Desk>, RefCell<Vec<Job>>);
+
+impl Desk for SlowDesk {
+    fn clipboard(&self) -> Rc<dyn Clipboard> {
+        self.0.clipboard()
+    }
+
+    fn disk(&self) -> Arc<dyn Disk> {
+        self.0.disk()
+    }
+
+    fn run(&self, job: Job) {
+        job();
+    }
+
+    fn run_aside(&self, job: Job) {
+        self.1.borrow_mut().push(job);
+    }
+}
+
+#[test]
+fn a_slow_import_shows_its_progress_and_can_be_cancelled() {
+    let workspace = with_map();
+    for (script, scenes) in [("0 key escape", 0), ("", 1)] {
+        let desk = Rc::new(SlowDesk(desk_in(&workspace), RefCell::default()));
+        let mut workbench = Workbench::new(Arc::default(), None, None, desk.clone());
+        workbench.drop_file(&workspace.path("secret plans/yard.tmx"));
+        (0..20).for_each(|_| _ = workbench.step(&Input::default()));
+        assert!(workbench.has_overlay() && workbench.cart().scenes.is_empty());
+        workbench.step(&Playback::new(Script::parse(script).unwrap()).next_input());
+        desk.1.take().into_iter().for_each(|job| job());
+        (0..5).for_each(|_| _ = workbench.step(&Input::default()));
+        assert_eq!((workbench.cart().scenes.len(), workbench.has_overlay()), (scenes, scenes == 1));
+    }
 }

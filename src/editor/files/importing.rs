@@ -36,6 +36,12 @@ pub struct Imports {
     folder: Option<PathBuf>,
 }
 
+impl Drop for Imports {
+    fn drop(&mut self) {
+        self.running.iter().for_each(|running| running.progress.is_over.store(true, Ordering::Relaxed));
+    }
+}
+
 struct Running {
     paths: Vec<PathBuf>,
     form: Option<Form>,

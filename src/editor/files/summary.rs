@@ -5,6 +5,7 @@ use crate::editor::kit::*;
 
 const WIDTH: i32 = 296;
 const MOST_LINES: i32 = 13;
+const MOST_LONG_BUTTONS: usize = 5;
 const INDENT: i32 = 8;
 
 /// Its answer is the index of a button.
@@ -26,6 +27,9 @@ impl Summary {
     /// They go before OK.
     pub fn with_buttons(mut self, buttons: impl IntoIterator<Item = &'static str>) -> Summary {
         self.buttons.splice(..0, buttons);
+        if self.buttons.len() > MOST_LONG_BUTTONS {
+            self.buttons.iter_mut().for_each(|name| *name = name.trim_start_matches("As "));
+        }
         Summary { lit: self.buttons.len() - 1, ..self }
     }
 
