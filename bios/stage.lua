@@ -1,7 +1,7 @@
 -- The parts of the Stage API that call back into Lua, and the order of a frame's events. Their help is in the API table.
 
 local bios, globals = ...
-local error, ipairs, pairs, type, unpack = error, ipairs, pairs, type, table.unpack
+local error, ipairs, pairs, type, remove, unpack = error, ipairs, pairs, type, table.remove, table.unpack
 local all_of, pick, picked, load_data, save_data = all_of, pick, picked, load_data, save_data
 local begin_frame, define, keep_rows, rows, use_sheet = bios.begin_frame, bios.define, bios.keep_rows, bios.rows, bios.use_sheet
 
@@ -61,14 +61,25 @@ local function run(owner, sheet)
     compiled[owner] = true
     local chunk = bios.compile(sheet == SCENE)
     if chunk then
-      list = list or {}
-      list[#list + 1], sheets[owner] = chunk(bios.fired), list
+      list, compiled[owner] = list or {}, chunk(bios.fired)
+      list[#list + 1], sheets[owner] = compiled[owner], list
     end
   end
   if list then
     use_sheet(sheet)
     for index = 1, #list do list[index]() end
     use_sheet(CODE)
+  end
+end
+
+-- For a live reload.
+local function forget_sheets()
+  for owner, sheet in pairs(compiled) do
+    local list = sheets[owner] or {}
+    for index = #list, 1, -1 do
+      if list[index] == sheet then remove(list, index) end
+    end
+    compiled[owner], sheets[owner] = nil, list[1] and list
   end
 end
 
@@ -118,4 +129,4 @@ return function()
       if object.alive and not object.asleep then each.definition.update(object) end
     end
   end
-end
+end, forget_sheets

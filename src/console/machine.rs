@@ -1,9 +1,12 @@
 //! The machine, and the order of things in a frame.
 
+mod looking;
+mod reload;
 mod snapshot;
 
 use std::sync::Arc;
 
+pub use reload::NotReloaded;
 pub(super) use snapshot::Snapshot;
 
 use super::api;
@@ -18,7 +21,7 @@ use super::saved_data::SavedData;
 use super::video::Frame;
 use crate::cart::{Cart, MAIN_FILE, Usage};
 use crate::limits::{CYCLES_PER_FRAME, ENDLESS_FRAME_BUDGETS, LUA_MEMORY_BYTES, described};
-use crate::lua::{Libraries, Lua, Options, Status, Tuning, Value};
+use crate::lua::{Libraries, Lua, Options, Status, Tuning, Value, Watch};
 use crate::sound::{Chip, Samples};
 
 /// What, with the cart and its input, decides everything that happens.
@@ -151,10 +154,22 @@ impl Machine {
     /// Runs until a frame is complete or a sixtieth of a second's cycles are spent. The input is read only
     /// at the start of a frame. After an error, every step gives that error.
     pub fn step(&mut self, input: &Input) -> Result<Step, RunError> {
+        self.step_under(input, None)
+    }
+
+    /// A step that a debugger's watch may stop early, leaving the frame unfinished.
+    pub fn step_watched(&mut self, input: &Input, watch: &mut Watch) -> Result<Step, RunError> {
+        if !self.is_mid_frame() {
+            (watch.stopped_at, watch.last_line, watch.last_instruction) = (None, None, None);
+        }
+        self.step_under(input, Some(watch))
+    }
+
+    fn step_under(&mut self, input: &Input, watch: Option<&mut Watch>) -> Result<Step, RunError> {
         let outcome = match self.state {
             State::Failed(ref error) => return Err(error.clone()),
-            State::MidFrame(phase) => self.run_from(Some(phase)),
-            State::BetweenFrames => self.begin_frame(input).and_then(|phase| self.run_from(phase)),
+            State::MidFrame(phase) => self.run_from(Some(phase), watch),
+            State::BetweenFrames => self.begin_frame(input).and_then(|phase| self.run_from(phase, watch)),
         };
         outcome.map_err(|error| self.fail(error))
     }
@@ -404,11 +419,17 @@ impl Machine {
         }
     }
 
-    fn run_from(&mut self, mut phase: Option<Phase>) -> Result<Step, RunError> {
+    fn run_from(&mut self, mut phase: Option<Phase>, mut watch: Option<&mut Watch>) -> Result<Step, RunError> {
         let mut budget = CYCLES_PER_FRAME as u64;
         while let Some(current) = phase {
             let before = self.lua.cycles_used();
-            let status = self.lua.run(&mut self.hardware, budget);
+            let status = match &mut watch {
+                Some(watch) => {
+                    watch.clock = self.clock();
+                    self.lua.run_watched(&mut self.hardware, budget, watch)
+                }
+                None => self.lua.run(&mut self.hardware, budget),
+            };
             let spent = self.lua.cycles_used() - before;
             budget = budget.saturating_sub(spent);
             self.effort += spent;
@@ -418,7 +439,8 @@ impl Machine {
                 Status::Failed(failure) => return Err(RunError::from_failure(&self.hardware.cart, failure)),
                 Status::OutOfCycles => {
                     self.state = State::MidFrame(current);
-                    self.unfinished_steps = self.unfinished_steps.saturating_add(1);
+                    let is_slow = watch.is_none_or(|watch| !watch.has_stopped);
+                    self.unfinished_steps = self.unfinished_steps.saturating_add(is_slow.into());
                     return Ok(Step::Unfinished);
                 }
             }

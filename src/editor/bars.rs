@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::debugger::{DEBUG, RUN_AGAIN};
 use super::kit::*;
 use super::workbench::{Exit, Workbench};
 use crate::limits::{Limit, Unit};
@@ -11,7 +12,7 @@ const METER_WIDTH: i32 = 22;
 
 const RUN: Command =
     command("run", "Run", "ctrl+r", "Starts the cart afresh. A test run never touches its saved data.");
-const BACK: Command = command("", "Go to the game", "escape", "");
+const BACK: Command = command("", "Go to the game", "escape", "It plays on from where it was, with your changes.");
 const UNDO: Command = command("undo", "Undo", "ctrl+z", "Takes back the last change, in whichever editor it was made.");
 const REDO: Command = command("redo", "Redo", "ctrl+y ctrl+shift+z", "Makes a change again after it was undone.");
 const NEXT_TAB: Command = command("", "Next editor", "alt+right", "");
@@ -35,24 +36,22 @@ impl Workbench {
         if self.history_button(bar.cut_right(BUTTON), UNDO, undo) {
             self.undo();
         }
+        if self.ui.tool(bar.cut_right(BUTTON), DEBUG, false) {
+            self.exit = Some(Exit::Debug);
+        }
         self.show_name(bar.inset(4, 0));
-        if self.ui.command(BACK) {
-            self.exit = Some(Exit::Resume);
+        for (command, exit) in [(BACK, Exit::Resume), (RUN_AGAIN, Exit::RunInputAgain)] {
+            if self.ui.command(command) {
+                self.exit = Some(exit);
+            }
         }
     }
 
     fn show_tabs(&mut self, bar: &mut Rect) {
         let (count, mut chosen) = (self.tabs.len(), None);
         for (index, tab) in self.tabs.iter().enumerate() {
-            let (area, command) = (bar.cut_left(TAB_WIDTH), tab.command());
-            let (is_current, is_lit) = (index == self.current, self.ui.hover(area));
-            self.ui.paint(|canvas| {
-                if is_current {
-                    canvas.rounded(Rect { height: area.height + 1, ..area }, PANEL);
-                }
-                canvas.icon(area, command.icon, if is_current { ACCENT } else { [FAINT, TEXT][usize::from(is_lit)] });
-            });
-            chosen = chosen.or(self.ui.pressable(area, command).then_some(index));
+            let is_pressed = self.ui.tab(bar.cut_left(TAB_WIDTH), tab.command(), index == self.current);
+            chosen = chosen.or(is_pressed.then_some(index));
         }
         let previous = self.ui.command(PREVIOUS_TAB).then_some((self.current + count - 1) % count);
         let next = self.ui.command(NEXT_TAB).then_some((self.current + 1) % count);
@@ -152,6 +151,18 @@ pub fn brief(limit: Limit, amount: usize) -> String {
 }
 
 impl Ui {
+    /// One of the top bar's.
+    pub(super) fn tab(&mut self, area: Rect, command: Command, is_current: bool) -> bool {
+        let is_lit = self.hover(area);
+        self.paint(|canvas| {
+            if is_current {
+                canvas.rounded(Rect { height: area.height + 1, ..area }, PANEL);
+            }
+            canvas.icon(area, command.icon, if is_current { ACCENT } else { [FAINT, TEXT][usize::from(is_lit)] });
+        });
+        self.pressable(area, command)
+    }
+
     /// Some numbers, and a bar that turns orange near a limit and red past it.
     pub(super) fn usage_bar(&mut self, mut area: Rect, numbers: &str, limit: Limit, used: usize) {
         let (name, amount, max) = (limit.name, limit.amount(used), limit.amount(limit.max));

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::debugger::Breakpoints;
 use crate::cart::{Cart, History, Join, Result};
 use crate::console::{LogLine, Machine, RunError};
 use crate::sound::Chip;
@@ -99,14 +100,25 @@ pub struct Document {
     pub(super) is_in_gesture: bool,
     pub(super) refusal: Option<String>,
     pub(super) request: Option<Request>,
+    breakpoints: Breakpoints,
 }
 
 impl Document {
     pub(super) fn new(cart: Arc<Cart>) -> Document {
-        let (focus, run) = Default::default();
+        let (focus, run, breakpoints) = Default::default();
         let whereabouts = Whereabouts { tab: 0, view: Rc::new(()), focus };
         let (chip, history) = (Chip::new(cart.sounds.clone()), History::new(cart));
-        Document { focus, run, chip, history, whereabouts, is_in_gesture: false, refusal: None, request: None }
+        Document {
+            focus,
+            run,
+            chip,
+            history,
+            whereabouts,
+            is_in_gesture: false,
+            refusal: None,
+            request: None,
+            breakpoints,
+        }
     }
 
     /// The cart as it is now. What this gives does not follow later edits.
@@ -158,6 +170,11 @@ impl Document {
     /// Leaves the editors for a test run.
     pub fn play(&mut self, start: Option<Start>) {
         self.request = Some(Request::Play(start));
+    }
+
+    /// As the cart now is.
+    pub fn breakpoints(&mut self) -> &mut Breakpoints {
+        self.breakpoints.follow(self.history.cart())
     }
 
     /// Goes to whichever editor shows something.

@@ -6,6 +6,7 @@ mod bars;
 mod cart_page;
 mod code;
 mod colours;
+pub mod debugger;
 mod document;
 mod easel;
 mod event;

@@ -18,8 +18,11 @@ const PAUSE_FRAMES: u64 = 3 * FRAMES_PER_SECOND as u64 / 2;
 /// Where the maker wants to go.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Exit {
-    /// Back to the game as it was left, if the cart is still the same.
+    /// Back to the game as it was left, with the edits made since.
     Resume,
+    /// The same, in the debugger.
+    Debug,
+    RunInputAgain,
     Play(Option<Start>),
     /// On to another cart.
     Edit(Arc<Cart>, Option<Origin>),

@@ -112,8 +112,8 @@ impl Session {
     pub fn close(&mut self) {
         self.shell.save();
         self.darkroom.iter_mut().for_each(|darkroom| darkroom.finish(&mut self.shell));
-        if let Some(workbench) = self.shell.workbench().filter(|_| self.shell.is_editing()) {
-            self.last_frame = workbench.picture();
+        if let Some(frame) = self.shell.frame().filter(|_| self.shell.is_editing() || self.shell.debugger().is_some()) {
+            self.last_frame = frame;
         } else if self.editing.is_some() && self.shell.shelf_titles().is_some() {
             self.last_frame = indexed(&self.shell.picture());
         }

@@ -189,6 +189,8 @@ impl OriginKind {
 #[derive(Clone, Copy)]
 pub(crate) struct Site {
     pub line: u32,
+    /// The line that it begins, as a debugger steps through them, or 0.
+    pub step: u32,
     /// The registers in use before it runs, in bytes. The collector ignores the rest.
     pub live: u16,
     /// Whether it can be reached other than from the instruction before.
@@ -203,21 +205,34 @@ pub(crate) enum Capture {
     Upvalue(u16),
 }
 
+pub(crate) struct Captured {
+    pub name: Text,
+    pub source: Capture,
+    pub is_cell: bool,
+    /// As in `Variable`: it is there only for a variable of the file.
+    pub namesakes: Option<u32>,
+}
+
 pub(crate) struct LocalSpan {
     pub name: Text,
     pub register: u16,
+    /// Its value is written into the instructions that use it.
+    pub is_folded: bool,
     /// Instructions, counted from the function's start.
     pub scope: std::ops::Range<u32>,
 }
 
 pub(crate) struct FunctionListing {
+    pub name: String,
+    /// The numbers of the functions written directly inside it.
+    pub inner: Vec<usize>,
     pub start: u32,
     pub first_line: u32,
     pub last_line: u32,
     pub parameters: u8,
     pub is_variadic: bool,
     pub frame_bytes: u16,
-    pub captures: Vec<(Text, Capture)>,
+    pub captures: Vec<Captured>,
     pub locals: Vec<LocalSpan>,
 }
 
@@ -228,6 +243,8 @@ pub(crate) struct Listing {
     pub sites: Vec<Site>,
     pub origins: Vec<Option<Origin>>,
     pub functions: Vec<FunctionListing>,
+    /// The variables of the file that are folded, and so are in no closure.
+    pub folded: Vec<(Text, Literal)>,
 }
 
 impl Listing {
@@ -237,7 +254,17 @@ impl Listing {
     }
 
     pub fn function_at(&self, instruction: usize) -> &FunctionListing {
-        &self.functions[self.functions.partition_point(|function| function.start as usize <= instruction) - 1]
+        &self.functions[self.number_at(instruction)]
+    }
+
+    /// The number of the function that an instruction is in.
+    pub fn number_at(&self, instruction: usize) -> usize {
+        self.functions.partition_point(|function| function.start as usize <= instruction) - 1
+    }
+
+    pub fn sites_of(&self, function: usize) -> std::ops::Range<usize> {
+        let end = self.functions.get(function + 1).map_or(self.sites.len(), |next| next.start as usize);
+        self.functions[function].start as usize..end
     }
 
     pub fn text(&self, text: Text) -> String {

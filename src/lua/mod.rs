@@ -20,6 +20,7 @@ pub use heap::Reserve;
 pub use script::{System, run_script};
 pub use syntax::{SyntaxError, assigned_fields};
 pub use value::{Str, Table, Value};
+pub use vm::{Activation, Cost, Depth, Evaluation, Revision, Shortfall, Tally, Until, Variable, Watch};
 pub use vm::{Dispatcher, Frozen, NativeResult, Reply, Root, Status, Tuning, Vm};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

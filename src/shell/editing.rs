@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::error_screen::DEAF_FRAMES;
 use super::menu::Menu;
 use super::play::Play;
+use super::reloading::plays_alike;
 use super::{Happened, Screen, Shell};
 use crate::cart::text::printable;
 use crate::cart::{Cart, Origin};
@@ -33,6 +34,7 @@ impl Shell {
 
     /// Changes that are not saved are dropped, or else left to be recovered. A host calls this before it exits.
     pub fn close_editors(&mut self, drops_changes: bool) {
+        self.debugger = None;
         if let Some(mut workbench) = self.workbench.take() {
             workbench.close(drops_changes);
         }
@@ -98,7 +100,7 @@ impl Shell {
         }
     }
 
-    /// Leaves a game, which waits to be resumed unless an error has stopped it.
+    /// Leaves a game, which waits to be resumed. After an error, that takes an edit.
     pub(super) fn show_editors(&mut self, error: Option<RunError>) {
         self.leave_screen();
         let play = match std::mem::replace(&mut self.screen, Screen::Editors(None)) {
@@ -106,13 +108,13 @@ impl Shell {
             _ => None,
         };
         if let (None, Some(play)) = (&self.workbench, &play) {
-            let (cart, origin) = (play.machine().cart().clone(), Some(play.origin.clone()));
+            let (cart, origin) = (play.edition.clone(), Some(play.origin.clone()));
             self.workbench = Some(Box::new(Workbench::new(cart, origin, None, self.desk.clone())));
         }
         let (machine, has_stopped) = (play.as_ref().map(|play| play.machine().clone()), error.is_some());
         let was_cut_off = has_stopped && play.as_ref().is_some_and(|play| play.is_being_played());
         self.deaf_frames = if was_cut_off { DEAF_FRAMES } else { 0 };
-        self.go_to(Screen::Editors(play.filter(|_| !has_stopped)));
+        self.go_to(Screen::Editors(play));
         if let Some(workbench) = &mut self.workbench {
             workbench.return_from(machine, error, self.ui.labelled_input());
             workbench.paint();
@@ -142,19 +144,28 @@ impl Shell {
         self.log.extend(troubles.iter().map(|trouble| LogLine::Notice(printable(trouble).into_owned())));
         self.is_still = !workbench.paint() && exit.is_none();
         match exit {
-            Some(Exit::Resume) => match left.take().filter(|play| Arc::ptr_eq(play.machine().cart(), workbench.cart()))
-            {
+            Some(Exit::Resume) => match left.take().filter(|play| {
+                play.machine().error().is_none() || !plays_alike(play.machine().cart(), workbench.cart())
+            }) {
                 Some(mut play) => {
                     // A player who only looked in goes on as a player, with saved data after a restart too.
-                    if play.is_live() && workbench.is_untouched() {
+                    let is_debugging = self.debugger.is_some() || !workbench.breakpoints().is_empty();
+                    if play.is_live() && workbench.is_untouched() && !is_debugging {
                         self.close_editors(true);
                     }
                     play.ignore_held(self.ui.input());
+                    self.debugger.iter_mut().for_each(|debugger| debugger.ignore_held(input));
                     self.go_to(Screen::Play(play));
+                    self.follow_edits();
                 }
                 None => self.test_run(None),
             },
-            Some(Exit::Play(start)) => self.test_run(start),
+            Some(Exit::Debug) => self.debug(),
+            Some(Exit::RunInputAgain) => self.run_input_again(),
+            Some(Exit::Play(start)) => {
+                self.debugger = None;
+                self.test_run(start);
+            }
             Some(Exit::Shelf) => {
                 self.shelve();
                 self.show_shelf();
@@ -182,6 +193,7 @@ impl Shell {
         let origin = workbench.origin().cloned().unwrap_or_else(|| Origin::Bundled("Untitled".to_owned()));
         let mut play = Play::test(workbench.cart().clone(), origin, (self.seeds)(), start);
         play.ignore_held(self.ui.input());
+        self.debugger.iter_mut().for_each(|debugger| debugger.start_again());
         self.go_to(Screen::Play(Box::new(play)));
     }
 }

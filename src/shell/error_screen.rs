@@ -9,9 +9,10 @@ use crate::gfx::{Canvas, Font, Rect, colour};
 
 const TEXT_AREA: Rect = Rect::new(6, 24, WIDTH - 14, 17 * LINE);
 const VISIBLE_LINES: usize = (TEXT_AREA.height / LINE) as usize;
-const BUTTONS: [(&str, Choice); 4] = [
+const BUTTONS: [(&str, Choice); 5] = [
     ("Run again", Choice::RunAgain),
     ("Edit", Choice::Edit),
+    ("Debug", Choice::Debug),
     ("Save replay", Choice::SaveReplay),
     ("Shelf", Choice::Shelf),
 ];
@@ -24,6 +25,7 @@ pub const DEAF_FRAMES: u32 = 30;
 pub enum Choice {
     RunAgain,
     Edit,
+    Debug,
     SaveReplay,
     Shelf,
 }
@@ -54,7 +56,7 @@ impl ErrorScreen {
     }
 
     fn buttons(&self) -> Vec<(&'static str, Choice)> {
-        let is_offered = [self.origin.is_some(), self.error.is_some(), self.play.is_some(), true];
+        let is_offered = [self.origin.is_some(), self.error.is_some(), self.play.is_some(), self.play.is_some(), true];
         BUTTONS.into_iter().zip(is_offered).filter_map(|(button, is_offered)| is_offered.then_some(button)).collect()
     }
 

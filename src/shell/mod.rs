@@ -8,6 +8,7 @@ mod boot;
 mod capture;
 mod clip_editor;
 mod controls_page;
+mod debugging;
 mod depot;
 mod devices;
 mod editing;
@@ -19,6 +20,7 @@ mod pause;
 mod play;
 mod quick_saves;
 mod railway;
+mod reloading;
 mod settings;
 mod shelf;
 mod storage;
@@ -47,6 +49,7 @@ use self::play::Play;
 use self::shelf::Shelf;
 use crate::cart::{About, Origin, text};
 use crate::console::{Frame, Input, Key, LogLine, Machine, RunError};
+use crate::editor::debugger::Debugger;
 use crate::editor::{Desk, Exit, Kept, Workbench};
 use crate::gfx::{Canvas, Palette, Rgb};
 use crate::limits::FRAMES_PER_SECOND;
@@ -85,6 +88,8 @@ pub struct Shell {
     shelf: Shelf,
     /// While the editors are open, whatever is played is their cart.
     workbench: Option<Box<Workbench>>,
+    /// Over whatever is played, until it is closed. It needs the editors open behind it.
+    debugger: Option<Box<Debugger>>,
     /// The last step left the picture as it was.
     is_still: bool,
     /// How much longer the editors ignore the keys, after an error has cut a game off.
@@ -121,6 +126,7 @@ impl Shell {
             shelf: Shelf::new(desk.clipboard()),
             desk,
             workbench: None,
+            debugger: None,
             is_still: false,
             deaf_frames: 0,
             seeds,
@@ -174,13 +180,19 @@ impl Shell {
             self.set_full_screen(!self.settings.full_screen);
             self.keep_from_cart(&input);
         }
-        self.step_capture_keys();
+        if self.debugger().is_none() {
+            self.step_capture_keys();
+        }
         if self.is_editing() {
             let happened = self.step_editors(&self.ui.labelled_input().clone());
             self.is_still &= !had_notice;
             return happened;
         }
         self.workbench.iter_mut().for_each(|workbench| workbench.tend());
+        self.follow_edits();
+        if let Some(happened) = self.step_debugger(&input) {
+            return happened;
+        }
         if let Some(origin) = self.origin().filter(|_| self.ui.chord(Key::Ctrl, Key::R)) {
             self.launch(origin.clone());
             return Happened::Nothing;
@@ -213,9 +225,13 @@ impl Shell {
             Screen::Error(error) => match (error.step(&self.ui), error.origin.clone()) {
                 (Some(error_screen::Choice::RunAgain), Some(origin)) => self.launch(origin),
                 (Some(error_screen::Choice::Edit), Some(origin)) => {
-                    let error = error.error.take();
+                    let (error, play) = (error.error.take(), error.play.take());
                     self.edit_origin(origin, error.map(|error| *error));
+                    if let Screen::Editors(left) = &mut self.screen {
+                        *left = play;
+                    }
                 }
+                (Some(error_screen::Choice::Debug), _) => self.debug(),
                 (Some(error_screen::Choice::SaveReplay), _) => self.capture_replay(),
                 (Some(_), _) => self.show_shelf(),
                 (None, _) => {}
@@ -390,7 +406,7 @@ impl Shell {
     /// The picture of the game or the editors, with nothing of the shell's over it.
     pub fn frame(&self) -> Option<Frame> {
         match &self.screen {
-            Screen::Play(play) => Some(play.frame().clone()),
+            Screen::Play(play) => Some(self.debugger().map_or_else(|| play.frame().clone(), Debugger::picture)),
             Screen::Editors(_) => self.workbench().map(Workbench::picture),
             _ => None,
         }
@@ -414,6 +430,7 @@ impl Shell {
                 scene.clear(style::NIGHT);
                 adoption.question.draw(&mut scene, |_| false);
             }
+            Screen::Play(_) if self.debugger.is_some() => {}
             Screen::Play(play) if play.is_stuck() && self.pause.is_none() => {
                 style::banner(&mut layer, "This frame is taking a very long time. Esc stops the cart.");
             }
@@ -423,7 +440,8 @@ impl Shell {
             Screen::Play(_) | Screen::Editors(_) => {}
         }
         let play = if let Screen::Play(play) = &self.screen { Some(play) } else { None };
-        play.filter(|_| self.pause.is_none()).inspect(|play| play.draw_time_travel(&mut layer, &self.ui));
+        play.filter(|_| self.pause.is_none() && self.debugger.is_none())
+            .inspect(|play| play.draw_time_travel(&mut layer, &self.ui));
         let frame = self.frame();
         let (below, mut palette) = match &frame {
             Some(frame) => (&frame.image, frame.palette.clone()),

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::reloading::Lookout;
 use super::storage::Storage;
 use super::time_travel::TimeTravel;
 use crate::cart::{Cart, Origin, Result, Saved};
-use crate::console::{Boot, Gatherer, Input, Machine, Opening, Playback, RunError, Script, Step, Timeline};
+use crate::console::{Boot, Gatherer, Input, Machine, Opening, Playback, Probe, RunError, Script, Step, Timeline};
 use crate::editor::Start;
 use crate::limits::FRAMES_PER_SECOND;
 
@@ -20,6 +21,10 @@ type Stepped = std::result::Result<Step, RunError>;
 pub struct Play {
     pub timeline: Timeline,
     pub travel: TimeTravel,
+    pub probe: Probe,
+    /// The last revision of the cart that it was offered, which it may have refused.
+    pub edition: Arc<Cart>,
+    pub lookout: Lookout,
     pub origin: Origin,
     /// Where a test run began.
     pub start: Option<Start>,
@@ -45,7 +50,10 @@ impl Play {
     pub fn new(cart: Arc<Cart>, origin: Origin, opening: Opening) -> Play {
         Play {
             start: None,
+            edition: cart.clone(),
             timeline: Timeline::new(cart, opening),
+            probe: Probe::default(),
+            lookout: Lookout::default(),
             origin,
             travel: TimeTravel::default(),
             playback: None,
@@ -93,22 +101,27 @@ impl Play {
         self.gatherer.ignore_held(input);
     }
 
-    pub fn step(&mut self, input: &Input) -> Stepped {
-        self.step_with(input, Machine::step)
+    /// Keeps a press for the next frame, in a step that runs none.
+    pub fn gather(&mut self, input: &Input) {
+        self.gatherer.gather(input);
     }
 
-    /// One step of play, with the caller's own way of stepping the machine.
-    pub fn step_with(&mut self, input: &Input, step: impl Fn(&mut Machine, &Input) -> Stepped) -> Stepped {
+    /// From now on it writes no saved data.
+    pub fn become_test(&mut self) {
+        (self.on_disk, self.is_test) = (None, true);
+    }
+
+    pub fn step(&mut self, input: &Input) -> Stepped {
         while !self.timeline.land() {}
         self.is_repeating = self.is_scripted() && self.machine().frames() < self.timeline.latest();
         if self.is_repeating
-            && let Some(outcome) = self.timeline.redo_with(&step)
+            && let Some(outcome) = self.timeline.redo_with(|machine, input| self.probe.step(machine, input))
         {
             return outcome;
         }
         let input = self.next_input(input);
         let before = self.is_live().then(|| self.machine().saved_data().to_vec());
-        let outcome = self.timeline.step_with(&input, step);
+        let outcome = self.timeline.step_with(&input, |machine, input| self.probe.step(machine, input));
         let machine = self.timeline.machine();
         if before.is_some_and(|before| before != machine.saved_data()) {
             self.earned.data = machine.saved_data().to_vec();

@@ -67,7 +67,7 @@ pub struct Room {
 
     pub sheet: Sheet,
     /// The frame in which each key was last reached.
-    latches: BTreeMap<(Sheet, bool, u64), u64>,
+    pub(super) latches: BTreeMap<(Sheet, bool, u64), u64>,
     groups: BTreeMap<Vec<u8>, bool>,
     pub(super) waits: Vec<Wait>,
 }

@@ -25,7 +25,7 @@ pub struct Story {
     items: Vec<(String, u32)>,
     visited: BTreeSet<String>,
     /// The keys of `once_ever`, each with its scene's name, or nothing for the cart's.
-    done: BTreeSet<(String, u64)>,
+    pub(super) done: BTreeSet<(String, u64)>,
     pub(super) rooms: BTreeMap<String, Arc<Memory>>,
 }
 

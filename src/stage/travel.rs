@@ -268,7 +268,7 @@ impl Stage {
         self.raise_curtain();
     }
 
-    fn place(&mut self, number: u16, placed: &Placed, memory: &Memory, banks: &Banks) {
+    pub(super) fn place(&mut self, number: u16, placed: &Placed, memory: &Memory, banks: &Banks) {
         let object = match memory.placed.get(&number) {
             Some(None) => None,
             Some(Some(record)) if record.kind == placed.kind => self.make_recorded(record, banks),
@@ -280,7 +280,7 @@ impl Stage {
         }
     }
 
-    fn place_panel(&mut self, wants: impl Fn(&Placed) -> bool, banks: &Banks) {
+    pub(super) fn place_panel(&mut self, wants: impl Fn(&Placed) -> bool, banks: &Banks) {
         let Some((panel, area)) = self.room.panel else { return };
         for placed in self.cart.scenes[panel].objects.clone().iter().filter(|placed| wants(placed)) {
             let slot = self.make_placed(placed, Some(area.low), banks).map(|object| self.admit(object));
@@ -332,7 +332,7 @@ impl Stage {
     }
 
     /// The camera needs the player awake, and the rest need the camera.
-    fn raise_curtain(&mut self) {
+    pub(super) fn raise_curtain(&mut self) {
         self.rank_afresh();
         self.wake_those_that_never_sleep();
         self.aim_views();

@@ -38,6 +38,10 @@ impl Editing {
         let mut sitting = Sitting::boot(&workspace);
         let opened = railcart::host::carts::open(&workspace.path(name)).unwrap();
         sitting.shell.edit(Arc::new(opened.cart), Some(opened.origin));
+        Editing::in_sitting(workspace, sitting)
+    }
+
+    pub fn in_sitting(workspace: Workspace, sitting: Sitting) -> Editing {
         Editing { sitting, workspace, mouse: (0, 0) }
     }
 

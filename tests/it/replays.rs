@@ -136,7 +136,7 @@ fn an_error_offers_the_replay_that_reproduces_it_saved_data_and_all() {
     );
     Sitting::playing(&workspace, "game").keys("z");
     let mut sitting = Sitting::playing(&workspace, "game");
-    sitting.wait(9).keys("x").wait(31).keys("right right enter").save_captures(&workspace);
+    sitting.wait(9).keys("x").wait(31).keys("right right right enter").save_captures(&workspace);
     assert!(sitting.shell.is_showing_error());
     let saves = workspace.files("home/saves");
     workspace.fail(&["run", "game", "--headless", "--input", "home/captures/game-001.replay"], "jammed with 3 at 9");

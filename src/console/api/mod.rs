@@ -20,6 +20,7 @@ use super::hardware::Hardware;
 use crate::gfx;
 use crate::lua::{Lua, LuaError, NativeResult, Status, Value, Vm};
 use call::Call;
+pub(super) use system::module_source;
 
 pub const GROUPS: &[Group] = &[
     draw::GROUP,
@@ -103,6 +104,15 @@ impl Function {
 
 pub fn functions() -> impl Iterator<Item = &'static Function> {
     GROUPS.iter().flat_map(|group| group.functions)
+}
+
+/// Whether every cart starts with a global of this name.
+pub fn is_given(name: &str) -> bool {
+    static NAMES: std::sync::LazyLock<std::collections::HashSet<Vec<u8>>> = std::sync::LazyLock::new(|| {
+        let machine = super::Machine::new(Default::default(), Default::default());
+        machine.vm().entries(machine.vm().globals()).map(|(name, _)| machine.vm().display(name)).collect()
+    });
+    NAMES.contains(name.as_bytes())
 }
 
 /// How many pixels of a row are filled or copied for one cycle.

@@ -100,6 +100,11 @@ pub(super) const BIOS_ONLY: &[(&str, Native)] = &[
 
 static MODULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/bios/modules");
 
+/// The text of one of the console's own modules, by its file's name.
+pub(in crate::console) fn module_source(file: &str) -> Option<&'static [u8]> {
+    MODULES.get_file(file).map(|file| file.contents())
+}
+
 fn time(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
     call.reply(hardware.frame as f64 / FRAMES_PER_SECOND as f64)
 }

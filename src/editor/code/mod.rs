@@ -108,7 +108,7 @@ impl Editor for CodeEditor {
         if !self.is_finding() {
             self.take_keys(ui, document, &page);
         }
-        self.take_mouse(ui, &page);
+        self.take_mouse(ui, document, &page);
         self.check_syntax(ui);
         self.show_page(ui, document, area);
         self.explain(ui, &self.page(area));

@@ -7,6 +7,7 @@ use super::source::{KEYWORDS, Source, Token, advance};
 use super::{CodeEditor, Follow, View, assist, keys, names};
 use crate::cart::MAIN_FILE;
 use crate::editor::Document;
+use crate::editor::debugger::BREAKPOINT;
 use crate::editor::kit::*;
 use crate::gfx::colour;
 
@@ -16,8 +17,8 @@ const MARGIN: (usize, usize) = (1, 4);
 
 const KEYWORD: u8 = 0x6b;
 pub const BUILT_IN: u8 = 0x63;
-const NUMBER: u8 = 0x68;
-const STRING: u8 = 0x6f;
+pub const NUMBER: u8 = 0x68;
+pub const STRING: u8 = 0x6f;
 
 const INVITATION: &str = "Write Lua here, then press Ctrl+R. Try this:\n\n\
     function _draw()\n  cls(BLUE)\n  print(\"Hello!\", 136, 96, WHITE)\nend\n\n\
@@ -64,15 +65,16 @@ impl CodeEditor {
         Page { font, gutter, text: area, bar, rows, columns: columns(font, area.width - 2) }
     }
 
-    pub(super) fn take_mouse(&mut self, ui: &mut Ui, page: &Page) {
+    pub(super) fn take_mouse(&mut self, ui: &mut Ui, document: &mut Document, page: &Page) {
         let source = self.source();
+        self.take_breakpoints(ui, document, page);
         let area = Rect { x: page.gutter.x, width: page.gutter.width + page.text.width, ..page.text };
         self.is_typing &= !ui.mouse_moved();
         ui.cursor(page.text, if self.is_typing { Cursor::Hidden } else { Cursor::Text });
         let notches = ui.wheel(area) * LINES_A_NOTCH;
         let scrolled = if ui.is_down(Key::Shift) { &mut self.view.left_column } else { &mut self.view.top_line };
         *scrolled = scrolled.saturating_add_signed(-notches as isize);
-        let menu = || keys::MENU.into_iter().chain([assist::DEFINITION]);
+        let menu = || keys::MENU.into_iter().chain([assist::DEFINITION, BREAKPOINT]);
         if let Some(index) = ui.chosen("code menu") {
             self.asked = menu().nth(index);
             ui.wake_in(0);
@@ -118,6 +120,17 @@ impl CodeEditor {
         }
     }
 
+    /// The numbers themselves select lines, so the left button has only the margin before them.
+    fn take_breakpoints(&mut self, ui: &mut Ui, document: &mut Document, page: &Page) {
+        let (source, margin) = (self.source(), Rect { width: 3, ..page.gutter });
+        let pointed = (ui.clicked(margin) || ui.right_clicked(page.gutter))
+            .then(|| page.offset_at(&self.view, &source, ui.mouse()));
+        ui.hint(page.gutter, Command { name: "Right-click for a breakpoint", ..BREAKPOINT });
+        if let Some(offset) = pointed.or(self.is_asked(ui, BREAKPOINT).then_some(self.view.selection.caret)) {
+            document.breakpoints().toggle(&self.view.file, source.line_of(offset) + 1);
+        }
+    }
+
     fn follow_caret(&mut self, source: &Source, page: &Page) {
         let (follow, view) = (std::mem::take(&mut self.follow), &mut self.view);
         if follow == Follow::No {
@@ -134,7 +147,7 @@ impl CodeEditor {
         view.left_column = kept(left, column, page.columns, MARGIN.1);
     }
 
-    pub(super) fn show_page(&mut self, ui: &mut Ui, document: &Document, area: Rect) {
+    pub(super) fn show_page(&mut self, ui: &mut Ui, document: &mut Document, area: Rect) {
         let (source, page) = (self.source(), self.page(area));
         self.follow_caret(&source, &page);
         ui.fill(area, WELL);
@@ -149,6 +162,7 @@ impl CodeEditor {
             place.chunk == self.view.file && ran.is_none_or(|text| text.is_some_and(|text| *text == source.text))
         });
         let stopped = stopped.map(|place| (place.line as usize).saturating_sub(1));
+        let breakpoints = document.breakpoints();
         let has_caret = ui.is_active() && !self.is_finding();
         ui.paint(|canvas| {
             let (view, caret_line) = (&self.view, source.line_of(self.view.selection.caret));
@@ -164,7 +178,13 @@ impl CodeEditor {
                     canvas.rounded(number, colour::RED);
                     ink = TEXT;
                 }
-                canvas.right_label(number.moved(-1, 0), &(line + 1).to_string(), ink);
+                paint_line_number(
+                    canvas,
+                    Rect { width: page.gutter.width, ..row },
+                    line,
+                    ink,
+                    breakpoints.has(&view.file, line + 1),
+                );
                 canvas.set_clip(page.text);
                 self.paint_line(canvas, &source, &page, line, mistake == Some(line));
                 canvas.set_clip(area);
@@ -229,6 +249,15 @@ impl CodeEditor {
             (under.x..under.right()).for_each(|x| canvas.set_pixel(x, under.bottom() - 1 + (x >> 1 & 1), BAD));
         }
     }
+}
+
+/// `line` counts from 0.
+pub fn paint_line_number(canvas: &mut Canvas, gutter: Rect, line: usize, ink: u8, has_breakpoint: bool) {
+    let number = Rect { width: gutter.width - 1, ..gutter };
+    if has_breakpoint {
+        canvas.rounded(number, WARNING);
+    }
+    canvas.right_label(number.moved(-1, 0), &(line + 1).to_string(), if has_breakpoint { WELL } else { ink });
 }
 
 pub fn ink(source: &Source, range: Range<usize>, token: Token) -> u8 {

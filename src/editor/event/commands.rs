@@ -5,7 +5,9 @@ use super::outline::{self, Side, Spot};
 use super::recipes;
 use super::sentence::Sentence;
 use super::work::Work;
+use crate::editor::debugger::BREAKPOINT;
 use crate::editor::kit::*;
+use crate::stage::compile::chunk_name;
 
 pub const NEW: Command =
     command("plus", "New event", "n insert", "Choose a condition, then an action. It goes below the selected event.");
@@ -39,9 +41,10 @@ pub enum Deed {
     Delete,
     Find,
     SelectAll,
+    Breakpoint,
 }
 
-const DEEDS: [(Deed, Command); 19] = [
+const DEEDS: [(Deed, Command); 20] = [
     (Deed::New, NEW),
     (Deed::Ready, READY),
     (Deed::Condition, CONDITION),
@@ -83,6 +86,7 @@ const DEEDS: [(Deed, Command); 19] = [
     ),
     (Deed::Find, command("search", "Find an event", "ctrl+f", "Searches the words, names and notes of this sheet.")),
     (Deed::SelectAll, command("", "Select all", "ctrl+a", "Shift with a click or an arrow selects some.")),
+    (Deed::Breakpoint, Command { help: "Stops the game in the debugger whenever this event fires.", ..BREAKPOINT }),
 ];
 const TOOLBAR: [&[Deed]; 4] = [
     &[Deed::New, Deed::Ready],
@@ -150,7 +154,7 @@ impl Work<'_> {
         let (plan, caret) = (self.plan(), self.state.view.caret);
         match deed {
             Deed::New | Deed::Ready | Deed::Paste | Deed::Group => true,
-            Deed::Condition | Deed::Action => plan.event(caret).is_some(),
+            Deed::Condition | Deed::Action | Deed::Breakpoint => plan.event(caret).is_some(),
             Deed::Change => self.spot().is_some(),
             Deed::Negate => self.condition().is_some(),
             Deed::Fold => plan.group_of(caret).is_some(),
@@ -185,6 +189,10 @@ impl Work<'_> {
                 });
             }
             Deed::Switch => self.switch(),
+            Deed::Breakpoint => {
+                let file = chunk_name(self.id().scene(&self.document.cart()));
+                plan.number(caret).into_iter().for_each(|number| self.document.breakpoints().toggle(&file, number));
+            }
             Deed::Note => match (plan.heading(caret), plan.event(caret)) {
                 (Some(group), _) => self.ui.prompt("title", "The group's name", &group.name),
                 (_, Some(event)) => self.ui.prompt("title", "A note above the event", &event.note.replace('\n', "\\n")),

@@ -198,10 +198,12 @@ impl Work<'_> {
         let (plan, cart, span, spot) = (self.plan(), self.document.cart(), self.span(), self.spot());
         let drop = self.ui.held(area).and_then(|_| self.drop(area));
         let hit = (self.ui.hover(area) && drop.is_none()).then(|| hit_at(&plan, self.in_sheet(area))).flatten();
+        let file = crate::stage::compile::chunk_name(self.id().scene(&cart));
+        let breakpoints = self.document.breakpoints().numbers_in(&file);
         let run = LastRun::new(&self.document.run, self.id().scene(&cart));
         let selected = if spot.is_some() { 0..0 } else { span };
         let (scroll, folded) = (self.state.view.scroll, &self.state.view.folded);
-        let scene = Painter { plan: &plan, cart: &cart, run: &run, selected, spot, hit };
+        let scene = Painter { plan: &plan, cart: &cart, run: &run, breakpoints, selected, spot, hit };
         scene.explain(self.ui, area, self.state.view.caret);
         self.ui.cursor(
             area,
@@ -235,6 +237,7 @@ struct Painter<'a> {
     plan: &'a Plan,
     cart: &'a crate::cart::Cart,
     run: &'a LastRun<'a>,
+    breakpoints: Vec<usize>,
     selected: Range<usize>,
     spot: Option<Spot>,
     hit: Option<Hit>,
@@ -258,6 +261,7 @@ impl Painter<'_> {
         let (paper, ink) = match self.run.outcome(event, number) {
             _ if event.is_off => (PANEL, FAINT),
             Some(Err(_)) => (BAD, WELL),
+            _ if self.breakpoints.contains(&number) => (WARNING, WELL),
             Some(Ok(1..)) => (GOOD, WELL),
             _ => (RAISED, SOFT),
         };

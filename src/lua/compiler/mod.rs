@@ -11,7 +11,7 @@ mod table;
 
 use std::collections::HashMap;
 
-use super::bytecode::{Capture, FunctionListing, Instruction, LocalSpan, Origin, Plain, Program, Site};
+use super::bytecode::{Capture, Captured, FunctionListing, Instruction, LocalSpan, Origin, Plain, Program, Site};
 use super::number::Number;
 use super::syntax::ast::{Attribute, CHUNK_ENVIRONMENT, ExprId, Function, LabelId, Literal, Text, Tree, VariableId};
 use super::syntax::{self, Parsed, Rejection};
@@ -78,20 +78,32 @@ struct FunctionState {
     /// For each enclosing loop, how many variables outlive it, and its `break`s.
     loops: Vec<(usize, Jumps)>,
     gotos: Vec<(usize, LabelId)>,
+    /// The line that the next instruction begins, or 0, and the last line begun.
+    next_step: u32,
+    last_step: u32,
+    inner: Vec<usize>,
 }
 
 impl Compiler<'_> {
     fn emit(&mut self, instruction: Instruction) -> usize {
         let live = self.live_before(instruction);
         let function = &mut self.function;
+        let step = std::mem::take(&mut function.next_step);
+        function.last_step = if step == 0 { function.last_step } else { step };
         function.sites.push(Site {
             line: self.line,
+            step,
             live,
             is_target: function.code.is_empty(),
             origins: function.origins.len() as u32,
         });
         function.code.push(instruction);
         function.code.len() - 1
+    }
+
+    /// Has a debugger stop at the next instruction, unless it is already on that line.
+    fn begin_step(&mut self, line: u32) {
+        self.function.next_step = if line == self.function.last_step { 0 } else { line };
     }
 
     /// A temporary that is reserved but not yet written holds something stale, which must not be kept alive.
@@ -201,11 +213,11 @@ impl Compiler<'_> {
         }
         let start = self.here() as u32;
         self.function.active.push((variable, self.function.locals.len()));
-        self.function.locals.push(LocalSpan {
-            name: self.tree.variables[variable].name,
-            register,
-            scope: start..start,
-        });
+        let declared = &self.tree.variables[variable];
+        let (name, folded) =
+            (declared.name, declared.initial.filter(|_| !declared.assigned).and_then(|id| self.known(id)));
+        self.function.locals.push(LocalSpan { name, register, is_folded: folded.is_some(), scope: start..start });
+        self.program.listing.folded.extend(declared.namesakes.and(folded).map(|literal| (name, literal)));
         register
     }
 
@@ -248,7 +260,10 @@ impl Compiler<'_> {
         for &parameter in &function.parameters {
             self.declare(parameter);
         }
-        self.block(&function.body)?;
+        self.statements(&function.body)?;
+        // The last stop in a function still sees its locals.
+        self.begin_step(if is_main { 0 } else { function.body.end_line });
+        self.finish_block(function.parameters.len(), &function.body)?;
         self.emit(Plain::Return.with(0, 0, 0));
         self.end_scope(0);
         for (jump, label) in std::mem::take(&mut self.function.gotos) {
@@ -271,10 +286,14 @@ impl Compiler<'_> {
                 true => Capture::Register(self.registers[variable]),
                 false => Capture::Upvalue(self.upvalue(variable)?),
             };
-            captures.push((self.tree.variables[variable].name, source));
+            let (declared, is_cell) = (&self.tree.variables[variable], self.is_cell(variable));
+            captures.push(Captured { name: declared.name, source, is_cell, namesakes: declared.namesakes });
         }
         let listing = &mut self.program.listing;
+        self.function.inner.push(listing.functions.len());
         listing.functions.push(FunctionListing {
+            name: function.name.clone(),
+            inner: finished.inner,
             start: self.program.code.len() as u32,
             first_line: function.line,
             last_line: if function.line == 0 { 0 } else { function.body.end_line },

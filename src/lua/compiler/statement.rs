@@ -7,9 +7,10 @@ use crate::lua::syntax::Parsed;
 use crate::lua::syntax::ast::{Attribute, Block, ExprId, ExprKind, Literal, Statement, StatementKind, VariableId};
 
 impl Compiler<'_> {
-    fn statements(&mut self, block: &Block) -> Parsed<()> {
+    pub(super) fn statements(&mut self, block: &Block) -> Parsed<()> {
         for statement in &block.statements {
             self.line = statement.line;
+            self.begin_step(statement.line);
             self.statement(statement)?;
             self.function.free = self.level() as u16 * STEP;
         }
@@ -27,15 +28,21 @@ impl Compiler<'_> {
     /// A block whose scope began with the variable at `level`.
     fn block_from(&mut self, level: usize, block: &Block) -> Parsed<()> {
         let inner = self.level();
+        self.statements(block)?;
+        self.finish_block(inner, block)?;
+        self.end_scope(level);
+        Ok(())
+    }
+
+    /// Closes the variables past the first `inner`.
+    pub(super) fn finish_block(&mut self, inner: usize, block: &Block) -> Parsed<()> {
         // Labels that end the block are outside the scope of its locals, so those are closed first.
         let is_label = |statement: &&Statement| matches!(statement.kind, StatementKind::Label(_));
-        self.statements(block)?;
         self.line = block.end_line;
         self.close(inner, 0);
         for statement in block.statements.iter().rev().take_while(is_label) {
             self.statement(statement)?;
         }
-        self.end_scope(level);
         Ok(())
     }
 
@@ -47,7 +54,9 @@ impl Compiler<'_> {
             StatementKind::Update { target, result } => self.update(*target, *result)?,
             StatementKind::Call(call) => _ = self.call(*call, Plain::Call, 0)?,
             StatementKind::Do(block) => self.block(block)?,
-            StatementKind::While(condition, body) => self.breakable(|this| this.while_loop(*condition, body))?,
+            StatementKind::While(condition, body) => {
+                self.breakable(|this| this.while_loop(*condition, body, statement.line))?
+            }
             StatementKind::Repeat(body, condition) => self.breakable(|this| this.repeat_loop(body, *condition))?,
             StatementKind::If(branches, otherwise) => self.if_chain(branches, otherwise.as_ref())?,
             StatementKind::NumericFor { variables, range, body } => {
@@ -104,6 +113,9 @@ impl Compiler<'_> {
         let mut done = Jumps::new();
         for (index, (condition, body)) in branches.iter().enumerate() {
             let mut skip = Jumps::new();
+            if index > 0 {
+                self.begin_step(self.line_of(*condition));
+            }
             if let [Statement { kind: StatementKind::Break, .. }] = body.statements[..]
                 && self.closing(self.innermost_loop_level()).is_empty()
             {
@@ -142,10 +154,12 @@ impl Compiler<'_> {
     }
 
     /// The test goes after the body, so that a turn of the loop takes one jump.
-    fn while_loop(&mut self, condition: ExprId, body: &Block) -> Parsed<()> {
+    fn while_loop(&mut self, condition: ExprId, body: &Block, line: u32) -> Parsed<()> {
+        self.begin_step(0);
         let entry = self.jump();
         self.block(body)?;
         self.land(&[entry]);
+        self.begin_step(line);
         let mut again = Jumps::new();
         self.branch(condition, true, &mut again)?;
         self.patch(&again, entry + 1);
@@ -155,6 +169,7 @@ impl Compiler<'_> {
     fn repeat_loop(&mut self, body: &Block, condition: ExprId) -> Parsed<()> {
         let (level, start) = (self.level(), self.here());
         self.statements(body)?;
+        self.begin_step(body.end_line);
         let mut again = Jumps::new();
         self.branch(condition, false, &mut again)?;
         if !self.closing(level).is_empty() {

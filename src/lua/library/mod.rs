@@ -85,6 +85,15 @@ impl LibraryState {
     pub fn abandon_work(&mut self) {
         self.searches.abandon();
     }
+
+    /// The searches in progress, which must outlast other code that is run while they wait.
+    pub fn take_work(&mut self) -> search::Searches {
+        std::mem::take(&mut self.searches)
+    }
+
+    pub fn put_back_work(&mut self, searches: search::Searches) {
+        self.searches = searches;
+    }
 }
 
 /// Each function goes by its full name, such as `table.insert`.
@@ -144,7 +153,7 @@ pub(super) fn open(vm: &mut Vm, libraries: Libraries) -> Result<(), LuaError> {
 
     let internals = vm.table()?;
     fill(vm, internals, base::INTERNALS)?;
-    let chunk = vm.load_builtin(include_bytes!("helpers.lua"), "helpers")?;
+    let chunk = vm.load_builtin(include_bytes!("helpers.lua"), "library")?;
     vm.run_setup(chunk, &[internals.into()])?;
     let helpers = vm.results().into_iter().map(|helper| vm.root(helper)).collect();
     vm.library().helpers = helpers;

@@ -22,7 +22,7 @@ struct Compiled {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Searches {
+pub(in crate::lua) struct Searches {
     /// Newest first within each pair of places.
     compiled: Vec<Option<Arc<Compiled>>>,
     /// The pattern of the search in hand. It is in `compiled` too, unless it is long.

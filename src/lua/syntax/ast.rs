@@ -90,6 +90,8 @@ pub(crate) struct Variable {
     pub initial: Option<ExprId>,
     pub assigned: bool,
     pub captured: bool,
+    /// For one that its file makes only once, at the top level and outside any loop: how many such before it have its name.
+    pub namesakes: Option<u32>,
 }
 
 pub(crate) struct Expr {
@@ -149,6 +151,8 @@ pub(crate) struct Function {
     pub body: Block,
     /// 0 for a chunk's main function.
     pub line: u32,
+    /// Empty if the source gives it none.
+    pub name: String,
 }
 
 pub(crate) struct Block {

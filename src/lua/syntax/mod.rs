@@ -4,6 +4,7 @@ pub(crate) mod ast;
 mod expression;
 mod fold;
 mod lexer;
+mod naming;
 mod parser;
 mod scope;
 mod search;

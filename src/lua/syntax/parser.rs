@@ -11,7 +11,7 @@ use super::ast::{
 use super::lexer::{Lexeme, Lexer};
 use super::scope::FunctionScope;
 use super::token::{Symbol, Token};
-use super::{Parsed, Rejection, fold};
+use super::{Parsed, Rejection, fold, naming};
 
 const MAX_NESTING: usize = 200;
 
@@ -26,6 +26,10 @@ pub(super) struct Parser<'source> {
     pub functions: Vec<FunctionScope>,
     /// For each name, the variables in scope that have it, innermost last.
     pub meanings: HashMap<Text, Vec<VariableId>, FixedState>,
+    /// How many variables at the top level have had each name.
+    pub file_variables: HashMap<Text, u32, FixedState>,
+    /// Each target with its value.
+    assignments: Vec<(ExprId, ExprId)>,
     pub expressions: Vec<Expr>,
     pub variables: Vec<Variable>,
     pub label_levels: Vec<usize>,
@@ -43,6 +47,8 @@ pub(crate) fn parse(source: &[u8]) -> Parsed<Tree> {
         nesting: 0,
         functions: vec![FunctionScope::default()],
         meanings: HashMap::default(),
+        file_variables: HashMap::default(),
+        assignments: Vec::new(),
         expressions: Vec::new(),
         variables: Vec::new(),
         label_levels: Vec::new(),
@@ -57,10 +63,11 @@ pub(crate) fn parse(source: &[u8]) -> Parsed<Tree> {
         return parser.reject("<eof> expected");
     }
     parser.leave_function()?;
-    let Parser { lexer, expressions, variables, label_levels, goto_targets, .. } = parser;
-    let main = Function { parameters: Vec::new(), is_variadic: true, body, line: 0 };
+    let Parser { lexer, expressions, variables, label_levels, goto_targets, assignments, .. } = parser;
+    let main = Function { parameters: Vec::new(), is_variadic: true, body, line: 0, name: String::new() };
     let mut tree = Tree { texts: lexer.texts, expressions, variables, label_levels, goto_targets, main };
     fold::find_constants(&mut tree);
+    naming::name_functions(&mut tree, &assignments);
     Ok(tree)
 }
 
@@ -230,8 +237,8 @@ impl Parser<'_> {
     fn loop_body(&mut self, variables: &[VariableId], keyword: Symbol, line: u32) -> Parsed<Block> {
         self.expect(Symbol::Do)?;
         let enclosing = self.enter_block();
-        self.activate(variables);
         self.scope().loops += 1;
+        self.activate(variables);
         let body = self.block()?;
         self.scope().loops -= 1;
         self.leave_block(enclosing);
@@ -293,6 +300,7 @@ impl Parser<'_> {
         }
         let function = self.function_body(is_method, line)?;
         self.mark_assigned(target)?;
+        self.assignments.push((target, function));
         Ok(StatementKind::Assign(vec![target], vec![function]))
     }
 
@@ -326,7 +334,8 @@ impl Parser<'_> {
         let body = self.block()?;
         self.expect_closing(Symbol::End, Symbol::Function, line)?;
         self.leave_function()?;
-        Ok(self.node(ExprKind::Function(Box::new(Function { parameters, is_variadic, body, line }))))
+        let function = Function { parameters, is_variadic, body, line, name: String::new() };
+        Ok(self.node(ExprKind::Function(Box::new(function))))
     }
 
     fn local_statement(&mut self, line: u32) -> Parsed<StatementKind> {
@@ -334,7 +343,9 @@ impl Parser<'_> {
             let name = self.name()?;
             let variable = self.declare(name, 0)?;
             self.activate(&[variable]);
-            return Ok(StatementKind::LocalFunction(variable, self.function_body(false, line)?));
+            let function = self.function_body(false, line)?;
+            self.variables[variable].initial = Some(function);
+            return Ok(StatementKind::LocalFunction(variable, function));
         }
         let mut variables: Vec<VariableId> = Vec::new();
         while variables.is_empty() || self.take(Symbol::Comma)? {
@@ -393,6 +404,8 @@ impl Parser<'_> {
             }
         }
         self.expect(Symbol::Assign)?;
-        Ok(StatementKind::Assign(targets, self.expression_list()?))
+        let values = self.expression_list()?;
+        self.assignments.extend(targets.iter().copied().zip(values.iter().copied()));
+        Ok(StatementKind::Assign(targets, values))
     }
 }

@@ -53,13 +53,20 @@ impl Parser<'_> {
             return self.reject(&problem);
         }
         let (attribute, depth) = (Attribute::None, self.functions.len() - 1);
-        self.variables.push(Variable { name, attribute, depth, initial: None, assigned: false, captured: false });
+        let (initial, namesakes) = (None, None);
+        self.variables.push(Variable { name, attribute, depth, initial, assigned: false, captured: false, namesakes });
         Ok(self.variables.len() - 1)
     }
 
     pub(super) fn activate(&mut self, variables: &[VariableId]) {
         self.scope().active.extend_from_slice(variables);
         variables.iter().for_each(|&id| self.meanings.entry(self.variables[id].name).or_default().push(id));
+        if self.functions.len() <= 2 && self.scope().loops == 0 {
+            for &id in variables {
+                let count = self.file_variables.entry(self.variables[id].name).or_default();
+                self.variables[id].namesakes = Some(std::mem::replace(count, *count + 1));
+            }
+        }
     }
 
     /// Ends the scope of the current function's variables past the first `level`.

@@ -52,12 +52,25 @@ pub(crate) struct Chunk {
     pub source: Source,
     pub listing: Listing,
     pub(super) code: u32,
+    /// Later chunks have higher ones.
+    pub(super) serial: u64,
 }
 
 impl Chunk {
     pub(super) fn index_of(&self, pc: u32) -> usize {
         ((pc - self.code) / INSTRUCTION) as usize
     }
+
+    /// Where the template of each function's closures is.
+    pub(super) fn templates(&self) -> Vec<u32> {
+        let first = self.code + self.listing.sites.len() as u32 * INSTRUCTION;
+        let sizes = self.listing.functions.iter().map(|function| template_bytes(function.captures.len()) as u32);
+        sizes.scan(first, |next, bytes| Some(std::mem::replace(next, *next + bytes))).collect()
+    }
+}
+
+fn template_bytes(captures: usize) -> usize {
+    (SLOT as usize + 2 * captures).next_multiple_of(8)
 }
 
 impl Vm {
@@ -80,7 +93,7 @@ impl Vm {
         self.load_file(source, name, true)
     }
 
-    fn load_file(&mut self, text: &[u8], name: &str, is_builtin: bool) -> Result<Value, SyntaxError> {
+    pub(super) fn load_file(&mut self, text: &[u8], name: &str, is_builtin: bool) -> Result<Value, SyntaxError> {
         let source = Source { name: name.to_owned(), full_name: format!("@{name}").into_bytes(), is_builtin };
         self.load_text(without_file_preamble(text), source, self.globals().into())
     }
@@ -97,7 +110,6 @@ impl Vm {
 
     fn install(&mut self, program: Program, source: Source, mut environment: Value) -> Allocated<Value> {
         let Program { code, constants, listing, environment_is_cell } = program;
-        let template_bytes = |captures: usize| (SLOT as usize + 2 * captures).next_multiple_of(8);
         let code_offset = (1 + constants.len()) * SLOT as usize;
         let templates_offset = code_offset + code.len() * INSTRUCTION as usize;
         let bytes =
@@ -131,8 +143,8 @@ impl Vm {
                 parameters: if function.is_variadic { VARIADIC } else { function.parameters },
                 captures: function.captures.len() as u8,
             };
-            for (index, (_, capture)) in function.captures.iter().enumerate() {
-                *self.heap.place(next + SLOT + 2 * index as u32) = match *capture {
+            for (index, captured) in function.captures.iter().enumerate() {
+                *self.heap.place(next + SLOT + 2 * index as u32) = match captured.source {
                     Capture::Register(register) => register,
                     Capture::Upvalue(upvalue) => upvalue | FROM_UPVALUE,
                 };
@@ -145,7 +157,8 @@ impl Vm {
             let linked = self.link_operands(instruction, chunk, &templates);
             self.write_code(first + index as u32 * INSTRUCTION, linked);
         }
-        let installed = Chunk { source, listing, code: first };
+        self.state.chunks_loaded += 1;
+        let installed = Arc::new(Chunk { source, listing, code: first, serial: self.state.chunks_loaded });
         (0..code.len()).for_each(|index| self.choose_handler(&installed, index));
 
         if environment_is_cell {
@@ -153,7 +166,8 @@ impl Vm {
         }
         let main = self.heap.new_closure(*self.heap.closure(templates[templates.len() - 1]))?;
         self.heap.captured(main, 0).set(environment);
-        self.state.chunks.insert(chunk, Arc::new(installed));
+        self.state.chunks.insert(chunk, installed.clone());
+        self.set_traps(&installed);
         Ok(Value::object(Tag::Closure, main))
     }
 

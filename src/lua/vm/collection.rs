@@ -88,7 +88,7 @@ impl Vm {
     }
 
     /// The end of the values that the rest of the program can read.
-    fn live_top(&self) -> u32 {
+    pub(super) fn live_top(&self) -> u32 {
         let (core, link) = (self.core(), self.link());
         if link.callee != Tag::Closure {
             return core.top;
@@ -119,13 +119,19 @@ impl Vm {
         let arena = *self.heap;
         let roots = state.roots.values.iter().copied().chain(threads).chain(tables);
         self.heap.collect(roots, &|thread| clear_dead_registers(arena, &state.chunks, thread));
-        // A top that was stale may lie beyond a stack that has shrunk.
-        thread.top = thread.base + if top <= thread.stack + thread.stack_bytes - thread.base { top } else { 0 };
-        self.load_thread(self.core().thread);
+        self.resume_with_top(self.core().thread, top);
         self.forget_dead_chunks();
         if self.state.tuning.collect_always {
             self.heap.schedule_collection(0);
         }
+    }
+
+    /// Runs a thread again after a collection. `top` is from its base.
+    pub(super) fn resume_with_top(&mut self, at: u32, top: u32) {
+        let mut thread = self.heap.thread(at);
+        // A top that was stale may lie beyond a stack that has shrunk.
+        thread.top = thread.base + if top <= thread.stack + thread.stack_bytes - thread.base { top } else { 0 };
+        self.load_thread(at);
     }
 
     fn forget_dead_chunks(&mut self) {
@@ -139,6 +145,8 @@ impl Vm {
                 nearest.is_some_and(|(_, chunk)| pc < chunk.code + chunk.listing.sites.len() as u32 * INSTRUCTION)
             };
             state.watching_sites.iter_mut().for_each(|sites| sites.retain(is_alive));
+            state.traps.covered.retain(|pc, _| is_alive(pc));
+            state.has_lost_chunks = true;
         }
     }
 

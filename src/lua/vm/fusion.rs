@@ -82,6 +82,10 @@ impl Vm {
 
     /// Changes an instruction's operation, and the handlers that were chosen with it in mind.
     pub(super) fn rewrite(&mut self, pc: u32, op: Op) {
+        if let Some(covered) = self.state.traps.covered.get_mut(&pc) {
+            *covered = op;
+            return;
+        }
         self.code(pc).op = op;
         let (_, chunk) = self.state.chunks.range(..pc).next_back().expect("every instruction is in a chunk");
         let index = chunk.index_of(pc);

@@ -23,7 +23,7 @@ pub(crate) struct Frame {
 
 impl Vm {
     /// The frames of a thread, innermost first, with the VM's own among them.
-    fn all_frames(&self, thread: u32) -> impl Iterator<Item = Frame> {
+    pub(super) fn all_frames(&self, thread: u32) -> impl Iterator<Item = Frame> {
         let (core, saved) = (self.core(), self.heap.thread(thread));
         let (base, pc) = if thread == core.thread { (core.base, core.pc) } else { (saved.base, saved.pc) };
         std::iter::successors(Some(self.frame_at(base, pc)), |&frame| self.caller_of(frame))
@@ -211,11 +211,14 @@ impl Vm {
         lines
     }
 
-    /// Through every coroutine that waits for the running one.
-    pub(super) fn failure_traceback(&self) -> Vec<String> {
+    /// The running thread, then each that waits for it.
+    pub(super) fn active_threads(&self) -> impl Iterator<Item = u32> {
         let resumer = |&thread: &u32| Some(self.heap.thread(thread).resumer).filter(|&resumer| resumer != 0);
-        let threads = std::iter::successors(Some(self.core().thread), resumer);
-        self.traceback(threads.flat_map(|thread| self.frames(thread)), "built-in")
+        std::iter::successors(Some(self.core().thread), resumer)
+    }
+
+    pub(super) fn failure_traceback(&self) -> Vec<String> {
+        self.traceback(self.active_threads().flat_map(|thread| self.frames(thread)), "built-in")
     }
 
     /// The names and registers of the locals in scope in a frame, oldest first.
@@ -259,7 +262,7 @@ impl Vm {
         let index = u8::try_from(number.checked_sub(1)?).ok().filter(|&index| index < self.capture_count(function))?;
         let source = self.source_of(function);
         let name = source
-            .map_or_else(String::new, |(chunk, listing)| chunk.listing.text(listing.captures[usize::from(index)].0));
+            .map_or_else(String::new, |(chunk, listing)| chunk.listing.text(listing.captures[usize::from(index)].name));
         Some((name, self.heap.captured(function.at(), u16::from(index) * SLOT as u16)))
     }
 

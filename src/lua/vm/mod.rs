@@ -18,8 +18,13 @@ mod inspect;
 mod metamethod;
 mod native;
 mod plain;
+mod reload;
+mod scope;
 mod specialise;
+mod survey;
+mod tally;
 mod unwind;
+mod watch;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -32,6 +37,10 @@ pub use frozen::Frozen;
 pub(super) use inspect::Frame;
 pub(super) use native::{Direct, LibraryFunction};
 pub use native::{NativeResult, Reply};
+pub use reload::{Revision, Shortfall};
+pub use scope::{Activation, Evaluation, Variable};
+pub use tally::{Cost, Tally};
+pub use watch::{Depth, Until, Watch};
 
 use super::heap::{Core, Heap, Ptr};
 pub(super) use super::heap::{Name, ThreadState};
@@ -85,6 +94,10 @@ struct State {
     /// The address of the host, while it is lent.
     host: usize,
     chunks: BTreeMap<u32, Arc<Chunk>>,
+    chunks_loaded: u64,
+    /// A collection has freed some, so their addresses may be used again.
+    has_lost_chunks: bool,
+    traps: watch::Traps,
     /// Instructions whose caches rely on a watched table: those through a chain, then those of globals.
     watching_sites: [Vec<u32>; 2],
     globals: Table,
@@ -112,6 +125,9 @@ impl Vm {
             natives: Vec::new(),
             host: 0,
             chunks: BTreeMap::new(),
+            chunks_loaded: 0,
+            has_lost_chunks: false,
+            traps: watch::Traps::default(),
             watching_sites: Default::default(),
             globals: heap.new_dictionary_table(64)?,
             main_thread: heap.new_thread(64 * SLOT)?,
@@ -209,9 +225,13 @@ impl Vm {
         self.heap.memory_used()
     }
 
-    fn run(&mut self, host: usize, cycles: u64) -> Status {
+    fn begin_run(&mut self, host: usize, cycles: u64) {
         self.state.host = host;
         self.state.budget = self.state.budget.min(0) + cycles.min(1 << 60) as i64;
+    }
+
+    fn run(&mut self, host: usize, cycles: u64) -> Status {
+        self.begin_run(host, cycles);
         loop {
             self.conclude(Ok(()));
             if let Some(outcome) = &self.state.outcome {

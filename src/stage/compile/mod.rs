@@ -34,6 +34,14 @@ impl Compiled {
     pub fn event_at(&self, line: usize) -> usize {
         self.starts.partition_point(|start| *start <= line).max(1)
     }
+
+    /// The first line to run once an event's conditions have held, as the console runs it.
+    pub fn actions_line(&self, number: usize) -> Option<usize> {
+        let (start, mark) = (*self.starts.get(number.checked_sub(1)?)?, format!("fired({number})"));
+        let lines =
+            (1..).zip(self.source.lines()).skip(start - 1).take_while(|(line, _)| self.event_at(*line) == number);
+        lines.filter(|(_, text)| text.trim() == mark).map(|(line, _)| line).next()
+    }
 }
 
 /// What errors call a scene's sheet, or the cart's. It is the sheet's file in a folder.

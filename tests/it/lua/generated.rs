@@ -23,6 +23,9 @@ fn variations(seed: u64, usual: Tuning) -> Vec<(Tuning, Pace)> {
     if seed.is_multiple_of(10) {
         variations.push((usual, Pace::Collecting(seed)));
     }
+    if seed % 4 == 3 {
+        variations.push((Tuning { dispatcher: *dice.pick(Dispatcher::ALL), ..usual }, Pace::Watched(seed)));
+    }
     variations
 }
 

@@ -2,7 +2,7 @@
 
 mod budgets;
 mod command;
-mod dice;
+pub mod dice;
 mod fuzz;
 mod generated;
 mod generator;

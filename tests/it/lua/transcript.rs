@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::io::Write;
 
-use railcart::lua::{Lua, NativeResult, Options, Reply, Status, Tuning, Vm};
+use railcart::lua::{Lua, NativeResult, Options, Place, Reply, Status, Tally, Tuning, Until, Vm, Watch};
 
 use super::dice::Dice;
 
@@ -25,6 +25,8 @@ pub enum Pace {
     InSlices(u64),
     /// The same, with the host collecting garbage between slices, which changes cycles and memory.
     Collecting(u64),
+    /// Under a debugger that sets breakpoints, steps, counts cycles and looks at variables.
+    Watched(u64),
 }
 
 /// Writes values as `note` in the prelude does.
@@ -75,6 +77,7 @@ impl Recorder {
             Pace::AtOnce => self.lua.run(&mut output, MOST_CYCLES),
             Pace::InSlices(seed) => self.run_in_slices(&mut output, Dice::new(seed), false),
             Pace::Collecting(seed) => self.run_in_slices(&mut output, Dice::new(seed), true),
+            Pace::Watched(seed) => self.run_watched(&mut output, Dice::new(seed), program.lines().count()),
         };
         match status {
             Status::Finished => {}
@@ -82,6 +85,27 @@ impl Recorder {
             Status::Failed(failure) => output.extend(failure.message.as_bytes()),
         }
         Transcript { output, cycles: self.lua.cycles_used(), memory: self.lua.memory_used() }
+    }
+
+    fn run_watched(&mut self, output: &mut Vec<u8>, mut dice: Dice, lines: usize) -> Status {
+        let (lua, mut watch) = (&mut self.lua, Watch::default());
+        loop {
+            if watch.breakpoints.is_empty() || dice.one_in(20) {
+                let place = |_| Place { chunk: "program".to_owned(), line: 1 + dice.below(lines) as u32 };
+                watch.breakpoints = (0..4).map(place).collect();
+                watch.tally = dice.one_in(20).then(Tally::default);
+            }
+            let steps = [Until::Line, Until::LineOver(lua.depth()), Until::LineOutside(lua.depth()), Until::Clock(0)];
+            watch.until = if dice.one_in(4) { *dice.pick(&steps) } else { Until::End };
+            let status = lua.run_watched(output, 1 + dice.below(20_000) as u64, &mut watch);
+            if status != Status::OutOfCycles || lua.cycles_used() > MOST_CYCLES {
+                return status;
+            }
+            if watch.has_stopped && dice.one_in(10) {
+                assert!(!lua.activations().is_empty());
+                lua.local_variables(0).iter().for_each(|variable| _ = lua.display(variable.value));
+            }
+        }
     }
 
     fn run_in_slices(&mut self, output: &mut Vec<u8>, mut dice: Dice, collects: bool) -> Status {

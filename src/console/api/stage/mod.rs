@@ -7,11 +7,13 @@ mod handles;
 mod methods;
 mod objects;
 mod picking;
+mod reload;
 mod scenes;
 mod words;
 
 pub(super) use blocks::GROUP as BLOCKS;
 pub(super) use game::GROUP as GAME;
+pub(in crate::console) use handles::slot_of;
 pub(super) use methods::GROUP as METHODS;
 pub(super) use objects::GROUP as OBJECTS;
 pub(super) use picking::GROUP as EVENTS;
@@ -52,6 +54,7 @@ struct Roots {
     next_row: Value,
     methods: Root,
     globals: Root,
+    forget_sheets: Root,
     /// By [`Part`].
     parts: [Root; 3],
 }
@@ -155,12 +158,14 @@ pub(super) fn install(lua: &mut Lua<Hardware>, hardware: &mut Hardware) -> Resul
 
     let driver = lua.load_builtin(include_bytes!("../../../../bios/stage.lua"), "stage")?;
     super::run_bios(lua, hardware, driver, &[bios.into(), values.into()])?;
+    let forget_sheets = lua.results()[1];
+    let forget_sheets = lua.root(forget_sheets);
     let parts =
         [lua.results()[0], lua.native("show", show), lua.native("dialogue", draw_dialogue)].map(|part| lua.root(part));
     let next_row = lua.native("picked", picking::next_row);
     let [metatable, list_metatable, methods, globals] =
         [metatable, list_metatable, methods, values].map(|table| lua.root(table));
-    hardware.bridge.roots = Some(Roots { metatable, list_metatable, next_row, methods, globals, parts });
+    hardware.bridge.roots = Some(Roots { metatable, list_metatable, next_row, methods, globals, forget_sheets, parts });
     hardware.bridge.is_in_use = has_stage(&hardware.cart);
     Ok(())
 }

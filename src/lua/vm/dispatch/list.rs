@@ -146,6 +146,7 @@ macro_rules! for_every_operation {
             Select = direct::Select,
             Append = direct::Append,
             FirstByte = direct::Byte<false>,
+            Trap = fast::Trap,
         }
     };
 }

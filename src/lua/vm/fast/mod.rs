@@ -111,6 +111,9 @@ operation! {
         cursor.vm().step();
         cursor.reload()
     }
+
+    /// A breakpoint. It takes nothing held, so the instruction before stores its result.
+    Trap() or Plain = |_cursor, _| { Some(Flow::Pause) }
 }
 
 impl Cursor {

@@ -1,0 +1,152 @@
+//! Bringing edits to the game that is running, from the editors or from the cart's files.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+
+use super::play::Play;
+use super::{Screen, Shell};
+use crate::cart::{Cart, Origin, Result};
+use crate::console::NotReloaded;
+use crate::editor::Desk;
+use crate::limits::FRAMES_PER_SECOND;
+use crate::lua::Shortfall;
+
+const STEPS_BETWEEN_LOOKS: u32 = FRAMES_PER_SECOND as u32 / 2;
+
+/// Watches a cart's files while the editors, which do that themselves, are closed.
+#[derive(Default)]
+pub struct Lookout {
+    stamp: Option<u64>,
+    steps_since_look: u32,
+    /// Gives the new stamp and what is there, if it has changed.
+    report: Option<Receiver<(u64, Result<Cart>)>>,
+}
+
+impl Lookout {
+    /// One step. The disk is read in the background.
+    fn look(&mut self, path: &Path, desk: &dyn Desk) -> Option<Result<Cart>> {
+        self.steps_since_look += 1;
+        if self.steps_since_look > STEPS_BETWEEN_LOOKS && self.report.is_none() {
+            let ((sender, receiver), disk, path, known) = (channel(), desk.disk(), PathBuf::from(path), self.stamp);
+            (self.report, self.steps_since_look) = (Some(receiver), 1);
+            desk.run(Box::new(move || {
+                if let Some(stamp) = disk.stamp(&path).filter(|stamp| Some(*stamp) != known) {
+                    sender.send((stamp, disk.read(&path))).ok();
+                }
+            }));
+        }
+        let report = self.report.as_ref()?.try_recv();
+        self.report.take_if(|_| !matches!(report, Err(TryRecvError::Empty)));
+        let (stamp, cart) = report.ok()?;
+        self.stamp = Some(stamp);
+        Some(cart)
+    }
+}
+
+/// Whether a game could tell them apart.
+pub(super) fn plays_alike(a: &Cart, b: &Cart) -> bool {
+    a.is_same(&Cart { about: a.about.clone(), label: a.label.clone(), imports: a.imports.clone(), ..b.clone() })
+}
+
+impl Shell {
+    /// The game that is being played, or whose error is on the screen.
+    pub(super) fn game_mut(&mut self) -> Option<&mut Play> {
+        match &mut self.screen {
+            Screen::Play(play) => Some(play),
+            Screen::Error(error) => error.play.as_deref_mut(),
+            _ => None,
+        }
+    }
+
+    /// Call before each step of a game.
+    pub(super) fn follow_edits(&mut self) {
+        let (desk, edited) = (self.desk.clone(), self.workbench().map(|workbench| workbench.cart().clone()));
+        let Some(play) = self.game_mut() else { return };
+        let found = match &play.origin {
+            _ if edited.is_some() => edited.map(Ok),
+            Origin::Local(path) if !play.is_scripted() => {
+                play.lookout.look(path, &*desk).map(|read| read.map(Arc::new))
+            }
+            _ => None,
+        };
+        match found {
+            Some(Ok(cart)) if !Arc::ptr_eq(&cart, &play.edition) => {
+                let is_new = !plays_alike(&play.edition, &cart) && !plays_alike(play.machine().cart(), &cart);
+                play.edition = cart.clone();
+                if is_new {
+                    self.reload(cart);
+                }
+            }
+            Some(Err(error)) => {
+                self.notify(format!("Changed, but cannot be read, so the game goes on as it was. {error}"))
+            }
+            _ => {}
+        }
+        if let (Screen::Play(play), Some(workbench)) = (&mut self.screen, &mut self.workbench) {
+            // A part's files have the same names as the cart's.
+            let running = Some(play.machine().cart()).filter(|_| play.machine().part().is_none());
+            play.probe.set_breakpoints(running.map(|cart| workbench.breakpoints().places(cart)).unwrap_or_default());
+        }
+    }
+
+    fn reload(&mut self, cart: Arc<Cart>) {
+        let has_editors = self.workbench.is_some();
+        if has_editors {
+            self.stop_saving();
+        }
+        let Some(play) = self.game_mut() else { return };
+        let (running, origin) = (play.machine().cart().clone(), play.origin.clone());
+        // Another game has been put in the file's place, and must not have this one's state or saved data.
+        if !has_editors && cart.about.id != running.about.id {
+            return self.launch(origin);
+        }
+        let (was_in_a_frame, has_failed) = (play.machine().is_mid_frame(), play.machine().error().is_some());
+        match play.probe.reload(&mut play.timeline, &cart) {
+            Ok(shortfall) => self.carry_on(shortfall, was_in_a_frame),
+            // There is no old code to go on with, and a start shows what is wrong with the new.
+            Err(NotReloaded::Broken(_)) if has_failed => self.launch(origin),
+            Err(NotReloaded::Broken(error)) => {
+                let rest = Arc::new(Cart { code: running.code.clone(), ..Cart::clone(&cart) });
+                if !plays_alike(&running, &rest)
+                    && let Ok(shortfall) = play.probe.reload(&mut play.timeline, &rest)
+                {
+                    self.carry_on(shortfall, was_in_a_frame);
+                }
+                self.tell(format!("The old code is still running. {}", error.message), false);
+            }
+            Err(NotReloaded::NeedsRestart(cause)) => {
+                self.launch(origin);
+                cause.into_iter().for_each(|cause| self.tell(format!("The game has started again: {cause}"), false));
+            }
+        }
+    }
+
+    /// After a reload, even from the error screen.
+    fn carry_on(&mut self, shortfall: Shortfall, was_in_a_frame: bool) {
+        if let Screen::Error(error) = &mut self.screen
+            && let Some(mut play) = error.play.take()
+        {
+            play.ignore_held(self.ui.input());
+            self.go_to(Screen::Play(play));
+        }
+        self.notice.1 = 0;
+        self.debugger.iter_mut().for_each(|debugger| debugger.take_up_reload(was_in_a_frame));
+        match shortfall == Shortfall::default() {
+            true => self.tell("Reloaded".to_owned(), true),
+            false => self.tell("Reloaded, but some of the change needs a fresh start: Ctrl+R".to_owned(), false),
+        }
+    }
+
+    /// On whichever screen is in front.
+    pub(super) fn tell(&mut self, message: String, is_good: bool) {
+        if !is_good {
+            self.log_notice(&message);
+        }
+        match (&mut self.debugger, &mut self.screen) {
+            (Some(debugger), Screen::Play(_)) => debugger.notify(&message, is_good),
+            (None, Screen::Play(play)) if is_good => play.travel.toast(message),
+            _ => self.show_notice(message),
+        }
+    }
+}
