@@ -23,3 +23,4 @@ pub mod script;
 pub mod session;
 pub mod sound_queue;
 pub mod terminal;
+pub mod viewport;

@@ -9,7 +9,6 @@ mod presenter;
 mod scaler;
 mod screen;
 mod speaker;
-mod viewport;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};

@@ -9,8 +9,8 @@ use winit::dpi::PhysicalSize;
 use winit::window::Window;
 
 use super::scaler::Scaler;
-use super::viewport::Viewport;
 use crate::gfx::Rgb;
+use crate::host::viewport::Viewport;
 use crate::limits::{SCREEN_HEIGHT, SCREEN_WIDTH};
 
 pub type Result<T> = std::result::Result<T, Box<dyn Error>>;

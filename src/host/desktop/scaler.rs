@@ -3,7 +3,7 @@
 
 use pixels::{Pixels, wgpu};
 
-use super::viewport::Viewport;
+use crate::host::viewport::Viewport;
 use crate::limits::{SCREEN_HEIGHT, SCREEN_WIDTH};
 
 pub struct Scaler {

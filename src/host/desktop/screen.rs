@@ -7,9 +7,9 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Icon, Window};
 
 use super::presenter::{Presenter, Result};
-use super::viewport::Viewport;
 use crate::gfx::{Palette, Rgb};
 use crate::host::terminal;
+use crate::host::viewport::Viewport;
 use crate::limits::{SCREEN_HEIGHT, SCREEN_WIDTH};
 use crate::shell::{self, Shell};
 
