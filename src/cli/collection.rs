@@ -1,5 +1,6 @@
 //! `collection`: publishing collections, and using them from a terminal.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
@@ -8,15 +9,16 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Failed, Force};
 use crate::cart::text::quoted;
-use crate::cart::{CartError, Result, refuse};
+use crate::cart::{CartError, Result, file, refuse};
 use crate::editor::kit::shortened;
 use crate::host::collections::{Collections, build, locate};
 use crate::host::files::{self, Existing, failed};
 use crate::host::home::Home;
-use crate::host::terminal;
+use crate::host::{bundled, terminal};
 use crate::limits::PLAYERS;
-use crate::share::collection::{Address, Card, Controls, Entry, Index, Query, Sort};
+use crate::share::collection::{Address, Card, Controls, Entry, Index, Inputs, Name, Query, Sort};
 
+const SAMPLES: &str = "Sample carts";
 const SOURCE_HELP: &str = "A collection's address, or its title";
 
 #[derive(Subcommand)]
@@ -65,6 +67,9 @@ pub enum Command {
         players: i64,
         #[arg(long, default_value = "listed", value_parser = one_of(Sort::ALL, Sort::name))]
         sort: Sort,
+        /// Only this collection
+        #[arg(long, value_name = "SOURCE")]
+        from: Option<String>,
         /// Print a line of JSON for each cart
         #[arg(long)]
         json: bool,
@@ -98,9 +103,9 @@ pub fn run(command: Command) -> std::result::Result<(), Failed> {
         Command::Remove { source } => remove(&collections()?, &source).map(|()| Vec::new())?,
         Command::List => list(&collections()?).map(|()| Vec::new())?,
         Command::Update { source, carts } => update(&collections()?, source.as_deref(), carts)?,
-        Command::Search { words, controls, players, sort, json } => {
+        Command::Search { words, controls, players, sort, from, json } => {
             let query = Query { words: words.join(" "), controls, players: players as u8, sort };
-            search(&collections()?, &query, json).map(|()| Vec::new())?
+            search(&collections()?, &query, from.as_deref(), json).map(|()| Vec::new())?
         }
         Command::Get { name, output, from, force } => {
             get(&collections()?, &name, from.as_deref(), output.as_deref(), force.into()).map(|()| Vec::new())?
@@ -153,13 +158,7 @@ fn add(collections: &Collections, source: &str) -> Result<()> {
 /// The added collection that the user means, or all of them.
 fn chosen(collections: &Collections, source: Option<&str>) -> Result<Vec<Address>> {
     let mut all = collections.library()?.collections;
-    let Some(source) = source else {
-        return if all.is_empty() {
-            refuse!("no collection has been added. Use: railcart collection add SOURCE")
-        } else {
-            Ok(all)
-        };
-    };
+    let Some(source) = source else { return Ok(all) };
     // A folder that has gone can no longer be located.
     let whole_path = std::path::absolute(source).ok().map(Address::Folder);
     if let Some(address) = locate(source).ok().or(whole_path).filter(|address| all.contains(address)) {
@@ -178,16 +177,32 @@ fn chosen(collections: &Collections, source: Option<&str>) -> Result<Vec<Address
     }
 }
 
-/// One whose cache cannot be read is passed over, with a warning.
-fn indexes(collections: &Collections, addresses: Vec<Address>) -> Vec<(Address, Index)> {
-    let read = |address: Address| match collections.index(&address) {
-        Ok(index) => Some((address, index)),
-        Err(error) => {
-            terminal::warn(&[format!("{address} needs \"railcart collection update\": {error}")]);
-            None
+/// The sample carts have no address, and come first. A collection whose cache cannot be read gets a warning.
+fn indexes(collections: &Collections, source: Option<&str>) -> Result<Vec<(Option<Address>, Index)>> {
+    if source.is_some_and(|source| source.eq_ignore_ascii_case(SAMPLES)) {
+        return Ok(vec![(None, samples()?)]);
+    }
+    let mut all = if source.is_none() { vec![(None, samples()?)] } else { Vec::new() };
+    for address in chosen(collections, source)? {
+        match collections.index(&address) {
+            Ok(index) => all.push((Some(address), index)),
+            Err(error) => terminal::warn(&[format!("{address} needs \"railcart collection update\": {error}")]),
         }
+    }
+    Ok(all)
+}
+
+/// They are not packed until one is asked for, so their hashes and sizes mean nothing.
+fn samples() -> Result<Index> {
+    let entry = |name| {
+        let cart = bundled::CARTS.read(name, &mut Vec::new())?;
+        Ok(Entry::new(Name::from_stem(name), &[], &cart.about, Inputs::of(&cart)))
     };
-    addresses.into_iter().filter_map(read).collect()
+    Ok(Index {
+        title: SAMPLES.to_owned(),
+        carts: bundled::CARTS.names().map(entry).collect::<Result<_>>()?,
+        ..Index::default()
+    })
 }
 
 fn remove(collections: &Collections, source: &str) -> Result<()> {
@@ -199,8 +214,12 @@ fn remove(collections: &Collections, source: &str) -> Result<()> {
 }
 
 fn list(collections: &Collections) -> Result<()> {
-    for (address, index) in indexes(collections, collections.library()?.collections) {
-        terminal::out(describe(&address, &index));
+    terminal::out(format_args!("{SAMPLES} ({} carts), built in", bundled::CARTS.names().count()));
+    for address in collections.library()?.collections {
+        match collections.index(&address) {
+            Ok(index) => terminal::out(describe(&address, &index)),
+            Err(_) => terminal::out(format_args!("{address}, which needs \"railcart collection update\"")),
+        }
     }
     Ok(())
 }
@@ -208,7 +227,10 @@ fn list(collections: &Collections) -> Result<()> {
 /// One collection's trouble does not hold up the others.
 fn update(collections: &Collections, source: Option<&str>, with_carts: bool) -> Result<Vec<CartError>> {
     let mut troubles = Vec::new();
-    let addresses = if source.is_some() { chosen(collections, source)? } else { collections.library()?.collections };
+    let addresses = chosen(collections, source)?;
+    if addresses.is_empty() {
+        terminal::out("No collection has been added, so there is nothing to update.");
+    }
     for address in addresses {
         let Ok(index) = collections.update(&address).map_err(|error| troubles.push(error)) else { continue };
         terminal::out(format_args!("Updated {}", describe(&address, &index)));
@@ -226,8 +248,8 @@ fn update(collections: &Collections, source: Option<&str>, with_carts: bool) -> 
     Ok(troubles)
 }
 
-fn search(collections: &Collections, query: &Query, as_json: bool) -> Result<()> {
-    let indexes = indexes(collections, chosen(collections, None)?);
+fn search(collections: &Collections, query: &Query, from: Option<&str>, as_json: bool) -> Result<()> {
+    let indexes = indexes(collections, from)?;
     let entries =
         indexes.iter().flat_map(|(address, index)| index.carts.iter().map(move |entry| (address, index, entry)));
     let cards: Vec<_> = entries.map(|found| (found, Card::of_entry(found.2))).collect();
@@ -238,7 +260,10 @@ fn search(collections: &Collections, query: &Query, as_json: bool) -> Result<()>
     for (address, index, entry) in &found {
         if as_json {
             let mut line = serde_json::to_value(entry).map_err(CartError::new)?;
-            line["collection"] = address.to_string().into();
+            match address {
+                Some(address) => line["collection"] = address.to_string().into(),
+                None => ["collection", "hash", "size"].into_iter().for_each(|key| line[key] = ().into()),
+            }
             terminal::json(&line);
             continue;
         }
@@ -273,25 +298,36 @@ fn get(
     if let Some(output) = output.filter(|output| existing == Existing::Keep && output.exists()) {
         return Err(files::already_exists(output));
     }
-    let (indexes, wanted) = (indexes(collections, chosen(collections, from)?), name.to_lowercase());
+    let (indexes, wanted) = (indexes(collections, from)?, name.to_lowercase());
     let entries = || indexes.iter().flat_map(|(address, index)| index.carts.iter().map(move |entry| (address, entry)));
     let mut found: Vec<_> = entries().filter(|(_, entry)| entry.name.to_string() == wanted).collect();
     if found.is_empty() {
         found = entries().filter(|(_, entry)| entry.title.to_lowercase() == wanted).collect();
     }
+    // A sample can always be run by its name, so another cart of that name is the one meant.
+    if found.len() > 1 {
+        found.retain(|(address, _)| address.is_some());
+    }
     let (address, entry) = match found[..] {
         [one] => one,
         [] => refuse!("no collection has a cart called {}. \"railcart collection search\" lists them", quoted(name)),
         _ => {
-            let places: Vec<_> =
-                found.iter().take(8).map(|(address, entry)| format!("\n  {} --from {address}", entry.name)).collect();
+            let place = |(address, entry): &(&Option<Address>, &Entry)| {
+                Some(format!("\n  {} --from {}", entry.name, address.as_ref()?))
+            };
+            let places: Vec<_> = found.iter().filter_map(place).take(8).collect();
             refuse!("several carts are called {}. Ask for one of:{}", quoted(name), places.concat())
         }
     };
-    let cached = download(collections, address, entry)?;
+    let bytes = match address {
+        Some(address) => {
+            download(collections, address, entry).and_then(|path| fs::read(&path).map_err(failed(&path)))?
+        }
+        None => file::write(&bundled::CARTS.read(&entry.name.to_string(), &mut Vec::new())?)?,
+    };
     match output {
         Some(output) => {
-            files::write(output, &std::fs::read(&cached).map_err(failed(&cached))?, existing)?;
+            files::write(output, &bytes, existing)?;
             terminal::out(format_args!("Wrote {} to {}.", entry.title, output.display()));
         }
         None => terminal::out(format_args!("{} is on the shelf, and plays offline.", entry.title)),

@@ -13,7 +13,7 @@ use crate::server::{COUNTER, Fault, Server, curated, served};
 use crate::workspace::{Workspace, fixture};
 
 fn names(workspace: &Workspace, words: &[&str]) -> String {
-    let out = workspace.succeed(&[&["collection", "search"], words].concat()).out;
+    let out = workspace.succeed(&[&["collection", "search", "--from", "Branch Line"], words].concat()).out;
     out.lines().filter_map(|line| line.split(' ').next()).collect::<Vec<_>>().join(" ")
 }
 
@@ -25,7 +25,7 @@ fn cache(workspace: &Workspace) -> Vec<(Vec<u8>, String)> {
 #[test]
 fn publish_add_search_download_and_play() {
     let (workspace, server) = served();
-    assert!(workspace.succeed(&["collection", "list"]).out.starts_with("Branch Line (4 carts) at http://127.0.0.1:"));
+    assert!(workspace.succeed(&["collection", "list"]).out.contains("\nBranch Line (4 carts) at http://127.0.0.1:"));
     assert_eq!(names(&workspace, &[]), "apple cafe mole zebra");
     assert_eq!(names(&workspace, &["APPLE"]), "apple zebra");
     assert_eq!(names(&workspace, &["siding", "cafe"]), "cafe");
@@ -44,7 +44,15 @@ fn publish_add_search_download_and_play() {
 
     workspace.succeed(&["collection", "remove", "branch line"]);
     assert_eq!(workspace.files("home"), ["collections/lock", "collections.toml"]);
-    workspace.fail(&["collection", "search"], "no collection has been added");
+    workspace.fail(&["collection", "get", "apple", "--from", &server.url], "not a collection that has been added");
+}
+
+#[test]
+fn the_sample_carts_are_the_first_collection() {
+    let workspace = Workspace::new();
+    assert!(workspace.succeed(&["collection", "search", "#voxel"]).out.starts_with("updraft  Updraft"));
+    workspace.succeed(&["collection", "get", "updraft", "-o", "game.cart"]);
+    assert_eq!(workspace.cart("game.cart").about.title, "Updraft");
 }
 
 #[test]
@@ -64,16 +72,18 @@ fn a_bad_download_is_explained_and_leaves_the_cache_as_it_was() {
     ];
     for (fault, words) in faults {
         server.break_at("carts/", fault);
-        let ran = workspace.fail(&["collection", "get", "apple", "-o", "game.cart"], words);
+        let ran = workspace.fail(&["collection", "get", "apple", "-o", "game.cart", "--from", &server.url], words);
         assert!(
             ran.err.starts_with(&format!("{}carts/", server.url)) && !workspace.path("game.cart").exists(),
             "{ran:?}"
         );
     }
-    server.break_at("carts/", Fault::Stall);
     let hasty = Collections::with_patience(&workspace.path("home"), Duration::from_millis(200));
-    let error = hasty.download(&locate(&server.url).unwrap(), &entry, &mut |_| true).unwrap_err();
-    assert!(error.cause.contains("stalled"), "{error}");
+    for fault in [Fault::Stall, Fault::Drip] {
+        server.break_at("carts/", fault);
+        let error = hasty.download(&locate(&server.url).unwrap(), &entry, &mut |_| true).unwrap_err();
+        assert!(error.cause.contains("stalled"), "{error}");
+    }
     assert_eq!(cache(&workspace), before);
 
     server.mend();
@@ -160,7 +170,7 @@ fn a_folder_is_a_collection_too_and_can_be_removed_after_it_has_gone() {
     fs::remove_dir_all(workspace.path("site")).unwrap();
     workspace.succeed(&["collection", "get", "cafe", "-o", "cafe.cart"]);
     assert_eq!(workspace.succeed(&["collection", "remove", "site"]).out.lines().count(), 1);
-    assert_eq!(workspace.succeed(&["collection", "list"]).out, "");
+    assert_eq!(workspace.succeed(&["collection", "list"]).out.lines().count(), 1);
 }
 
 #[test]

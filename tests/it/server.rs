@@ -18,6 +18,8 @@ pub enum Fault {
     Cut,
     /// Sends half, and then nothing until the client gives up.
     Stall,
+    /// Sends a byte now and then.
+    Drip,
     /// Sends these bytes in place of the file.
     Swap(Vec<u8>),
     /// Sends spaces for as long as they are taken, with no length given.
@@ -99,6 +101,10 @@ fn answer(mut stream: TcpStream, root: &Path, state: &Mutex<State>) -> std::io::
         _ => {}
     }
     write!(stream, "Content-Length: {}\r\n\r\n", body.len())?;
+    if matches!(fault, Some(Fault::Drip)) {
+        let pause = |()| thread::sleep(std::time::Duration::from_millis(50));
+        return body.chunks(1).try_for_each(|byte| stream.write_all(byte).map(pause));
+    }
     stream.write_all(&body[..body.len() / if matches!(fault, Some(Fault::Cut | Fault::Stall)) { 2 } else { 1 }])?;
     if matches!(fault, Some(Fault::Stall)) {
         stream.read_to_end(&mut Vec::new())?;

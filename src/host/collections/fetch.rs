@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ureq::tls::TlsConfig;
 use ureq::{Agent, Error};
@@ -17,15 +17,19 @@ use crate::share::collection::{Address, INDEX_FILE};
 
 const MOST_REDIRECTS: usize = 5;
 const CHUNK_BYTES: usize = 64 * 1024;
-/// With the patience added, a server that sends less than this each second is given up on.
-const SLOWEST_BYTES_PER_SECOND: u64 = 4096;
+const SLOWEST_BYTES_PER_SECOND: u64 = 1024;
 
 /// Hears how many bytes have come so far, and says whether to go on.
 pub type Progress<'a> = &'a mut dyn FnMut(usize) -> bool;
 
 /// Understands what a user typed: a web address, with or without its `https://`, or a folder.
 pub fn locate(typed: &str) -> Result<Address> {
-    let (typed, is_here) = (typed.trim(), Path::new(typed.trim()).exists());
+    // A path that is copied from a file manager may come in quotes.
+    let typed = typed.trim().trim_matches('"');
+    if let Some((home, rest)) = std::env::home_dir().zip(typed.strip_prefix("~/")) {
+        return locate(&home.join(rest).to_string_lossy());
+    }
+    let is_here = Path::new(typed).exists();
     let host = typed.split(['/', '\\']).next().unwrap_or_default();
     match typed {
         "" => refuse!("the collection's address is missing"),
@@ -78,6 +82,7 @@ impl Fetcher {
         too_large: &str,
         progress: Progress,
     ) -> Result<Vec<u8>> {
+        let start = Instant::now();
         let opened = match address {
             Address::Web(url) => url.join(file).map_err(CartError::new).and_then(|url| self.open_url(url, room)),
             Address::Folder(folder) => open_file(&folder.join(file)),
@@ -94,6 +99,8 @@ impl Fetcher {
                 }
                 if bytes.len() > room {
                     refuse!("{too_large}");
+                } else if matches!(address, Address::Web(_)) && start.elapsed() > self.time_for(bytes.len()) {
+                    refuse!("the server has stalled: it sends less than {SLOWEST_BYTES_PER_SECOND} bytes a second");
                 } else if !progress(bytes.len()) {
                     refuse!("the download was stopped");
                 }
@@ -102,10 +109,14 @@ impl Fetcher {
         opened.and_then(&mut read).map_err(|error| error.within(file).within(address))
     }
 
+    /// The longest that some bytes may take to come. Without it, a server could keep a download alive a byte at a time.
+    fn time_for(&self, bytes: usize) -> Duration {
+        2 * self.patience + Duration::from_secs(bytes as u64 / SLOWEST_BYTES_PER_SECOND)
+    }
+
     fn open_url(&self, mut url: Url, room: usize) -> Result<Source> {
-        let longest = self.patience + Duration::from_secs(room as u64 / SLOWEST_BYTES_PER_SECOND);
         for _ in 0..=MOST_REDIRECTS {
-            let config = self.agent.get(url.as_str()).config().timeout_recv_body(Some(longest));
+            let config = self.agent.get(url.as_str()).config().timeout_recv_body(Some(self.time_for(room)));
             // To a proxy, this machine's own address would mean the proxy.
             let config = if is_this_machine(&url) { config.proxy(None) } else { config };
             let response = config.build().call().map_err(|error| self.explain(error))?;

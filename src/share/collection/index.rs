@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 use super::search::plain;
 use super::{Address, Inputs};
@@ -198,9 +199,10 @@ impl Entry {
 /// Makes text one line of at most `length` characters, with nothing in it that steers a terminal.
 fn tidy(text: &mut String, length: usize) {
     let is_gap = |character: char| character.is_whitespace() || steers_terminal(character);
-    if text.len() > length || text.contains(|character| character != ' ' && is_gap(character)) || text.trim() != text {
+    let is_plain = text.bytes().all(|byte| matches!(byte, b' '..=b'~')) && text.trim() == text;
+    if text.len() > length || !is_plain {
         let words = text.split(is_gap).filter(|word| !word.is_empty()).flat_map(|word| " ".chars().chain(word.chars()));
-        let mut kept: Vec<char> = words.skip(1).take(length + 1).collect();
+        let mut kept: Vec<char> = words.skip(1).nfc().take(length + 1).collect();
         if kept.len() > length {
             kept.splice(length - 1.., ['…']);
         }

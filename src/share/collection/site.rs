@@ -122,8 +122,8 @@ fn gallery(index: &Index, newest: &[&Entry], catalogue: FileHash) -> String {
         r#"<p class="lead" dir="auto">{description}</p>
 <form role="search">
 <input type="search" name="q" placeholder="Search titles, authors and #tags" aria-label="Search">
-<select name="controls" aria-label="Controls"><option value="">Any controls<option value="gamepad">Gamepad<option value="keyboard">Keyboard<option value="mouse">Mouse or touch</select>
-<select name="players" aria-label="Players"><option value="">Any players<option value="2">2 players<option value="3">3 players<option value="4">4 players</select>
+<select name="controls" aria-label="Controls"><option value="">Any input<option value="gamepad">Gamepad<option value="keyboard">Keyboard<option value="mouse">Mouse or touch</select>
+<select name="players" aria-label="Players"><option value="">1+ players<option value="2">2+ players<option value="3">3+ players<option value="4">4 players</select>
 <select name="sort" aria-label="Order"><option value="">Newest<option value="title">By title<option value="author">By author</select>
 </form>
 {tags}<p id="count" role="status">{count} {carts}</p>
