@@ -76,7 +76,9 @@ impl Workbench {
             let end = canvas.label(area, editor, SOFT);
             area.cut_left(end - area.x + FONT.width());
             canvas.right_label(area.cut_right(FONT.width()), if is_dirty { "•" } else { "" }, WARNING);
-            canvas.right_label(area, &name, FAINT);
+            // A stump of the name would only crowd the bar. The window's title and the hint have all of it.
+            let mut spellings = [&name, name.trim_end_matches(".cart")].into_iter();
+            canvas.right_label(area, spellings.find(|name| text_width(name) <= area.width).unwrap_or(""), FAINT);
         });
     }
 }

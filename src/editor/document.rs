@@ -2,11 +2,12 @@
 
 use std::any::Any;
 use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use super::debugger::Breakpoints;
-use crate::cart::{Cart, History, Join, Result};
+use crate::cart::{Cart, History, Join, Origin, Result};
 use crate::console::{LogLine, Machine, RunError};
 use crate::sound::Chip;
 
@@ -86,6 +87,8 @@ pub(super) struct Whereabouts {
 pub(super) enum Request {
     Play(Option<Start>),
     Reveal(Target),
+    /// Go on to another cart.
+    Open(PathBuf),
 }
 
 pub struct Document {
@@ -96,6 +99,8 @@ pub struct Document {
     pub(super) history: History<Whereabouts>,
     /// As it was when the pass began.
     pub(super) whereabouts: Whereabouts,
+    /// Where the cart was read from or last saved.
+    pub(super) origin: Option<Origin>,
     /// A mouse button is still down, or the wheel is turning.
     pub(super) is_in_gesture: bool,
     pub(super) refusal: Option<String>,
@@ -105,7 +110,7 @@ pub struct Document {
 
 impl Document {
     pub(super) fn new(cart: Arc<Cart>) -> Document {
-        let (focus, run, breakpoints) = Default::default();
+        let (focus, run, breakpoints, origin) = Default::default();
         let whereabouts = Whereabouts { tab: 0, view: Rc::new(()), focus };
         let (chip, history) = (Chip::new(cart.sounds.clone()), History::new(cart));
         Document {
@@ -114,6 +119,7 @@ impl Document {
             chip,
             history,
             whereabouts,
+            origin,
             is_in_gesture: false,
             refusal: None,
             request: None,

@@ -19,6 +19,7 @@ mod music;
 pub mod object;
 mod piano;
 mod sfx;
+mod share_page;
 mod sprite;
 mod workbench;
 
@@ -28,6 +29,7 @@ use std::rc::Rc;
 pub use cart_page::label_of;
 pub use document::{Document, Focus, Run, Start, Target};
 pub use files::{Desk, Disk, Entry, Job, Kept, name_of};
+pub use share_page::{Shared, Task};
 pub use workbench::{Exit, Workbench};
 
 use self::kit::{Command, Ui};
@@ -53,7 +55,7 @@ pub trait Editor: Default + 'static {
 }
 
 /// The tab bar, from left to right. It has room for eleven.
-fn tabs() -> Vec<Box<dyn Tab>> {
+fn tabs(desk: Rc<dyn Desk>) -> Vec<Box<dyn Tab>> {
     vec![
         Box::<code::CodeEditor>::default(),
         Box::<sprite::SpriteEditor>::default(),
@@ -64,6 +66,7 @@ fn tabs() -> Vec<Box<dyn Tab>> {
         Box::<sfx::SfxEditor>::default(),
         Box::<music::MusicEditor>::default(),
         Box::<cart_page::CartPage>::default(),
+        Box::new(share_page::SharePage::new(desk)),
     ]
 }
 

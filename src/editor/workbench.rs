@@ -49,7 +49,7 @@ impl Workbench {
         let mut workbench = Workbench {
             ui: Ui::new(desk.clipboard()),
             document: Document::new(cart),
-            tabs: tabs(),
+            tabs: tabs(desk.clone()),
             current: 0,
             files: Files::new(origin, desk),
             exit: None,
@@ -129,6 +129,7 @@ impl Workbench {
     fn pass(&mut self, pass: Pass) -> bool {
         let revision = self.document.revision();
         self.document.whereabouts = self.whereabouts();
+        self.document.origin.clone_from(&self.files.origin);
         self.ui.begin_pass(pass);
         self.ui.fill(BODY, PANEL);
         self.ui.clipped(BODY, |ui| self.tabs[self.current].show(ui, &mut self.document));
@@ -149,6 +150,7 @@ impl Workbench {
         self.ui.end_pass();
         match self.document.request.take() {
             Some(Request::Play(start)) => self.exit = Some(Exit::Play(start)),
+            Some(Request::Open(path)) => self.open(&path),
             Some(Request::Reveal(target)) => self.reveal(&target),
             None => {}
         }

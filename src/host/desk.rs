@@ -14,7 +14,7 @@ use super::home::Home;
 use super::{bundled, imports};
 use crate::cart::{Cart, CartError, CartId, Origin, Result, text};
 use crate::editor::kit::{Clipboard, MemoryClipboard};
-use crate::editor::{Desk, Disk, Entry, Job, Kept};
+use crate::editor::{Desk, Disk, Entry, Job, Kept, Shared, Task};
 use crate::import::export::Part;
 use crate::import::{self, Options, Report, Source};
 
@@ -61,7 +61,7 @@ impl Desk for HomeDesk {
     }
 
     fn run_aside(&self, job: Job) {
-        if self.worker.is_some() { _ = thread::spawn(job) } else { job() }
+        if self.worker.is_some() { _ = super::collections::with_main_stack().spawn(job) } else { job() }
     }
 }
 
@@ -112,6 +112,10 @@ impl Disk for HomeDisk {
 
     fn export(&self, cart: &Cart, part: &Part, path: &Path, may_replace: bool) -> Result<(Vec<PathBuf>, Vec<String>)> {
         imports::export(cart, part, path, if may_replace { Existing::Replace } else { Existing::Keep })
+    }
+
+    fn share(&self, task: Task, path: &Path, progress: &(dyn Fn(usize, usize) + Sync)) -> Result<Shared> {
+        super::sharing::share(&self.home.0, task, path, progress)
     }
 
     fn is_sketch(&self, path: &Path) -> bool {

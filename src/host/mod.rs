@@ -21,6 +21,7 @@ pub mod record;
 pub mod replays;
 pub mod script;
 pub mod session;
+mod sharing;
 pub mod sound_queue;
 pub mod terminal;
 pub mod viewport;

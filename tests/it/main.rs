@@ -20,6 +20,7 @@ mod editor_events;
 mod editor_files;
 mod editor_map;
 mod editor_objects;
+mod editor_share;
 mod editor_sound;
 mod editor_sprite;
 mod editor_sprite_pages;

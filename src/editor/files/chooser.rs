@@ -26,13 +26,16 @@ pub struct Chooser {
     form: Option<usize>,
     /// It is for a file of any kind, and not for a cart.
     is_for_files: bool,
+    /// It is for a folder: the one that it is in, or a new one.
+    is_for_folder: bool,
 }
 
 impl Chooser {
     fn new(disk: Arc<dyn Disk>, folder: PathBuf, title: &'static str, is_for_files: bool) -> Chooser {
         let name = LineEdit::default().with_placeholder("A name or a path");
-        let (entries, list, trouble, selected, form) = Default::default();
-        let mut chooser = Chooser { disk, title, folder, entries, trouble, selected, list, name, form, is_for_files };
+        let (entries, list, trouble, selected, form, is_for_folder) = Default::default();
+        let mut chooser =
+            Chooser { disk, title, folder, entries, trouble, selected, list, name, form, is_for_files, is_for_folder };
         chooser.look_in(chooser.folder.clone());
         chooser
     }
@@ -51,6 +54,10 @@ impl Chooser {
 
     pub fn to_save(disk: Arc<dyn Disk>, folder: PathBuf, title: &'static str, name: &str) -> Chooser {
         Chooser { title, name: LineEdit::new(name), form: Some(0), ..Chooser::to_open(disk, folder) }
+    }
+
+    pub fn to_pick_folder(disk: Arc<dyn Disk>, folder: PathBuf, title: &'static str) -> Chooser {
+        Chooser { is_for_folder: true, ..Chooser::new(disk, folder, title, false) }
     }
 
     fn look_in(&mut self, folder: PathBuf) {
@@ -85,6 +92,7 @@ impl Chooser {
         }
         let has_ending = [".cart", ".lua"].iter().any(|ending| name.to_lowercase().ends_with(ending));
         let is_meant = self.is_for_files
+            || self.is_for_folder
             || has_ending
             || self.form == Some(1)
             || (self.form.is_none() && self.disk.stamp(&path).is_some());
@@ -93,8 +101,13 @@ impl Chooser {
 
     fn show_inside(&mut self, ui: &mut Ui, mut area: Rect) -> Outcome {
         let mut corner = { area }.cut_bottom(BUTTON);
-        let pressed =
-            ui.dialog_buttons(&mut area, &[if self.form.is_some() { "Save" } else { self.title }, "Cancel"], 0);
+        let verb = match self.selected {
+            _ if self.form.is_some() => "Save",
+            _ if !self.is_for_folder => self.title,
+            None if self.name.text.is_empty() => "Use this folder",
+            _ => "Go to it",
+        };
+        let pressed = ui.dialog_buttons(&mut area, &[verb, "Cancel"], 0);
         if let Some(form) = &mut self.form {
             *form = ui.tabs(corner.cut_left(76), &FORMS, *form).unwrap_or(*form);
             *form ^= usize::from(ui.key("tab"));
@@ -119,7 +132,8 @@ impl Chooser {
             });
         });
         self.trouble.iter().for_each(|trouble| ui.status(trouble, BAD));
-        self.selected = clicked.or(keyed).or(self.selected);
+        let may_be_chosen = |index: &usize| !self.is_for_folder || !self.entries[*index].is_cart;
+        self.selected = clicked.or(keyed).or(self.selected).filter(may_be_chosen);
         let entry = self.selected.map(|index| self.entries[index].clone());
         if let (Some(Entry { name, is_cart: true }), Some(_)) = (&entry, clicked.or(keyed)) {
             self.name = LineEdit::new(name);
@@ -130,6 +144,9 @@ impl Chooser {
             Some(0) if !name.is_empty() => self
                 .take(&name)
                 .map_or(Outcome::Open, |path| Outcome::Answered(Answer::Text(path.display().to_string()))),
+            Some(0) if self.is_for_folder && pressed.is_some() => {
+                Outcome::Answered(Answer::Text(self.folder.display().to_string()))
+            }
             Some(1) => Outcome::Cancelled,
             _ => Outcome::Open,
         }

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use crate::cart::{Cart, CartId, Origin, Result};
 use crate::editor::kit::Clipboard;
+use crate::editor::{Shared, Task};
 use crate::import::export::Part;
 use crate::import::{Form, Options, Report, Source};
 
@@ -60,6 +61,9 @@ pub trait Disk: Send + Sync {
 
     /// Gives the files that it wrote, and what they could not hold.
     fn export(&self, cart: &Cart, part: &Part, path: &Path, may_replace: bool) -> Result<(Vec<PathBuf>, Vec<String>)>;
+
+    /// Makes something at a path, replacing any file there. `progress` hears how many carts are done, and of how many.
+    fn share(&self, task: Task, path: &Path, progress: &(dyn Fn(usize, usize) + Sync)) -> Result<Shared>;
 
     /// Whether a path is for a lone Lua file, which holds nothing else.
     fn is_sketch(&self, path: &Path) -> bool;

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 pub use self::desk::{Desk, Disk, Entry, Job, Kept, name_of};
 
-use self::chooser::Chooser;
+pub(super) use self::chooser::Chooser;
 use self::errands::Errands;
 use super::kit::*;
 use super::workbench::{Exit, Workbench};
