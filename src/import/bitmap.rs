@@ -102,10 +102,14 @@ impl Format {
     }
 }
 
+fn is_16_bit_tga(bytes: &[u8]) -> bool {
+    matches!((bytes.get(2), bytes.get(16..18)), (Some(2 | 10), Some([15 | 16, _])))
+}
+
 /// Some programs give a 16-bit TGA more bits of alpha than it has room for, which the decoder would refuse.
 fn reader(bytes: &[u8], format: ImageFormat) -> ImageReader<Cursor<Cow<'_, [u8]>>> {
     let mut bytes = Cow::Borrowed(bytes);
-    if format == ImageFormat::Tga && matches!((&bytes[2], bytes.get(16..18)), (2 | 10, Some([15 | 16, _]))) {
+    if format == ImageFormat::Tga && is_16_bit_tga(&bytes) {
         bytes.to_mut()[17] &= !TGA_ALPHA_BITS;
     }
     ImageReader::with_format(Cursor::new(bytes), format)
@@ -131,6 +135,9 @@ pub fn import(import: &mut Import, format: Format, bytes: &[u8]) -> Result<()> {
         && let Some(colours) = format.own_palette(bytes)
     {
         return palette::import_own(import, colours);
+    }
+    if format == Format::Common(ImageFormat::Tga) && is_16_bit_tga(bytes) && bytes[17] & TGA_ALPHA_BITS != 0 {
+        import.report.note("programs disagree on what a 16-bit TGA's spare bit means, so every pixel is solid");
     }
     let mut drawing = Drawing::default();
     for frame in format.frames(bytes).map_err(damaged)?.into_iter().flatten() {
