@@ -31,7 +31,9 @@ fn cart_and_input(name: &str) -> (Cart, Script) {
     let read = |path: String| Script::parse(&fs::read_to_string(path).unwrap()).unwrap();
     match name {
         "churner" => (Cart::from_code("main.lua", CHURNER), Script::default()),
-        _ if CARTS.find(name).is_some() => (CARTS.read(name, &mut Vec::new()).unwrap(), read(format!("carts/{name}/win.replay"))),
+        _ if CARTS.find(name).is_some() => {
+            (CARTS.read(name, &mut Vec::new()).unwrap(), read(format!("carts/{name}/win.replay")))
+        }
         _ => (TEMPLATES.read(name, &mut Vec::new()).unwrap(), read(format!("tests/fixtures/templates/{name}.txt"))),
     }
 }

@@ -183,7 +183,7 @@ limits! {
     }
     "Rewind" {
         REWIND_SECONDS = 60, Count, "seconds that can be rewound";
-        REWIND_BYTES = 128 * MIB, Bytes, "memory for rewinding";
+        REWIND_BYTES = 128 * MIB, Bytes, "memory for rewind's snapshots";
         QUICK_SAVES = 4, Count, "quick-save slots";
         REPLAY_HOURS = 12, Count, "hours in a replay";
         REPLAY_CHANGES = 500_000, Count, "changes of input in a replay";

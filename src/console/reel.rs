@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::journal::Journal;
 use super::machine::{Machine, Snapshot};
-use super::ring::{self, Ring};
+use super::ring::Ring;
 use super::video::Frame;
 use crate::limits::CYCLES_PER_FRAME;
 use crate::lua::Reserve;
@@ -20,10 +20,13 @@ const EFFORT_PER_STEP: u64 = CYCLES_PER_FRAME as u64;
 const REACH: u64 = 90 * EFFORT_PER_STEP;
 
 /// How many stills are made ready beyond the one on show.
-const LOOKAHEAD: u64 = 40;
+const LOOKAHEAD: u64 = 32;
 
-/// For snapshots taken on the way, so that a long gap in the ring is crossed only once.
+/// Snapshots are taken on the way, so that play can go on at once from the middle of a long gap in the ring.
+const WAYPOINT_EFFORT: u64 = 4 * EFFORT_PER_STEP;
+/// Besides the first, most of which the ring has too.
 const WAYPOINT_BYTES: usize = 6 << 20;
+const LARGEST_WAYPOINT: usize = 12 << 20;
 
 /// What a timeline keeps, from which any of its moments can be made again.
 #[derive(Default)]
@@ -76,6 +79,11 @@ impl Reel {
         *self = Reel { scout: self.scout.take(), ..Reel::default() };
     }
 
+    /// For when nothing after a moment will be wanted.
+    pub fn forget_after(&mut self, moment: u64) {
+        self.waypoints.forget_from(moment + 1);
+    }
+
     pub fn still(&self, moment: u64) -> Option<&Still> {
         self.stills.get(&moment).map(|still| &**still)
     }
@@ -117,7 +125,7 @@ impl Reel {
             Some(scout) if self.is_scout_placed && is_on_the_way(&scout) => scout,
             used => {
                 let scout = start.thaw(used);
-                *effort = effort.saturating_sub(scout.heap_bytes() as u64 / 8);
+                *effort = effort.saturating_sub(copying(&scout));
                 scout
             }
         };
@@ -131,8 +139,8 @@ impl Reel {
             }
             let before = scout.effort();
             is_stuck = !step_again(&mut scout, &past.journal);
-            *effort = effort.saturating_sub(scout.effort() - before);
-            self.leave_waypoint(&scout, &start, goal);
+            let copying = if self.leave_waypoint(&scout, &start, goal + LOOKAHEAD / 2) { copying(&scout) } else { 0 };
+            *effort = effort.saturating_sub(scout.effort() - before + copying);
         }
         let has_arrived = scout.frames() >= goal || is_stuck;
         (self.scout, self.is_scout_placed) = (Some(scout), true);
@@ -143,12 +151,21 @@ impl Reel {
         self.stills.entry(moment).or_insert_with(|| Box::new(still));
     }
 
-    fn leave_waypoint(&mut self, scout: &Machine, start: &Snapshot, goal: u64) {
-        let is_due = !scout.is_mid_frame() && (scout.frames() - start.frames()).is_multiple_of(ring::interval(scout));
-        if is_due && scout.heap_bytes() < WAYPOINT_BYTES / 2 {
-            let like = self.waypoints.around(scout.frames())[0].unwrap_or(start);
-            self.waypoints.insert(scout.freeze(Some(like), &mut Reserve::default()));
-            self.waypoints.keep_near(goal, WAYPOINT_BYTES);
+    /// Says whether one was due.
+    fn leave_waypoint(&mut self, scout: &Machine, start: &Snapshot, centre: u64) -> bool {
+        let last = self.waypoints.around(scout.frames())[0].filter(|last| last.frames() > start.frames());
+        let last = last.unwrap_or(start);
+        let is_due = !scout.is_mid_frame() && scout.effort() >= last.effort() + WAYPOINT_EFFORT;
+        if !is_due || scout.error().is_some() || scout.heap_bytes() > LARGEST_WAYPOINT {
+            return false;
         }
+        self.waypoints.insert(scout.freeze(Some(last), &mut Reserve::default()));
+        self.waypoints.keep_near(centre, scout.heap_bytes() + WAYPOINT_BYTES);
+        true
     }
+}
+
+/// The effort of freezing or thawing a machine.
+fn copying(machine: &Machine) -> u64 {
+    machine.heap_bytes() as u64 / 4
 }

@@ -7,14 +7,14 @@ use crate::lua::Reserve;
 pub(super) const WINDOW: u64 = (REWIND_SECONDS * FRAMES_PER_SECOND) as u64;
 
 /// What a cart of ordinary size may keep. A large one gets more, up to the limit.
-const USUAL_BYTES: usize = 40 << 20;
-const FEWEST_WANTED: usize = 6;
+const USUAL_BYTES: usize = 32 << 20;
+const FEWEST_WANTED: usize = 4;
 
 /// A heap below this is quick to copy without memory being made ready.
 const SMALL_HEAP: usize = 4 << 20;
 
 /// A large heap is copied less often, so that the cost for each frame stays the same.
-pub(super) fn interval(machine: &Machine) -> u64 {
+fn interval(machine: &Machine) -> u64 {
     (machine.heap_bytes() as u64 / (192 << 10)).max(30)
 }
 
@@ -33,7 +33,8 @@ impl Ring {
         if self.kept.last().is_none_or(|(last, _)| machine.frames() >= next(last.frames())) {
             let snapshot = machine.freeze(self.kept.last().map(|(last, _)| last), &mut self.reserve);
             self.insert(snapshot);
-            self.thin(machine.frames(), (FEWEST_WANTED * machine.heap_bytes()).clamp(USUAL_BYTES, REWIND_BYTES));
+            let most = REWIND_BYTES.saturating_sub(machine.heap_bytes());
+            self.thin(machine.frames(), (FEWEST_WANTED * machine.heap_bytes()).max(USUAL_BYTES).min(most));
         } else {
             self.reserve.top_up(machine.heap_bytes().saturating_sub(SMALL_HEAP));
         }

@@ -143,7 +143,14 @@ impl Timeline {
         let frame = self.machine.frames();
         let turn = self.past.journal.turn(frame).or(self.inherited.turn(frame))?;
         self.input.clone_from(turn.cue(&mut self.machine));
-        Some(if frame < self.latest() { step(&mut self.machine, &self.input) } else { self.record(step) })
+        if frame >= self.latest() {
+            return Some(self.record(step));
+        }
+        let outcome = step(&mut self.machine, &self.input);
+        if self.is_between_frames() {
+            self.past.ring.tend(&self.machine);
+        }
+        Some(outcome)
     }
 
     fn record(&mut self, step: impl FnOnce(&mut Machine, &Input) -> Stepped) -> Stepped {
@@ -220,8 +227,12 @@ impl Timeline {
     pub fn rewind(&mut self) {
         // Before its first frame a cart has nothing to show.
         let floor = self.earliest().max(1);
-        let (past, reel, moment) = (&self.past, &mut self.reel, self.machine.frames());
+        let moment = self.machine.frames();
         let now = self.rewinding.get_or_insert(Rewinding { moment, steps: 0, rest: 0, samples: SILENCE });
+        // The memory of what has been passed goes to what is coming.
+        self.past.ring.forget_from(now.moment + 1);
+        self.reel.forget_after(now.moment);
+        let (past, reel) = (&self.past, &mut self.reel);
         let before = |moment: &u64| {
             let moment = moment.checked_sub(1).filter(|moment| *moment >= floor)?;
             Some(past.within_reach(moment)).filter(|moment| *moment > 0)

@@ -70,6 +70,8 @@ pub struct ClipEditor {
     has_advanced: bool,
     is_going_forward: bool,
     is_dragging: bool,
+    /// A picture waits until its moment has been made.
+    is_saving: bool,
     /// For how many steps left or right has been down.
     held: u64,
     product: usize,
@@ -92,6 +94,7 @@ impl ClipEditor {
             has_advanced,
             is_going_forward,
             is_dragging,
+            is_saving: false,
             held,
             product,
             scale,
@@ -105,7 +108,7 @@ impl ClipEditor {
         let control = CONTROLS.into_iter().enumerate().find(is_chosen).map(|(_, (control, ..))| control);
         match control.or(ui.plain(Key::F8).then_some(Control::Back)) {
             Some(Control::Back) => return Some(Request::Close),
-            Some(Control::Save) => return Some(self.save(timeline)),
+            Some(Control::Save) => self.is_saving = true,
             Some(Control::Play) => self.is_playing = !self.is_playing,
             // A mark that crosses the other sends it to the far end.
             Some(Control::MarkIn) => {
@@ -125,7 +128,8 @@ impl ClipEditor {
             self.cursor = if (self.marks.0..self.marks.1).contains(&before) { before + 1 } else { self.marks.0 };
         }
         timeline.prepare(self.cursor, self.is_going_forward || self.is_playing);
-        None
+        let is_ready = PRODUCTS[self.product].0 != Product::Picture || timeline.still(self.cursor).is_some();
+        (is_ready && std::mem::take(&mut self.is_saving)).then(|| self.save(timeline))
     }
 
     fn scrub(&mut self, ui: &Ui) {
@@ -158,7 +162,7 @@ impl ClipEditor {
         }
     }
 
-    fn save(&self, timeline: &mut Timeline) -> Request {
+    fn save(&self, timeline: &Timeline) -> Request {
         let scale = self.scale;
         match PRODUCTS[self.product].0 {
             Product::Replay => Request::SaveReplay,
