@@ -110,6 +110,7 @@ impl Cart {
             !self.imports.is_empty(),
             !self.parts.is_empty(),
             !self.about.remix_of.is_empty(),
+            !self.about.rewind,
             self.events.events().any(|event| event.is_locked),
         ];
         if needs_2.contains(&true) { 2 } else { 1 }

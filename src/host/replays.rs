@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::files;
-use crate::cart::{Result, text};
+use crate::cart::{Result, refuse, text};
 use crate::console::Script;
 use crate::limits::described;
 
@@ -14,5 +14,11 @@ pub fn is_replay(path: &Path) -> bool {
 
 pub fn read(path: &Path) -> Result<Script> {
     let bytes = files::read(path, described::INPUT_SCRIPT_BYTES.max, described::INPUT_SCRIPT_BYTES)?;
-    text::decode(&bytes).and_then(|text| Script::parse(&text)).map_err(|error| error.within(path.display()))
+    let script = text::decode(&bytes).and_then(|text| match Script::parse(&text)? {
+        script if is_replay(path) && script.opening().is_none() => {
+            refuse!("this is not a replay: it does not start with a line such as \"replay 1\"")
+        }
+        script => Ok(script),
+    });
+    script.map_err(|error| error.within(path.display()))
 }

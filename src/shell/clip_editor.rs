@@ -3,16 +3,18 @@
 use super::capture::{Content, Format, QUICK_CLIP_FRAMES};
 use super::devices::{Command, Pad, Ui};
 use super::style::*;
-use crate::console::{Key, MouseButton, Timeline};
-use crate::gfx::{Canvas, Font, Rect};
+use crate::console::{Frame, Key, MouseButton, Timeline};
+use crate::gfx::{Canvas, Flip, Font, Rect};
 use crate::limits::FRAMES_PER_SECOND;
 use crate::sound::Samples;
 
 /// The largest that an FLC can have.
 const LARGEST_SCALE: usize = 8;
 
-const PANEL_AREA: Rect = Rect::new(0, HEIGHT - 52, WIDTH, 52);
-const TRACK: Rect = Rect::new(8, PANEL_AREA.y + 17, WIDTH - 16, 5);
+/// The picture is shrunk, since the foot of the screen is where the hero usually is.
+const PICTURE: Rect = Rect::new(WIDTH / 8, 0, WIDTH * 3 / 4, HEIGHT * 3 / 4);
+const PANEL_AREA: Rect = Rect::new(0, PICTURE.height, WIDTH, HEIGHT - PICTURE.height);
+const TRACK: Rect = Rect::new(8, PANEL_AREA.y + 16, WIDTH - 16, 5);
 const SECOND: u64 = FRAMES_PER_SECOND as u64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -179,9 +181,12 @@ impl ClipEditor {
     }
 
     pub fn draw(&self, canvas: &mut Canvas, ui: &Ui, timeline: &Timeline) {
+        for x in [0, PICTURE.x + PICTURE.width] {
+            canvas.fill_rect(Rect { x, width: PICTURE.x, ..PICTURE }, SHADOW);
+        }
         canvas.fill_rect(PANEL_AREA, NIGHT);
         rainbow_rule(canvas, Rect { height: 1, ..PANEL_AREA });
-        let y = PANEL_AREA.y + 4;
+        let y = PANEL_AREA.y + 3;
         let waiting = if timeline.still(self.cursor).is_some() { "" } else { " …" };
         let place = format!("{} ago{waiting}", seconds(self.last - self.cursor));
         canvas.text(Font::Narrow, place, TRACK.x, y, TEXT);
@@ -235,6 +240,13 @@ impl ClipEditor {
         canvas.fill_rect(grown(head, 1), NIGHT);
         canvas.fill_rect(head, TEXT);
     }
+}
+
+/// The game's picture as it shows through the editor.
+pub fn shrunk(frame: Frame) -> Frame {
+    let mut canvas = Canvas::screen();
+    canvas.blit_scaled(&frame.image, frame.image.bounds(), PICTURE, Flip::NONE);
+    Frame { image: canvas.into_image(), ..frame }
 }
 
 fn control_area(index: usize) -> Rect {

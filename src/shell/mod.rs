@@ -442,7 +442,8 @@ impl Shell {
         let play = if let Screen::Play(play) = &self.screen { Some(play) } else { None };
         play.filter(|_| self.pause.is_none() && self.debugger.is_none())
             .inspect(|play| play.draw_time_travel(&mut layer, &self.ui));
-        let frame = self.frame();
+        let is_in_clip_editor = play.is_some_and(|play| play.is_in_clip_editor());
+        let frame = self.frame().map(|frame| if is_in_clip_editor { clip_editor::shrunk(frame) } else { frame });
         let (below, mut palette) = match &frame {
             Some(frame) => (&frame.image, frame.palette.clone()),
             None => (scene.image(), own_palette.clone()),

@@ -180,6 +180,10 @@ impl Play {
         }
     }
 
+    pub fn is_in_clip_editor(&self) -> bool {
+        matches!(self.travel.page, Some(Page::Clip(_)))
+    }
+
     pub fn is_behind_a_menu(&self) -> bool {
         matches!(self.travel.page, Some(Page::QuickSaves(_)))
     }

@@ -121,6 +121,9 @@ fn a_bad_replay_is_refused_with_its_line_and_cause() {
         let error = Script::parse(text).unwrap_err().to_string();
         assert!(error.starts_with(words), "{error}");
     }
+    let workspace = with_game();
+    workspace.write("empty.replay", "");
+    workspace.fail(&["run", "game", "--headless", "--input", "empty.replay"], "empty.replay: this is not a replay");
 }
 
 #[test]

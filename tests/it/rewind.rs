@@ -92,6 +92,7 @@ fn a_cart_may_switch_it_off_for_players_but_not_for_its_maker() {
     let (workspace, _) = playing(COUNTER);
     workspace.write("game/cart.toml", "rewind = false");
     workspace.succeed(&["pack", "game", "-o", "game.cart"]);
+    assert_eq!(workspace.cart("game.cart").format_version(), 2);
     let mut sitting = Sitting::playing(&workspace, "game.cart");
     sitting.keys("shift+f1").wait(20).rewind(10).keys("f1").looks_like("rewind-off");
     assert_eq!(sitting.ask(), "36 0 false");
