@@ -100,7 +100,7 @@ local function lamp(x, y, is_lit, colour)
 end
 
 function cockpit.draw()
-  local ring, blink = flight.next_ring(), frame() % 16 < 10
+  local ring, blink = flight.next_ring, frame() % 16 < 10
   draw_wings()
   draw_frost()
   if flight.state == "crashed" then draw_cracks() end

@@ -15,7 +15,8 @@ local NAMES = [[
   gold orange red wine pink heather
 ]]
 local FIRST, LAST = 128, 159
-local HAZE = 165  -- the blue of the low sky
+-- The colours of pictures/sky.png.
+local SKY_TOP, HAZE, HORIZON, FAR_SEA, CLOUD_TOP, CLOUD_BASE = 160, 165, 167, 175, 176, 177
 
 local entry = FIRST
 for name in NAMES:gmatch("%S+") do
@@ -52,26 +53,44 @@ for _, named in ipairs {
 
 local spare = {}
 for c = 1, 255 do
-  if c >= 176 or (c < FIRST and not keep[c]) then add(spare, c) end
-end
-
-local function mix(from, to, amount)
-  local r, g, b = getrgb(from)
-  local r2, g2, b2 = getrgb(to)
-  local mixed = deli(spare)
-  setrgb(mixed, r + (r2 - r) * amount, g + (g2 - g) * amount, b + (b2 - b) * amount)
-  return mixed
+  if c > CLOUD_BASE or (c < FIRST and not keep[c]) then add(spare, c) end
 end
 
 -- colours.haze[depth][c] is c seen through that much air; depth 1 is clear.
 -- Each of these tables can be handed straight to pal().
+local HAZE_AMOUNTS = { 0, 0.1, 0.22, 0.38, 0.57, 0.78 }
 colours.haze = {}
-for depth, amount in ipairs { 0, 0.1, 0.22, 0.38, 0.57, 0.78 } do
+for depth = 1, #HAZE_AMOUNTS do
   local hazed = {}
-  for c = FIRST, LAST do
-    hazed[c] = amount == 0 and c or mix(c, HAZE, amount)
-  end
+  for c = FIRST, LAST do hazed[c] = depth == 1 and c or deli(spare) end
   colours.haze[depth] = hazed
+end
+
+local function set_hex(entry, hex)
+  setrgb(entry, hex >> 16, hex >> 8 & 255, hex & 255)
+end
+
+local function set_mix(entry, from, to, amount)
+  local r, g, b = getrgb(from)
+  local r2, g2, b2 = getrgb(to)
+  setrgb(entry, r + (r2 - r) * amount, g + (g2 - g) * amount, b + (b2 - b) * amount)
+end
+
+-- Every land is drawn with the same pictures. Only the palette changes.
+function colours.use(land)
+  setrgb()
+  for name, hex in pairs(land.colours or {}) do set_hex(colours[name], hex) end
+  if land.sky then
+    set_hex(SKY_TOP, land.sky.top)
+    set_hex(HORIZON, land.sky.horizon)
+    for c = SKY_TOP + 1, HORIZON - 1 do set_mix(c, SKY_TOP, HORIZON, (c - SKY_TOP) / (HORIZON - SKY_TOP)) end
+    set_mix(FAR_SEA, colours.deep, HAZE, 0.86)
+    set_mix(CLOUD_TOP, HORIZON, colours.white, 0.3)
+    set_mix(CLOUD_BASE, HORIZON, colours.white, 0.1)
+  end
+  for depth = 2, #HAZE_AMOUNTS do
+    for c = FIRST, LAST do set_mix(colours.haze[depth][c], c, HAZE, HAZE_AMOUNTS[depth]) end
+  end
 end
 
 return colours

@@ -1,8 +1,11 @@
 -- The sound of a flight. It only watches: each noise answers a change in the
 -- plane or the flight. The effects and songs themselves are in sound/.
 
+local course = require "course"
 local flight = require "flight"
+local island = require "island"
 local plane = require "plane"
+local weather = require "weather"
 
 local noises = {}
 
@@ -13,7 +16,7 @@ local was_state, was_lifted
 
 local function announce(state)
   if state == "flying" then
-    music("flying")
+    music(island.land.song)
     sfx("wind")
   elseif state == "ready" then
     music(-1, { fade = 0.5 })
@@ -31,7 +34,7 @@ end
 function noises.update()
   if flight.state ~= was_state then announce(flight.state) end
   if flight.prize and flight.prize.age == 1 then
-    local step = RING_STEPS[min(flight.rings_taken, #RING_STEPS)]
+    local step = RING_STEPS[max(#RING_STEPS - #course.rings + flight.rings_taken, 1)]
     sfx(flight.prize.bullseye and "bullseye" or "ring", { transpose = step })
   end
   if flight.state == "flying" then
@@ -39,8 +42,9 @@ function noises.update()
     if plane.lifted and not was_lifted then sfx("lift") end
     if plane.stall == plane.STALL_FRAMES then sfx("stall") end
     if plane.ice > 0.3 and plane.stall == 0 and frame() % 8 == 0 then sfx("ice", { volume = plane.ice }) end
-    sfx_set("wind", { volume = (plane.speed * 10) ^ 2, transpose = plane.speed * 100 })
+    sfx_set("wind", { volume = (plane.speed * 10) ^ 2 + course.gust * 50, transpose = plane.speed * 100 })
   end
+  if weather.since_lightning() == 12 then sfx("thunder") end
   was_state, was_lifted = flight.state, plane.lifted
 end
 

@@ -19,6 +19,7 @@ function plane.reset(start)
   plane.speed, plane.climb = CRUISE_SPEED, 0
   plane.bank, plane.pitch = 0, 0  -- both from about -1 to 1
   plane.beat = 1    -- how far through a wingbeat, from 0 to 1
+  plane.load = 0    -- from 0 to 1: a laden plane drops sooner after each beat
   plane.ice = 0     -- the plane stalls when this reaches 1
   plane.stall = 0   -- frames until it flies again
   plane.lifted, plane.straying = false, false
@@ -99,7 +100,7 @@ function plane.fly(stick, air)
   if plane.lifted then
     plane.climb = min(plane.climb + UPDRAFT_LIFT, 0.26)
   elseif plane.climb > sink then
-    plane.climb -= stick.dive and GRAVITY * 2 or GRAVITY
+    plane.climb -= GRAVITY * (stick.dive and 2 or 1 + plane.load * 0.6)
   else
     plane.climb = ease(plane.climb, sink, 0.1)
   end

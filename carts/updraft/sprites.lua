@@ -18,12 +18,17 @@ local PROPS = {
   pine = { 0, 40 }, snowy_pine = { 1, 40 }, oak = { 2, 36 }, maple = { 3, 36 }, cherry = { 4, 36 }, palm = { 5, 36 },
   cottage = { 6, 32 }, barn = { 7, 32 }, lighthouse = { 8, 64 }, boat = { 9, 36 }, sheep = { 10, 16 },
   bonfire = { 11, 36, flickers = true }, windmill = { 12, 64, frames = 4 },
+  -- Slots from 32 are in banks 3 and 4.
+  cactus = { 32, 36 }, snag = { 33, 32 }, adobe = { 34, 32 }, tent = { 35, 32 }, penguin = { 36, 20 },
+  flag = { 37, 32 }, climber = { 38, 32, frames = 2 }, beacon = { 40, 40 }, lit_beacon = { 41, 56, frames = 2 },
 }
 
-function sprites.prop(prop, x, y, scale)
+-- `side` is 0 from above, and 1 from the side.
+function sprites.prop(prop, side, x, y, scale)
   local art = PROPS[prop.name]
   local slot, height = art[1] + frame() // 8 % (art.frames or 1), art[2]
-  sspr(slot % 8 * 32, slot // 8 * 64 + 64 - height, 32, height,
+  bank(side + slot // 32 * 3)
+  sspr(slot % 8 * 32, slot % 32 // 8 * 64 + 64 - height, 32, height,
     x - 16 * scale, y - (height - 6) * scale, 32 * scale, height * scale, art.flickers and frame() % 14 < 7)
 end
 
@@ -34,11 +39,24 @@ local function centred(left, top, width, height, x, y, zoom)
   bank(before)
 end
 
--- The next ring is gold and glints. The one after is a pale hint of the way on.
+-- These are along the foot of bank 0, 16 pixels square.
+local ICONS = { letter = 0, climber = 1, camp = 2, beacon = 3, flame = 4, parcel = 5 }
+
+function sprites.icon(name, x, y, zoom)
+  centred(ICONS[name] * 16, 224, 16, 16, x, y, zoom)
+end
+
+-- A ring that is open is gold and glints.
 local function draw_ring(ring, project)
   local x, y, zoom = project(ring.x, ring.y, ring.z)
-  local slot = ring == flight.next_ring() and frame() // 6 % 4 or 4
-  centred(slot * 48, 128, 48, 48, x, y, zoom)
+  local icon = flight.mission[ring == course.bases[1] and "base_icon" or "icon"]
+  centred(frame() // 6 % 4 * 48, 128, 48, 48, x, y, zoom)
+  if icon then sprites.icon(icon, x, y + math.sin(frame() / 12) * 2 * zoom, zoom) end
+end
+
+-- One that will open later is a pale hint of the way on.
+local function draw_hint(ring, project)
+  centred(4 * 48, 128, 48, 48, project(ring.x, ring.y, ring.z))
 end
 
 -- A cloud sleeps while the plane is safely above or below it, and scowls when
@@ -77,6 +95,7 @@ end
 local function draw_sparks(ring, project)
   local x, y, zoom = project(ring.x, ring.y, ring.z)
   local age = flight.prize.age
+  if flight.mission.icon == "letter" then sprites.icon("parcel", x + math.sin(age / 6) * 3, y + age * 0.4 * zoom, zoom) end
   for spark = 1, 16 do
     local angle, radius = spark * math.pi / 8 + age / 30, (18 + sqrt(age) * 4) * zoom
     circfill(x + math.cos(angle) * radius, y + math.sin(angle) * radius, 2.9 - age / 17,
@@ -89,10 +108,13 @@ end
 function sprites.each_in_air(visit)
   for _, updraft in ipairs(course.updrafts) do visit(updraft, draw_updraft) end
   for _, cloud in ipairs(course.clouds) do visit(cloud, draw_cloud, 20) end
-  for ahead = 2, 1, -1 do
-    local ring = course.rings[flight.rings_taken + ahead]
-    if ring then visit(ring, draw_ring, ahead == 1 and 9) end
+  local is_open = {}
+  for _, ring in ipairs(flight.open) do is_open[ring] = true end
+  for i, ring in ipairs(course.rings) do
+    local is_coming = ring.prop or i == flight.rings_taken + 2
+    if is_coming and not is_open[ring] and not flight.taken[ring] then visit(ring, draw_hint) end
   end
+  for _, ring in ipairs(flight.open) do visit(ring, draw_ring, 9) end
   if flight.prize then visit(flight.prize.ring, draw_sparks) end
 end
 

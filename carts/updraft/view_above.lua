@@ -66,12 +66,11 @@ local function draw_row(row, mist)
   end
   for x = first - 1, first + 29 do
     local prop = props[((row - x) * ROW + x) & WRAP]
-    if prop then sprites.prop(prop, project(prop.x, prop.y, prop.z)) end
+    if prop then sprites.prop(prop, 0, project(prop.x, prop.y, prop.z)) end
   end
 end
 
 local function draw_island()
-  bank(0)
   local first = top // HALF_DEPTH - 2
   for row = first, first + (220 + island.TALLEST * LEVEL) // HALF_DEPTH do
     local mist = 1.6 - (row - first) / 18  -- the furthest rows are hazy
@@ -137,8 +136,8 @@ function view.draw()
   sprites.each_in_air(function(thing, _, shadow_radius)
     if shadow_radius then draw_round_shadow(thing, shadow_radius) end
   end)
-  local ring = flight.next_ring()
-  if ring then draw_plumb_line(ring, colours.gold) end
+  local ring = flight.next_ring
+  for _, open in ipairs(flight.open) do draw_plumb_line(open, colours.gold) end
   if not crashed then model.draw_shadow(project) end
   sprites.each_in_air(function(thing, draw) draw(thing, project) end)
 
@@ -150,6 +149,14 @@ function view.draw()
     model.draw(project(plane.x, plane.y, plane.z))
   end
   if ring and flight.state == "flying" and flight.ring_distance > 10 then draw_pointer(ring) end
+end
+
+-- How far the view has scrolled, and the way that a heading points on the screen.
+function view.scroll() return left, top end
+
+function view.bearing(heading)
+  local x, y = math.cos(heading), math.sin(heading)
+  return math.atan((x + y) * HALF_DEPTH, (x - y) * HALF_WIDTH)
 end
 
 -- The island alone, behind the title.

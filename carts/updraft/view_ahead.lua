@@ -18,7 +18,7 @@ local HAZE_ENDS = { 20, 30, 41, 53, 67, 84 }  -- in cells, for each depth of haz
 local CHEQUER = 0x5a5a
 local PROP_RANGE, MOST_PROPS = 62, 320  -- leaves room under the limit of 512 sprites
 
--- For each kind of ground in island.lua: its top, its twin's top, the top in
+-- For each kind of ground in ground.lua: its top, its twin's top, the top in
 -- shadow, and its sunny and shady walls.
 local GROUND = {
   "deep deep deep deep deep", "sea sea deep sea sea", "shoal shoal sea sea sea", "lagoon lagoon shoal sea sea",
@@ -61,7 +61,7 @@ local function draw_sky()
     picture("sky", x, horizon + (x - 158) * tilt - 130, (x + scroll) % 320, 0, 4, 200)
   end
   local x, y = project(eye_x - 100, eye_y + 100, eye_z + 44)
-  if x then
+  if x and not island.land.weather then
     fillp(CHEQUER)
     circfill(x, y, 14, colours.sand)
     fillp()
@@ -156,7 +156,7 @@ end
 
 local function draw_prop(prop)
   local x, y, zoom = project(prop.x, prop.y, prop.z)
-  sprites.prop(prop, x, y, zoom / 1.5)
+  sprites.prop(prop, 1, x, y, zoom / 1.5)
 end
 
 -- Sprites go on top of the land, far ones first, each cut off at its skyline.
@@ -173,10 +173,9 @@ local function draw_sprites()
   sprites.each_in_air(function(thing, draw) consider(thing, draw, HAZE_ENDS[#HAZE_ENDS]) end)
   table.sort(seen, function(a, b) return a.depth < b.depth end)
 
-  bank(1)
   for i = min(#seen, MOST_PROPS), 1, -1 do
     local item, haze = seen[i], 1
-    while item.depth > HAZE_ENDS[haze] and item.thing ~= flight.next_ring() do haze += 1 end
+    while item.depth > HAZE_ENDS[haze] and item.thing ~= flight.next_ring do haze += 1 end
     pal(colours.haze[haze])
     clip(0, 0, 320, item.cut + 1)
     item.draw(item.thing, project)
@@ -184,6 +183,11 @@ local function draw_sprites()
   clip()
   pal()
 end
+
+-- The same two questions as view_above.lua answers, for the weather.
+function view.scroll() return plane.heading * FOCAL, -plane.z * 6 end
+
+function view.bearing(heading) return heading - plane.heading - math.pi / 2 end
 
 function view.draw()
   local heading = plane.heading

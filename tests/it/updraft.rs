@@ -1,4 +1,4 @@
-//! The bundled flight game, played by input scripts.
+//! The bundled flight game, played by input scripts. `sample_carts` plays it from end to end.
 
 use std::fs;
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use railcart::host::bundled::CARTS;
 use railcart::limits::CYCLES_PER_FRAME;
 
 use crate::pictures::assert_looks_like;
-use crate::running::{cart, log, run_frames, with_file};
+use crate::running::{cart, log, run, run_frames, with_file};
 use crate::workspace::{Workspace, fixture};
 
 /// Slow hosts must hold the frame rate too.
@@ -68,8 +68,8 @@ impl Flight {
         Boot { saved_data: self.machine.saved_data().to_vec(), ..Boot::default() }
     }
 
-    fn saved_best(&self) -> u32 {
-        let mut reader = Machine::new(Arc::new(cart("trace(load_data('best', 0))")), self.next_boot());
+    fn saved(&self, name: &str) -> u32 {
+        let mut reader = Machine::new(Arc::new(cart(&format!("trace(load_data('{name}', 0))"))), self.next_boot());
         run_frames(&mut reader, 1);
         log(&mut reader)[0].parse().unwrap()
     }
@@ -83,18 +83,35 @@ fn the_title_is_up_within_a_tenth_of_a_second_of_cycles() {
 }
 
 #[test]
-fn the_last_ring_wins_and_the_view_from_above_stays_in_budget() {
-    let mut flight = Flight::new(seldom_drawn(), Boot::default(), "win", "");
+fn the_last_ring_opens_the_next_island_and_the_view_from_above_stays_in_budget() {
+    let mut flight = Flight::new(seldom_drawn(), Boot::default(), "isle", "");
     flight.until(1980).looks_like("above");
-    assert!(!flight.until(WIN_FRAMES - 80).machine.won());
-    assert!(flight.until(WIN_FRAMES).looks_like("won").machine.won());
+    assert_eq!(flight.until(WIN_FRAMES - 80).saved("flown"), 0);
+    assert_eq!(flight.until(WIN_FRAMES).looks_like("won").saved("flown"), 1);
+    assert!(!flight.machine.won(), "there are three more islands");
 }
 
 #[test]
 fn the_same_flight_wins_from_the_cockpit_and_stays_in_budget() {
-    let mut flight = Flight::new(seldom_drawn(), Boot::default(), "win", "10 press b");
+    let mut flight = Flight::new(seldom_drawn(), Boot::default(), "isle", "10 press b");
     flight.until(760).looks_like("cockpit").until(2500).looks_like("stall");
-    assert!(flight.until(WIN_FRAMES).machine.won());
+    assert_eq!(flight.until(WIN_FRAMES).saved("flown"), 1);
+}
+
+#[test]
+fn the_other_islands_stay_in_budget_from_the_cockpit() {
+    let mut flight = Flight::new(seldom_drawn(), Boot::default(), "win", "10 press b");
+    flight.until(2900).looks_like("canyon").until(7040);
+    assert!(flight.machine.won());
+}
+
+#[test]
+fn a_save_from_when_there_was_one_island_keeps_its_score_and_opens_the_second() {
+    let boot = Boot { saved_data: run("save_data('best', 2695)").saved_data().to_vec(), ..Boot::default() };
+    let mut flight = Flight::new(seldom_drawn(), boot, "crash", "60 press a");
+    flight.until(CRASH_FRAMES);
+    assert_eq!([flight.saved("best"), flight.saved("flown")], [2695, 1]);
+    assert!(flight.saved("best_canyon") > 0, "the flight should have been over the canyon");
 }
 
 #[test]
@@ -116,15 +133,15 @@ fn only_a_better_score_replaces_the_saved_best() {
         flight
     };
     let crashed = play(Boot::default(), "crash", CRASH_FRAMES);
-    let won = play(crashed.next_boot(), "win", WIN_FRAMES);
+    let won = play(crashed.next_boot(), "isle", WIN_FRAMES);
     let crashed_again = play(won.next_boot(), "crash", CRASH_FRAMES);
-    assert_eq!([&crashed, &won, &crashed_again].map(Flight::saved_best), [157, 2695, 2695]);
+    assert_eq!([&crashed, &won, &crashed_again].map(|flight| flight.saved("best")), [157, 2695, 2695]);
 }
 
 #[test]
 fn a_snapshot_in_mid_flight_runs_on_to_the_same_frames() {
     // The stretch takes a ring, changes the view, and is long enough for the collector to run.
-    let mut flight = Flight::new(updraft(), Boot::default(), "win", "230 press b");
+    let mut flight = Flight::new(updraft(), Boot::default(), "isle", "230 press b");
     let snapshot = flight.until(150).machine.clone();
     let inputs: Vec<Input> = (0..120).map(|_| flight.playback.next_input()).collect();
     let run_on = |machine: &mut Machine| -> Vec<_> {
@@ -145,7 +162,7 @@ fn a_snapshot_in_mid_flight_runs_on_to_the_same_frames() {
 #[test]
 fn packed_it_plays_the_same_whatever_the_seed() {
     let workspace = Workspace::new();
-    workspace.write("flap.txt", "1 press a\n3 hold a\n5 hold left\n20 press b");
+    workspace.write("flap.txt", "1 press a\n3 press a\n5 hold a\n7 hold left\n20 press b");
     workspace.succeed(&["pack", "updraft", "-o", "packed.cart"]);
     for (cart, seed) in [("updraft", "0"), ("packed.cart", "7")] {
         let picture = format!("{seed}.png");
