@@ -85,7 +85,8 @@ impl Probe {
         }
         if let Ok(Step::Frame) = step {
             let (frame, cycles) = (machine.frames(), machine.clock());
-            self.profile = watch.tally.take().map(|tally| Profile { frame, cycles, tally }).or(self.profile.take());
+            let earlier = self.profile.take().filter(|profile| profile.frame < frame);
+            self.profile = watch.tally.take().map(|tally| Profile { frame, cycles, tally }).or(earlier);
             self.note_cost(frame, machine.meters().cycles);
         }
         step

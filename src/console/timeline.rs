@@ -192,8 +192,12 @@ impl Timeline {
     }
 
     /// Says that the machine has been changed by something other than input, so the past no longer leads to it.
+    /// Input that had been gone back over can still be redone.
     pub fn new_stretch(&mut self) {
         (self.stretch, self.rewinding) = (self.stretch + 1, None);
+        if self.past.journal.end() > self.inherited.end().max(self.machine.frames()) {
+            self.inherited = self.past.journal.clone();
+        }
         let is_begun = !self.is_between_frames() && self.past.journal.end() > self.machine.frames();
         match is_begun {
             true => self.past.journal.note(self.machine.frames(), &self.input, &self.machine),

@@ -85,11 +85,16 @@ impl Shell {
 
     /// Gives what happened, if the step was the debugger's.
     pub(super) fn step_debugger(&mut self, input: &Input) -> Option<Happened> {
-        let has_stopped = self.game().filter(|_| self.pause.is_none())?.probe.has_stopped();
+        let play = self.game().filter(|_| self.pause.is_none())?;
+        // In a game that fires with Ctrl, D may well mean right.
+        let is_ctrl_taken =
+            play.machine().claims(Key::Ctrl) || self.settings.bindings.keys.as_flattened().contains(&Key::Ctrl);
+        let is_asked = self.ui.chord(Key::Ctrl, Key::D) && (!is_ctrl_taken || self.ui.is_down(Key::Shift));
+        let has_stopped = play.probe.has_stopped();
         if self.debugger().is_none() {
             if self.ui.chord(Key::Ctrl, Key::R) && self.ui.is_down(Key::Shift) {
                 self.run_input_again();
-            } else if self.ui.chord(Key::Ctrl, Key::D) || has_stopped {
+            } else if is_asked || has_stopped {
                 self.debug();
             } else {
                 return None;

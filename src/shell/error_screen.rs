@@ -175,14 +175,20 @@ impl ErrorScreen {
         canvas.fill_rect(Rect::new(0, HEIGHT - 20, WIDTH, 20), SHADOW);
         let buttons = self.buttons();
         for (index, (name, _)) in buttons.iter().enumerate() {
-            choice(canvas, button(index, &buttons), Font::Wide, name, index == self.selected);
+            choice(canvas, button(index, &buttons), font_for(&buttons), name, index == self.selected);
         }
     }
 }
 
+/// Five wide names would run together.
+fn font_for(buttons: &[(&str, Choice)]) -> Font {
+    if buttons.len() > 4 { Font::Narrow } else { Font::Wide }
+}
+
 /// The buttons share out the room that their names leave.
 fn button(index: usize, buttons: &[(&str, Choice)]) -> Rect {
-    let names = |buttons: &[(&str, Choice)]| buttons.iter().map(|(name, _)| Font::Wide.measure(name).0).sum::<i32>();
+    let font = font_for(buttons);
+    let names = |buttons: &[(&str, Choice)]| buttons.iter().map(|(name, _)| font.measure(name).0).sum::<i32>();
     let padding = ((WIDTH - 8 - names(buttons)) / buttons.len() as i32).min(40);
     let left = (WIDTH - names(buttons) - padding * buttons.len() as i32) / 2;
     let x = left + names(&buttons[..index]) + padding * index as i32;

@@ -150,6 +150,7 @@ impl Shell {
     fn start(&mut self, with_seed: impl FnOnce(u64) -> Play) {
         let mut play = with_seed((self.seeds)());
         play.ignore_held(self.ui.input());
+        self.debugger.iter_mut().for_each(|debugger| debugger.start_again());
         self.go_to(Screen::Play(Box::new(play)));
     }
 

@@ -91,7 +91,7 @@ fn a_breakpoint_stops_the_game_and_lines_are_stepped_both_ways() {
     ];
     assert_eq!(editing.stacks("f11 f10 shift+f11 f10 f10 f10 f10 f10 f10"), forwards);
     assert_eq!(editing.stacks("f10 shift+f10"), ["_update:13", "fall:8 _update:12"]);
-    editing.point(90, 58).debugger_looks_like("code");
+    editing.point(108, 56).debugger_looks_like("code");
     let backwards = ["fall:7 _update:12", "fall:6 _update:12", "_update:12", "", "_draw:22"];
     assert_eq!(editing.stacks("shift+f10 shift+f10 shift+f10 shift+f10 shift+f10"), backwards);
     assert_eq!(value_in(editing.machine(), "ball.y, frame()"), "20.5 0");
@@ -121,6 +121,21 @@ fn breakpoints_follow_edits_and_an_edit_at_one_runs_the_frame_again() {
     editing.keys("escape up end").text("0\n").looks_like("code-breakpoint").keys("escape").wait(2);
     assert_eq!((editing.stack(), value_in(editing.machine(), "bounces")), ("_update:16".to_owned(), "10".to_owned()));
     assert_eq!(editing.machine().frames(), frames);
+}
+
+#[test]
+fn a_frame_that_is_run_again_after_an_edit_has_the_same_input() {
+    let mut editing = editing(&[("main.lua", "function _update()\n  if btnp('a') then\n    power = 1\n  end\nend")]);
+    editing.break_at(3).keys("ctrl+r").script("3 press a").wait(2).keys("escape end").text("0").keys("escape").wait(2);
+    assert_eq!(editing.stack(), "_update:3");
+    assert_eq!(value_in(editing.keys("f10").machine(), "power"), "10");
+}
+
+#[test]
+fn a_game_that_reads_ctrl_keeps_ctrl_d() {
+    let mut live = Live::new(&[("main.lua", "function _update() firing = key('ctrl') end")]);
+    assert!(live.sitting.keys("ctrl+d").shell.debugger().is_none());
+    assert!(live.sitting.keys("ctrl+shift+d").shell.debugger().is_some());
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! Edits reach a running game and leave its state alone, from an outside editor and from the console's own.
 
+use std::sync::Arc;
+
 use railcart::cart::Cart;
-use railcart::console::Machine;
+use railcart::console::{Button, Input, Machine};
 
 use crate::editing::Editing;
 use crate::sitting::Sitting;
@@ -295,29 +297,29 @@ fn a_game_changed_in_the_editors_stops_writing_saved_data() {
 
 /// A comment changes nothing, so whatever the game then does differently is the reload's doing.
 #[test]
-fn the_templates_and_updraft_play_on_unchanged_after_a_reload() {
-    for name in [
-        "bios/templates/lua",
-        "bios/templates/platformer",
-        "bios/templates/topdown",
-        "bios/templates/flipscreen",
-        "carts/updraft",
-    ] {
-        let cart = std::sync::Arc::new(railcart::host::carts::open(name.as_ref()).unwrap().cart);
+fn every_sample_and_template_plays_on_unchanged_after_a_reload() {
+    let entries = ["bios/templates", "carts"].into_iter().flat_map(|folder| std::fs::read_dir(folder).unwrap());
+    for path in entries.map(|entry| entry.unwrap().path()).filter(|path| path.join("cart.toml").exists()) {
+        let name = path.display();
+        let cart = Arc::new(railcart::host::carts::open(&path).unwrap().cart);
         let mut edited = Cart::clone(&cart);
         let main = format!("-- new\n{}", cart.main_file().map_or("", |(_, source)| source));
-        std::sync::Arc::make_mut(&mut edited.code).insert("main.lua".to_owned(), main.into());
-        let mut input = railcart::console::Input::default();
+        Arc::make_mut(&mut edited.code).insert("main.lua".to_owned(), main.into());
+        let mut input = Input::default();
         let mut play = |machines: &mut [&mut Machine], frames: u64| {
             for frame in 0..frames {
-                input.set_button(railcart::console::Button::Right, 0, true);
-                input.set_button(railcart::console::Button::A, 0, frame % 4 == 1);
+                input.set_button(Button::Right, 0, true);
+                input.set_button(Button::A, 0, frame % 4 == 1);
                 machines.iter_mut().for_each(|machine| machine.run_frame(&input).unwrap());
             }
         };
         let mut machine = Machine::new(cart, Default::default());
         play(&mut [&mut machine], 8);
-        let (mut reloaded, shortfall) = machine.reloaded(&edited.into()).unwrap();
+        if machine.part().is_some() {
+            continue;
+        }
+        let (mut reloaded, shortfall) =
+            machine.reloaded(&edited.into()).unwrap_or_else(|refusal| panic!("{name}: {refusal:?}"));
         play(&mut [&mut machine, &mut reloaded], 8);
         assert_eq!(shortfall, Default::default(), "{name}");
         assert!((machine.frame(), machine.samples()) == (reloaded.frame(), reloaded.samples()), "{name}");

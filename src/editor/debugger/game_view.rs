@@ -65,8 +65,7 @@ impl Debugger {
         let (x, y) = (self.ui.mouse().0, self.ui.mouse().1 - view.shift);
         let can_pick = is_over_game && self.pace == Pace::Paused;
         let pointed = figure_at(&figures, (x, y)).filter(|_| can_pick).map(|figure| figure.slot);
-        if let Some(slot) = pointed {
-            let item = values::object(machine, slot);
+        if let Some(item) = pointed.and_then(|slot| values::object(machine, slot)) {
             self.ui.hint(BODY, &format!("{} {}", item.name, item.text(machine)));
             self.ui.cursor(BODY, Cursor::Hand);
         }
@@ -90,7 +89,7 @@ impl Debugger {
     }
 
     fn show_object(&mut self, machine: &Machine, slot: Slot, area: Rect) {
-        let (item, mut inside) = (values::object(machine, slot), area.inset(1, 1));
+        let (Some(item), mut inside) = (values::object(machine, slot), area.inset(1, 1)) else { return };
         let mut title = inside.cut_top(ROW);
         self.ui.paint(|canvas| {
             canvas.rounded(area, EDGE);

@@ -75,24 +75,31 @@ pub fn everything(machine: &Machine, level: usize) -> Vec<Item> {
     let files = vm.file_variables().into_iter().filter(|(file, _)| machine.running_cart().code.contains_key(file));
     let (near, far): (Vec<_>, Vec<_>) = files.partition(|(file, _)| Some(file) == here.as_ref());
     let globals = machine.own_globals().iter().filter_map(|(name, value)| item(name, *value)).collect();
-    let objects = machine.stage().present().into_iter().map(|slot| object(machine, slot)).collect();
     let mut groups = vec![group("Locals", items(&vm.local_variables(level)), true)];
     groups.extend(near.iter().map(|(file, variables)| group(file, items(variables), true)));
     groups.extend([
         group("Globals", globals, true),
         group(GAME_VALUES, game_values(machine), true),
-        group(OBJECTS, objects, true),
+        group(OBJECTS, objects(machine), true),
     ]);
     groups.extend(far.iter().map(|(file, variables)| group(file, items(variables), false)));
     groups.into_iter().flatten().collect()
 }
 
-pub fn object(machine: &Machine, slot: Slot) -> Item {
-    let (stage, object) = (machine.stage(), machine.stage().object(slot));
-    let older = stage.present().into_iter().filter(|other| stage.object(*other).kind == object.kind);
-    let number = 1 + older.filter(|other| stage.object(*other).id < object.id).count();
-    let path = format!("all_of({})[{number}]", quoted(object.config.kind.name.as_bytes()));
-    Item { name: printable(&object.config.kind.name).into_owned(), path: Some(path), content: Content::Object(slot) }
+/// Those of the scene in play, oldest first.
+fn objects(machine: &Machine) -> Vec<Item> {
+    let (stage, mut counts) = (machine.stage(), vec![0; machine.stage().kinds().len()]);
+    let item = |slot: Slot| {
+        let (kind, count) = (&stage.object(slot).config.kind.name, &mut counts[usize::from(stage.object(slot).kind)]);
+        *count += 1;
+        let path = format!("all_of({})[{count}]", quoted(kind.as_bytes()));
+        Item { name: printable(kind).into_owned(), path: Some(path), content: Content::Object(slot) }
+    };
+    stage.present().into_iter().map(item).collect()
+}
+
+pub fn object(machine: &Machine, slot: Slot) -> Option<Item> {
+    objects(machine).into_iter().find(|item| matches!(item.content, Content::Object(other) if other == slot))
 }
 
 /// As Lua would read it.

@@ -225,6 +225,11 @@ impl<Host> Lua<Host> {
                 None => error.message,
             }
         })?;
+        // What is typed may let go of the last closure that has a variable.
+        let cell = |variable: &Variable| {
+            if let Home::Cell(at) = variable.home { Some(Value::object(Tag::Cell, at)) } else { None }
+        };
+        let cells: Vec<_> = variables.iter().filter_map(cell).map(|cell| self.root(cell)).collect();
         let outcome = self.aside(|lua| {
             let given = lua.list(variables.len() as u32).map_err(|error| error.to_string())?;
             for (index, variable) in (1..).zip(&variables) {
@@ -248,6 +253,7 @@ impl<Host> Lua<Host> {
                 variables.iter().zip(left?).filter(|(variable, value)| !variable.value.is(*value)).collect();
             Ok((values[1..].to_vec(), changed))
         });
+        cells.into_iter().for_each(|root| self.release(root));
         let (values, changed) = outcome.map_err(|text: String| text.replace(&format!("{NAME}:1: "), ""))?;
         changed.into_iter().for_each(|(variable, value)| self.assign_variable(variable, value));
         Ok(Evaluation { values, is_action })
