@@ -11,7 +11,7 @@ use railcart::limits::BANKS;
 
 use crate::games::{game, play, play_on};
 use crate::running::{boot, log};
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, fixture};
 
 fn append(space: &Workspace, name: &str, text: &str) {
     space.write(name, fs::read_to_string(space.path(name)).unwrap_or_default() + text);
@@ -295,4 +295,10 @@ fn parts_survive_every_form_and_damage_is_named() {
     *bytes.last_mut().unwrap() ^= 1;
     space.write("hurt.cart", bytes);
     space.fail(&["check", "hurt.cart"], "hurt.cart/parts/car-2.part: damaged: ");
+}
+
+#[test]
+fn a_stored_cart_with_parts_still_opens() {
+    let cart = carts::open(&fixture("version-2/parts.cart")).unwrap().cart;
+    assert_eq!(play(cart, "", 3), ["Siding by A. Maker", "inside", "back"]);
 }

@@ -128,7 +128,7 @@ function view.credit(car)
   font("wide")
   outlined(fitted(view.title_of(car), 39), 162, WHITE, 1)
   if car.author ~= "" then view.caption("by " .. car.author, 173, 0x6e) end
-  view.caption(car.controls, 187, 0x4e)
+  view.caption(car.controls, 187, 0x5e)
 end
 
 return view
