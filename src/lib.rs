@@ -21,3 +21,36 @@ pub mod share;
 pub mod shell;
 pub mod sound;
 pub mod stage;
+
+// All that the web player takes from the modules that it otherwise does without.
+
+#[cfg(target_family = "wasm")]
+pub mod editor {
+    pub mod kit {
+        mod fit;
+        pub use fit::*;
+    }
+}
+
+#[cfg(target_family = "wasm")]
+pub mod shell {
+    pub mod audio;
+    mod controls_page;
+    pub mod devices;
+    pub mod menu;
+    pub mod pause;
+    pub mod rewinding;
+    pub mod settings;
+    pub mod style;
+
+    pub use devices::{Devices, Pad};
+    pub use settings::Settings;
+}
+
+#[cfg(target_family = "wasm")]
+pub mod host {
+    pub mod desktop {
+        pub mod events;
+    }
+    mod web;
+}

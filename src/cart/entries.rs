@@ -176,6 +176,7 @@ fn content_names() -> Result<Names> {
 }
 
 /// A text as we would write it, without the comments and spacing that a maker gave it.
+#[cfg(not(target_family = "wasm"))]
 pub fn tidy(role: &Role, text: String) -> Result<String> {
     Ok(match role {
         Role::FilmScript(_) => Script::read(&text)?.write(),

@@ -33,7 +33,11 @@ pub fn fold(name: &str) -> String {
 
 /// Reads UTF-8, or UTF-16 with its byte order mark, and gives every line a plain newline.
 pub fn decode(bytes: &[u8]) -> Result<String> {
+    #[cfg(not(target_family = "wasm"))]
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    // The web player reads only what Railcart or the browser has made UTF-8, and the decoder's tables are large.
+    #[cfg(target_family = "wasm")]
+    let (text, malformed) = (String::from_utf8_lossy(bytes), str::from_utf8(bytes).is_err());
     let text = plain_newlines(&text);
     match text.find(char::REPLACEMENT_CHARACTER).filter(|_| malformed) {
         Some(at) => Err(CartError::new("this is not UTF-8 text. Save it as UTF-8").at_line(line_at(&text, at))),

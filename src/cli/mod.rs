@@ -38,6 +38,17 @@ struct CommandLine {
     flags: run::RunFlags,
 }
 
+/// A game made with Railcart.
+#[derive(Parser)]
+#[command(name = "game", version)]
+struct GameLine {
+    /// The flags require a cart. Here that is the program itself, so this is always given.
+    #[arg(long, hide = true)]
+    cart: bool,
+    #[command(flatten)]
+    flags: run::RunFlags,
+}
+
 #[derive(Subcommand)]
 enum Command {
     /// Play a cart
@@ -165,6 +176,12 @@ impl From<CartError> for Failed {
 
 /// Exits with 0, with 1 for a bad file or a cart's error, or with 2 for a bad command line.
 pub fn main() -> ExitCode {
+    if let Some(program) = std::env::current_exe().ok().filter(|program| carts::is_program(program)) {
+        let mut arguments: Vec<OsString> = std::env::args_os().collect();
+        arguments.insert(arguments.len().min(1), "--cart".into());
+        let outcome = run::run(Some(&program), run::Mode::StandAlone, GameLine::parse_from(arguments).flags);
+        return if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+    }
     let CommandLine { command, cart, flags } = CommandLine::parse();
     let outcome = match command {
         None => run::run(cart.as_deref(), run::Mode::Play, flags),

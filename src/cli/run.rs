@@ -71,6 +71,8 @@ fn record_path(path: &str) -> Result<PathBuf, &'static str> {
 pub enum Mode {
     Play,
     Edit,
+    /// The program is the game.
+    StandAlone,
 }
 
 pub fn run(name: Option<&Path>, mode: Mode, flags: RunFlags) -> Result<(), Failed> {
@@ -142,6 +144,9 @@ fn session(
     let fixed_seed = flags.seed.or(flags.headless.then_some(0));
     let seeds = move || fixed_seed.or_else(|| getrandom::u64().ok()).unwrap_or(0);
     let mut shell = Shell::new(Box::new(Home::find()?), Rc::new(desk), Box::new(seeds));
+    if mode == Mode::StandAlone {
+        shell.stand_alone();
+    }
     let workers = if flags.headless { Workers::headless } else { Workers::in_background };
     shell.connect(Box::new(workers(Collections::new(&Home::find()?.0))));
     if flags.headless || script.is_some() {

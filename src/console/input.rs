@@ -57,6 +57,7 @@ macro_rules! named {
         }
     };
 }
+#[cfg(not(target_family = "wasm"))]
 pub(crate) use named;
 
 named! {

@@ -20,6 +20,7 @@ pub(super) fn cell_of(colour: Rgb) -> usize {
 
 /// The middle of a colour's cell.
 #[inline]
+#[cfg(not(target_family = "wasm"))]
 pub(super) fn middle_of(colour: Rgb) -> Rgb {
     const SIDE: u8 = 1 << (8 - CELL_BITS);
     colour.map(|level| level / SIDE * SIDE + SIDE / 2)

@@ -50,6 +50,11 @@ impl Audio {
         }
     }
 
+    /// For the player to judge a change of volume by.
+    pub fn strike_test_note(&mut self) {
+        self.strike("lead", 76, 0.06, 1.0, 0.0);
+    }
+
     pub fn hear_shell(&mut self) {
         let samples = *self.chip.render();
         self.join(Source::Shell, samples);

@@ -102,6 +102,9 @@ impl Shell {
 
     /// Leaves a game, which waits to be resumed. After an error, that takes an edit.
     pub(super) fn show_editors(&mut self, error: Option<RunError>) {
+        if self.stands_alone {
+            return;
+        }
         self.leave_screen();
         let play = match std::mem::replace(&mut self.screen, Screen::Editors(None)) {
             Screen::Play(play) | Screen::Editors(Some(play)) => Some(play),

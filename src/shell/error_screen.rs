@@ -43,6 +43,8 @@ pub struct ErrorScreen {
     pub error: Option<Box<RunError>>,
     /// The game that it stopped, with the past that led there.
     pub play: Option<Box<Play>>,
+    /// There are no editors to go to, and in place of the shelf the program ends.
+    pub stands_alone: bool,
     heading: &'static str,
     lines: Vec<Line>,
     first_line: usize,
@@ -52,12 +54,35 @@ pub struct ErrorScreen {
 
 impl ErrorScreen {
     fn new(heading: &'static str, origin: Option<Origin>) -> ErrorScreen {
-        ErrorScreen { origin, error: None, play: None, heading, lines: Vec::new(), first_line: 0, selected: 0, age: 0 }
+        ErrorScreen {
+            origin,
+            error: None,
+            play: None,
+            stands_alone: false,
+            heading,
+            lines: Vec::new(),
+            first_line: 0,
+            selected: 0,
+            age: 0,
+        }
     }
 
     fn buttons(&self) -> Vec<(&'static str, Choice)> {
-        let is_offered = [self.origin.is_some(), self.error.is_some(), self.play.is_some(), self.play.is_some(), true];
-        BUTTONS.into_iter().zip(is_offered).filter_map(|(button, is_offered)| is_offered.then_some(button)).collect()
+        let has_editors = !self.stands_alone;
+        let is_offered = [
+            self.origin.is_some(),
+            self.error.is_some() && has_editors,
+            self.play.is_some() && has_editors,
+            self.play.is_some(),
+            true,
+        ];
+        let named = |(name, choice)| (if choice == Choice::Shelf && self.stands_alone { "Quit" } else { name }, choice);
+        BUTTONS
+            .into_iter()
+            .map(named)
+            .zip(is_offered)
+            .filter_map(|(button, is_offered)| is_offered.then_some(button))
+            .collect()
     }
 
     pub fn unreadable(error: &CartError, origin: Option<Origin>) -> ErrorScreen {
@@ -135,7 +160,9 @@ impl ErrorScreen {
         let mut scroll = -3 * ui.wheel() as isize;
         match ui.command().or((ui.clicked() && pointed.is_some()).then_some(Command::Confirm)) {
             Some(Command::Confirm) => return Some(buttons[self.selected].1),
-            Some(Command::Back) if ui.plain(Key::Escape) && self.error.is_some() => return Some(Choice::Edit),
+            Some(Command::Back) if ui.plain(Key::Escape) && self.error.is_some() && !self.stands_alone => {
+                return Some(Choice::Edit);
+            }
             Some(Command::Back) => return Some(Choice::Shelf),
             Some(Command::Left) => self.selected = self.selected.saturating_sub(1),
             Some(Command::Right) => self.selected = (self.selected + 1).min(buttons.len() - 1),

@@ -27,7 +27,9 @@ impl Shell {
         if !self.uses_saves {
             return self.start(|seed| Play::live(cart, origin, seed, None));
         }
-        if let Origin::Local(path) = &origin {
+        if let Origin::Local(path) = &origin
+            && !self.stands_alone
+        {
             self.change_settings(|settings| settings.add_recent(path));
         }
         // The cart now running may be this very one, with data that it has not yet written.

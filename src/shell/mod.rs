@@ -21,6 +21,7 @@ mod play;
 mod quick_saves;
 mod railway;
 mod reloading;
+mod rewinding;
 mod settings;
 mod shelf;
 mod storage;
@@ -101,6 +102,8 @@ pub struct Shell {
     may_write_settings: bool,
     /// False under a script, which neither sees nor changes the player's saved data.
     uses_saves: bool,
+    /// The program is one game, with no shelf or editors behind it.
+    stands_alone: bool,
     screen: Screen,
     /// The menu that is open over the screen, which waits meanwhile.
     pause: Option<Pause>,
@@ -133,6 +136,7 @@ impl Shell {
             settings: settings.clone().unwrap_or_default(),
             may_write_settings: settings.is_ok(),
             uses_saves: true,
+            stands_alone: false,
             screen: Screen::Boot(Boot::default()),
             pause: None,
             notice: (String::new(), 0),
@@ -151,9 +155,19 @@ impl Shell {
         shell
     }
 
+    /// For a stand-alone game: whatever would lead to the shelf quits, and nothing leads to the editors.
+    pub fn stand_alone(&mut self) {
+        self.stands_alone = true;
+    }
+
     /// One sixtieth of a second.
     pub fn step(&mut self, devices: &Devices) -> Happened {
         let happened = self.step_screen(devices);
+        match &mut self.screen {
+            Screen::Shelf if self.stands_alone => return Happened::Quit,
+            Screen::Error(error) => error.stands_alone = self.stands_alone,
+            _ => {}
+        }
         match (&self.screen, &self.workbench, &happened) {
             (Screen::Play(play), ..) if let Some(samples) = play.echo() => self.audio.hear_past(samples),
             (Screen::Play(play), _, Happened::Played | Happened::Repeated) if !play.is_stuck() => {
@@ -248,11 +262,11 @@ impl Shell {
         let enter = self.ui.plain(Key::Enter) && !play.machine().claims(Key::Enter);
         let outcome = if escape && play.is_stuck() {
             Err(play.timeline.machine_mut().interrupt("stopped with Esc: this frame did not end"))
-        } else if escape {
+        } else if escape && !self.stands_alone {
             self.show_editors(None);
             return Happened::Nothing;
-        } else if enter || self.ui.chord(Key::Ctrl, Key::P) || self.ui.pad(Pad::Start) {
-            self.pause = Some(Pause::over_cart(play.may_rewind()));
+        } else if escape || enter || self.ui.chord(Key::Ctrl, Key::P) || self.ui.pad(Pad::Start) {
+            self.pause = Some(Pause::over_cart(play.may_rewind(), self.stands_alone));
             self.save();
             return Happened::Nothing;
         } else {
@@ -361,10 +375,9 @@ impl Shell {
         }
     }
 
-    /// With a note, by which to judge the change.
     fn change_sound(&mut self, change: impl FnOnce(&mut Settings)) {
         self.change_settings(change);
-        self.audio.strike("lead", 76, 0.06, 1.0, 0.0);
+        self.audio.strike_test_note();
     }
 
     pub fn settings(&self) -> &Settings {

@@ -32,6 +32,15 @@ const CONTROLS: (&str, Item) = ("Controls", Item::Controls);
 const FULL_SCREEN: (&str, Item) = ("Full screen", Item::Does(Action::FullScreen));
 const VOLUME: (&str, Item) = ("", Item::Does(Action::Volume(Turn::Round)));
 const MUTE: (&str, Item) = ("Mute", Item::Does(Action::Mute));
+const QUIT: (&str, Item) = ("Quit", Item::Does(Action::Quit));
+const IN_EVERY_GAME: [(&str, Item); 6] = [
+    ("Resume", Item::Does(Action::Close)),
+    ("Restart", Item::Does(Action::Restart)),
+    CONTROLS,
+    FULL_SCREEN,
+    VOLUME,
+    MUTE,
+];
 
 pub struct Pause {
     menu: Menu<Item>,
@@ -39,24 +48,22 @@ pub struct Pause {
 }
 
 impl Pause {
-    pub fn over_cart(may_rewind: bool) -> Pause {
-        let (resume, restart) = (("Resume", Item::Does(Action::Close)), ("Restart", Item::Does(Action::Restart)));
+    pub fn over_cart(may_rewind: bool, stands_alone: bool) -> Pause {
         let (edit, shelf) = (("Edit", Item::Does(Action::Edit)), ("Back to shelf", Item::Does(Action::Shelf)));
-        let mut items = vec![resume, restart, CONTROLS, FULL_SCREEN, VOLUME, MUTE];
+        let mut items = IN_EVERY_GAME.to_vec();
         items.extend(may_rewind.then_some(("Quick saves", Item::Does(Action::QuickSaves))));
-        items.extend([("Capture", Item::Does(Action::Capture)), edit, shelf]);
+        items.push(("Capture", Item::Does(Action::Capture)));
+        items.extend(if stands_alone { vec![QUIT] } else { vec![edit, shelf] });
         Pause { menu: Menu::new("Paused", items), controls: None }
     }
 
+    #[cfg(target_family = "wasm")]
+    pub fn in_page() -> Pause {
+        Pause { menu: Menu::new("Paused", IN_EVERY_GAME.to_vec()), controls: None }
+    }
+
     pub fn over_shelf() -> Pause {
-        let items = vec![
-            ("Back", Item::Does(Action::Close)),
-            CONTROLS,
-            FULL_SCREEN,
-            VOLUME,
-            MUTE,
-            ("Quit", Item::Does(Action::Quit)),
-        ];
+        let items = vec![("Back", Item::Does(Action::Close)), CONTROLS, FULL_SCREEN, VOLUME, MUTE, QUIT];
         Pause { menu: Menu::new("Railcart", items), controls: None }
     }
 

@@ -122,7 +122,7 @@ impl Settings {
         if self.muted { 0.0 } else { (f32::from(self.volume) / f32::from(Settings::LOUDEST)).powi(2) }
     }
 
-    pub(super) fn turn_volume(&mut self, turn: Turn) {
+    pub fn turn_volume(&mut self, turn: Turn) {
         self.muted = false;
         self.volume = match turn {
             Turn::Up => (self.volume + 1).min(Settings::LOUDEST),

@@ -1,14 +1,12 @@
 //! The keys and pages with which a player goes back in time: rewind, quick saves and the clip editor.
 
 use super::clip_editor::{ClipEditor, Request};
-use super::devices::{Pad, Ui};
+use super::devices::Ui;
 use super::play::Play;
 use super::quick_saves::{self, Errand, QuickSaves, QuickSavesPage};
-use super::settings::Bindings;
-use super::style::{self, ACCENT, EDGE, WIDTH};
-use super::{Screen, Shell};
+use super::{Screen, Shell, rewinding, style};
 use crate::console::{Frame, Input, Key};
-use crate::gfx::{Canvas, Rect};
+use crate::gfx::Canvas;
 use crate::limits::FRAMES_PER_SECOND;
 use crate::sound::Samples;
 
@@ -38,16 +36,6 @@ impl TimeTravel {
     }
 }
 
-/// Whether a rewind control has just been pressed, and whether one is down. A cart or a player may have another use for
-/// any of them, but not for Ctrl+Backspace.
-fn rewind_controls(ui: &Ui, bindings: &Bindings, play: &Play) -> (bool, bool) {
-    let is_taken = play.machine().claims(Key::Backspace) || bindings.keys.as_flattened().contains(&Key::Backspace);
-    let mut shoulders = [Pad::L1, Pad::R1].into_iter().filter(|pad| !bindings.gamepad.contains(pad));
-    let by_key = ui.plain(Key::Backspace) && !is_taken || ui.chord(Key::Ctrl, Key::Backspace);
-    let is_pressed = by_key || shoulders.clone().any(|pad| ui.pad(pad));
-    (is_pressed, ui.is_down(Key::Backspace) || shoulders.any(|pad| ui.is_pad_down(pad)))
-}
-
 impl Shell {
     /// Says whether the step has been spent, so that the cart must not run in it.
     pub(super) fn step_time_travel(&mut self, input: &Input) -> bool {
@@ -58,7 +46,7 @@ impl Shell {
             self.step_page();
             return true;
         }
-        let (is_pressed, is_down) = rewind_controls(&self.ui, &self.settings.bindings, play);
+        let (is_pressed, is_down) = rewinding::controls(&self.ui, &self.settings.bindings, play.machine());
         if is_pressed && !play.may_rewind() {
             play.travel.toast(SWITCHED_OFF);
         }
@@ -91,7 +79,7 @@ impl Shell {
     pub(super) fn rewind_from_error(&mut self) -> bool {
         let Screen::Error(error) = &mut self.screen else { return false };
         let is_wanted = |play: &mut Box<Play>| {
-            rewind_controls(&self.ui, &self.settings.bindings, play).0
+            rewinding::controls(&self.ui, &self.settings.bindings, play.machine()).0
                 && play.may_rewind()
                 && play.timeline.latest() > 1
         };
@@ -193,13 +181,7 @@ impl Play {
         match (&self.travel.page, timeline.rewinding()) {
             (Some(Page::Clip(editor)), _) => editor.draw(canvas, ui, timeline),
             (Some(Page::QuickSaves(page)), _) => page.draw(canvas, &self.travel.saves),
-            (None, Some((moment, _))) => {
-                let (back, room) = (timeline.latest() - moment, timeline.latest() - timeline.earliest());
-                style::toast(canvas, &format!("◀◀ {}", style::seconds(back)));
-                let left = WIDTH - (back.min(room) * WIDTH as u64 / room.max(1)) as i32;
-                canvas.fill_rect(Rect::new(0, style::HEIGHT - 2, WIDTH, 2), EDGE);
-                canvas.fill_rect(Rect::new(0, style::HEIGHT - 2, left, 2), ACCENT);
-            }
+            (None, Some(_)) => rewinding::draw(canvas, timeline),
             (None, None) if *toast_steps > 0 => style::toast(canvas, toast),
             (None, None) => {}
         }

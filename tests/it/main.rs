@@ -25,6 +25,7 @@ mod editor_sound;
 mod editor_sprite;
 mod editor_sprite_pages;
 mod events;
+mod exports;
 mod films;
 mod flic_codec;
 mod fonts;

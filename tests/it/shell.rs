@@ -151,6 +151,21 @@ fn full_screen_is_switched_by_alt_enter_or_the_menu_and_kept() {
 }
 
 #[test]
+fn a_stand_alone_game_leads_to_no_shelf_or_editors() {
+    let (_workspace, mut sitting) = with_cart("cls()");
+    sitting.shell.stand_alone();
+    sitting.wait(1).keys("f7 escape");
+    assert!(sitting.shell.workbench().is_none() && !sitting.has_quit);
+    sitting.keys("up enter");
+    assert!(sitting.has_quit, "Esc pauses, and the menu's last item is Quit");
+
+    let (_workspace, mut sitting) = with_cart("error('oops')");
+    sitting.shell.stand_alone();
+    sitting.wait(40).keys("escape");
+    assert!(sitting.shell.workbench().is_none() && sitting.has_quit);
+}
+
+#[test]
 fn version_1_settings_still_open() {
     let settings = Settings::from_toml(&std::fs::read_to_string(fixture("version-1/settings.toml")).unwrap()).unwrap();
     let (bindings, a) = (&settings.bindings, Button::A as usize);

@@ -3,7 +3,7 @@
 //! These accessors are the unchecked core of the VM. They are visible only inside `lua`, and every offset given to them
 //! comes from the allocator, from a live `Value`, or from an instruction whose operands the compiler bounded.
 
-use std::alloc::{Layout, alloc_zeroed, dealloc, handle_alloc_error};
+use std::alloc::{Layout, dealloc, handle_alloc_error};
 use std::ops::{Deref, DerefMut};
 
 use super::allocator::{CLASSES, Run};
@@ -64,8 +64,7 @@ impl Storage {
         let largest = (u32::MAX as usize - 0xffff).min(isize::MAX as usize / 2);
         let mut capacity = limit.map_or(largest, |limit| limit.saturating_mul(8).clamp(SMALLEST, largest));
         loop {
-            // SAFETY: the layout's size is not zero.
-            let block = unsafe { alloc_zeroed(Storage::layout(capacity)) };
+            let block = Storage::allocate(Storage::layout(capacity));
             if !block.is_null() {
                 let arena = Arena(block.wrapping_add(block.align_offset(CACHE_LINE)));
                 // Tables keep their order whatever the hashes, so the seed may vary, and keys cannot be picked to collide.
@@ -76,6 +75,27 @@ impl Storage {
                 handle_alloc_error(Storage::layout(capacity));
             }
             capacity /= 2;
+        }
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn allocate(layout: Layout) -> *mut u8 {
+        // SAFETY: the layout's size is not zero.
+        unsafe { std::alloc::alloc_zeroed(layout) }
+    }
+
+    /// Here zeroing would touch every page, and so commit it. Only the [`Core`] relies on zeroes: the rest is used
+    /// again after a collection, and holds whatever it held.
+    #[cfg(target_family = "wasm")]
+    fn allocate(layout: Layout) -> *mut u8 {
+        // SAFETY: the layout is larger than a `Core`. Wasm has no uninitialised memory, and the black box keeps the
+        // compiler from supposing that it has.
+        unsafe {
+            let block = std::hint::black_box(std::alloc::alloc(layout));
+            if !block.is_null() {
+                block.write_bytes(0, size_of::<Core>() + CACHE_LINE);
+            }
+            block
         }
     }
 
