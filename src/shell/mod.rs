@@ -204,7 +204,9 @@ impl Shell {
         }
         self.workbench.iter_mut().for_each(|workbench| workbench.tend());
         self.follow_edits();
-        if let Some(happened) = self.step_debugger(&input) {
+        if !self.stands_alone
+            && let Some(happened) = self.step_debugger(&input)
+        {
             return happened;
         }
         if let Some(origin) = self.origin().filter(|_| self.ui.chord(Key::Ctrl, Key::R)) {

@@ -154,7 +154,7 @@ fn full_screen_is_switched_by_alt_enter_or_the_menu_and_kept() {
 fn a_stand_alone_game_leads_to_no_shelf_or_editors() {
     let (_workspace, mut sitting) = with_cart("cls()");
     sitting.shell.stand_alone();
-    sitting.wait(1).keys("f7 escape");
+    sitting.wait(1).keys("f5 f6 f7 f10 escape");
     assert!(sitting.shell.workbench().is_none() && !sitting.has_quit);
     sitting.keys("up enter");
     assert!(sitting.has_quit, "Esc pauses, and the menu's last item is Quit");
