@@ -135,6 +135,7 @@ impl Shell {
                 play.probe.let_go();
                 play.ignore_held(input);
                 self.debugger = None;
+                self.close_editors_if_unused();
             }
             Some(Request::Edit(target)) => {
                 let error = debugger.failure().cloned();

@@ -40,6 +40,17 @@ impl Shell {
         }
     }
 
+    /// A player who only looked in goes on as a player, with saved data after a restart too.
+    pub(super) fn close_editors_if_unused(&mut self) {
+        let is_unused = |workbench: &mut Box<Workbench>| workbench.is_untouched() && workbench.breakpoints().is_empty();
+        if self.game().is_some_and(Play::is_live)
+            && self.debugger.is_none()
+            && self.workbench.as_mut().is_some_and(is_unused)
+        {
+            self.close_editors(true);
+        }
+    }
+
     /// Says whether the program may end at once. If there are changes to save, the maker is asked first.
     pub fn may_quit(&mut self) -> bool {
         self.workbench.iter_mut().for_each(|workbench| workbench.settle());
@@ -151,14 +162,10 @@ impl Shell {
                 play.machine().error().is_none() || !plays_alike(play.machine().cart(), workbench.cart())
             }) {
                 Some(mut play) => {
-                    // A player who only looked in goes on as a player, with saved data after a restart too.
-                    let is_debugging = self.debugger.is_some() || !workbench.breakpoints().is_empty();
-                    if play.is_live() && workbench.is_untouched() && !is_debugging {
-                        self.close_editors(true);
-                    }
                     play.ignore_held(self.ui.input());
                     self.debugger.iter_mut().for_each(|debugger| debugger.ignore_held(input));
                     self.go_to(Screen::Play(play));
+                    self.close_editors_if_unused();
                     self.follow_edits();
                 }
                 None => self.test_run(None),

@@ -104,8 +104,11 @@ impl Shell {
         let (was_in_a_frame, has_failed) = (play.machine().is_mid_frame(), play.machine().error().is_some());
         match play.probe.reload(&mut play.timeline, &cart) {
             Ok(shortfall) => self.carry_on(shortfall, was_in_a_frame),
-            // There is no old code to go on with, and a start shows what is wrong with the new.
-            Err(NotReloaded::Broken(_)) if has_failed => self.launch(origin),
+            // There is no old code to go on with, so the game waits for the next try.
+            Err(NotReloaded::Broken(error)) if has_failed && has_editors => self.show_editors(Some(*error)),
+            Err(NotReloaded::Broken(error)) if has_failed => {
+                self.tell(format!("Not reloaded. {}", error.message), false)
+            }
             Err(NotReloaded::Broken(error)) => {
                 let rest = Arc::new(Cart { code: running.code.clone(), ..Cart::clone(&cart) });
                 if !plays_alike(&running, &rest)

@@ -136,6 +136,7 @@ fn a_game_that_reads_ctrl_keeps_ctrl_d() {
     let mut live = Live::new(&[("main.lua", "function _update() firing = key('ctrl') end")]);
     assert!(live.sitting.keys("ctrl+d").shell.debugger().is_none());
     assert!(live.sitting.keys("ctrl+shift+d").shell.debugger().is_some());
+    assert!(live.sitting.keys("ctrl+d").shell.workbench().is_none(), "a player who only looked goes on as a player");
 }
 
 #[test]

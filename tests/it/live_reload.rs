@@ -182,9 +182,17 @@ fn mending_an_error_plays_on_from_the_frame_that_failed() {
     let mut live =
         Live::new(&[("main.lua", "count = 0 function _update() count += 1 if count == 20 then boom() end end")]);
     assert!(live.sitting.shell.is_showing_error());
-    live.edit("main.lua", &[("boom()", "trace('mended', count)")]);
+    assert!(live.edit("main.lua", &[("boom()", "boom(")]).sitting.log()[0].starts_with("Not reloaded. main.lua:1"));
+    live.edit("main.lua", &[("boom(", "trace('mended', count)")]);
     assert_eq!(live.sitting.log(), ["mended\t20"]);
     assert_eq!(live.value("count - frame()"), "0");
+
+    let source = "count = 0 function _update() count += 1 if count == 9 then boom()\nend end";
+    let mut editing = Editing::new(&Cart::from_code("main.lua", source), "ctrl+1");
+    editing.keys("ctrl+r").wait(50).keys("end backspace escape").wait(40);
+    assert!(editing.sitting.shell.is_editing());
+    editing.keys("ctrl+home end backspace").script("0 type =count").keys("escape").wait(2);
+    assert_eq!(value_in(editing.sitting.shell.machine().unwrap(), "boom, count > 9 and count < 20"), "9 true");
 }
 
 const KINDS: &str = "kind ball\nsize 8,8\nmovement straight\nspeed 16\nvalue health 3\nvalue worth 1\n\nkind rock\nsize 8,8\n\nkind bush\nsize 8,8";
