@@ -24,8 +24,8 @@ fn photo(path: &Path, width: u32, height: u32) {
 fn map(side: u32) -> String {
     let cells = side * side;
     let layer = |id: u32| {
-        let ids: Vec<String> = (0..cells.min(1 << 20)).map(|cell| (noise(cell, id) % 200).to_string()).collect();
-        format!("<layer id=\"{id}\"><data encoding=\"csv\">{}</data></layer>", ids.join(","))
+        let ids: String = (0..cells).map(|cell| format!("{},", noise(cell, id) % 200)).collect();
+        format!("<layer id=\"{id}\"><data encoding=\"csv\">{ids}</data></layer>")
     };
     let object = |id: u32| format!("<object id=\"{id}\" type=\"k{}\" x=\"{id}\" y=\"9\"/>", id % 100);
     format!(
@@ -79,8 +79,8 @@ fn main() {
         report(&format!("a map of 4 layers of {side}x{side}"), folder, &["yard.tmx"], true);
     }
     report("the same again", folder, &["yard.tmx"], false);
-    write("yard.tmx", map(1000).as_bytes());
-    report("a map of 4 layers of 1000x1000", folder, &["yard.tmx"], true);
+    write("yard.tmx", map(512).as_bytes());
+    report("a map of 4 layers of 512x512", folder, &["yard.tmx"], true);
     for side in [1024, 2048, 4096] {
         photo(&folder.join("photo.tga"), side, side);
         report(&format!("an image of {side}x{side}, shrunk"), folder, &["photo.tga", "--as", "picture"], true);
