@@ -10,6 +10,7 @@ use crate::host::carts::{self, Form};
 use crate::host::files::Existing;
 use crate::host::home::Home;
 use crate::host::{imports, terminal};
+use crate::import::film::{Colouring, FilmOptions};
 use crate::import::{self, Options};
 use crate::limits::BANKS;
 
@@ -23,6 +24,14 @@ pub struct Flags {
     /// The bank for sprites and tiles. A sheet takes the place of what is there
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..BANKS as i64))]
     bank: Option<u8>,
+    #[command(flatten)]
+    film: super::flc::Flags,
+    /// How many of the cart's spare entries a film may own, or "all" for a whole palette of its own [default: 112]
+    #[arg(long, alias = "colors", value_name = "N", value_parser = super::flc::read_colouring)]
+    colours: Option<Colouring>,
+    /// Leave a video's sound out
+    #[arg(long)]
+    silent: bool,
 }
 
 fn form_named(name: String) -> import::Form {
@@ -40,10 +49,13 @@ pub fn import(name: &Path, paths: &[PathBuf], flags: &Flags) -> Result<(), Faile
         }
         _ => return refuse("a bundled cart cannot be changed. Make a copy of it with \"railcart unpack\""),
     };
-    let options = Options { form: flags.form, bank: flags.bank.map(usize::from) };
+    let film = FilmOptions { colouring: flags.colours, is_silent: flags.silent, ..flags.film.options() };
+    let options = Options { form: flags.form, bank: flags.bank.map(usize::from), film };
     let (mut lines, mut notes, mut sources) = (Vec::new(), Vec::new(), Vec::new());
     for file in paths {
-        let (outcome, source) = imports::import(&mut opened.cart, file, options, &|_| true);
+        let progress = terminal::Progress::new(file);
+        let (outcome, source) = imports::import(&mut opened.cart, file, options, &|done| progress.show(done));
+        drop(progress);
         let (report, named) = (outcome?, |line: &String| format!("{}: {line}", file.display()));
         lines.extend(report.lines.iter().map(named));
         notes.extend(report.notes.iter().map(named));

@@ -5,6 +5,7 @@ mod check;
 mod collection;
 mod events;
 mod export;
+mod flc;
 mod import;
 mod lua;
 mod make;
@@ -121,7 +122,7 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Bring maps, art, palettes and sound into a cart
+    /// Bring maps, art, palettes, sound and film into a cart
     Import {
         /// A .cart file or a cart folder
         cart: PathBuf,
@@ -142,6 +143,9 @@ enum Command {
         #[arg(long)]
         remove: bool,
     },
+    /// Encode, decode or describe FLI and FLC films
+    #[command(subcommand)]
+    Flc(flc::Command),
     /// Run plain Lua on the console's VM, with no cycle or memory limit
     Lua {
         file: PathBuf,
@@ -195,6 +199,7 @@ pub fn main() -> ExitCode {
         Some(Command::Events { cart, flags }) => events::events(&cart, &flags),
         Some(Command::Check { cart, json }) => check::check(&cart, json),
         Some(Command::Collection(command)) => collection::run(command),
+        Some(Command::Flc(command)) => flc::flc(command),
         Some(Command::Import { cart, files, flags }) => import::import(&cart, &files, &flags),
         Some(Command::Completions { shell }) => setup::completions(shell),
         Some(Command::Desktop { remove }) => setup::desktop(remove),

@@ -29,12 +29,16 @@ pub struct Flags {
     /// A song played once, by name or number, as a .wav
     #[arg(long, value_name = "NAME")]
     song: Option<String>,
+    /// A film, as an .flc with its sound in a .wav beside it, or as a .gif
+    #[arg(long, value_name = "NAME")]
+    film: Option<String>,
 }
 
 impl Flags {
     /// The ways that the part asked for can be written. There are none if it is the whole cart.
     pub fn parts(&self) -> Vec<Part> {
         let picture = |name: &Option<String>, is_bare| name.clone().map(|name| Part::Scene { name, is_bare });
+        let film = |is_gif| self.film.clone().map(|name| Part::Film { name, is_gif });
         let parts = [
             self.scene.clone().map(Part::Map),
             picture(&self.scene, false),
@@ -43,6 +47,8 @@ impl Flags {
             self.picture.clone().map(Part::Picture),
             self.effect.clone().map(Part::Effect),
             self.song.clone().map(Part::Song),
+            film(false),
+            film(true),
         ];
         parts.into_iter().flatten().collect()
     }

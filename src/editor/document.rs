@@ -6,9 +6,12 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::Desk;
 use super::debugger::Breakpoints;
 use crate::cart::{Cart, History, Join, Origin, Result};
 use crate::console::{LogLine, Machine, RunError};
+use crate::import::export::Part;
+use crate::import::film::FilmOptions;
 use crate::sound::Chip;
 
 const KEPT_LOG_LINES: usize = 1000;
@@ -38,6 +41,7 @@ pub enum Target {
     Animations(usize),
     Scene(usize),
     Kind(usize),
+    Film(String),
     /// Events count from 1. With no scene it is one of the cart's.
     Event {
         scene: Option<usize>,
@@ -89,6 +93,9 @@ pub(super) enum Request {
     Reveal(Target),
     /// Go on to another cart.
     Open(PathBuf),
+    Import,
+    /// With the name to suggest for its file.
+    Export(Part, String),
 }
 
 pub struct Document {
@@ -96,6 +103,9 @@ pub struct Document {
     pub run: Run,
     /// For previews. It follows the cart's edits, and falls silent when the maker turns to another editor.
     pub chip: Chip,
+    /// For films that are dropped or chosen.
+    pub film_options: FilmOptions,
+    pub(super) desk: Rc<dyn Desk>,
     pub(super) history: History<Whereabouts>,
     /// As it was when the pass began.
     pub(super) whereabouts: Whereabouts,
@@ -109,14 +119,16 @@ pub struct Document {
 }
 
 impl Document {
-    pub(super) fn new(cart: Arc<Cart>) -> Document {
-        let (focus, run, breakpoints, origin) = Default::default();
+    pub(super) fn new(cart: Arc<Cart>, desk: Rc<dyn Desk>) -> Document {
+        let (focus, run, breakpoints, origin, film_options) = Default::default();
         let whereabouts = Whereabouts { tab: 0, view: Rc::new(()), focus };
         let (chip, history) = (Chip::new(cart.sounds.clone()), History::new(cart));
         Document {
             focus,
             run,
             chip,
+            film_options,
+            desk,
             history,
             whereabouts,
             origin,
@@ -181,6 +193,16 @@ impl Document {
     /// As the cart now is.
     pub fn breakpoints(&mut self) -> &mut Breakpoints {
         self.breakpoints.follow(self.history.cart())
+    }
+
+    /// Has the maker choose a file to import.
+    pub fn ask_for_import(&mut self) {
+        self.request = Some(Request::Import);
+    }
+
+    /// Has the maker choose where to write a part of the cart.
+    pub fn export(&mut self, part: Part, name: &str) {
+        self.request = Some(Request::Export(part, name.to_owned()));
     }
 
     /// Goes to whichever editor shows something.

@@ -11,6 +11,7 @@ mod document;
 mod easel;
 mod event;
 mod files;
+mod film;
 pub mod grid;
 mod help;
 pub mod kit;
@@ -65,6 +66,7 @@ fn tabs(desk: Rc<dyn Desk>) -> Vec<Box<dyn Tab>> {
         Box::<event::EventEditor>::default(),
         Box::<sfx::SfxEditor>::default(),
         Box::<music::MusicEditor>::default(),
+        Box::<film::FilmEditor>::default(),
         Box::<cart_page::CartPage>::default(),
         Box::new(share_page::SharePage::new(desk)),
     ]

@@ -48,7 +48,7 @@ impl Workbench {
     pub fn new(cart: Arc<Cart>, origin: Option<Origin>, recovery: Option<Kept>, desk: Rc<dyn Desk>) -> Workbench {
         let mut workbench = Workbench {
             ui: Ui::new(desk.clipboard()),
-            document: Document::new(cart),
+            document: Document::new(cart, desk.clone()),
             tabs: tabs(desk.clone()),
             current: 0,
             files: Files::new(origin, desk),
@@ -122,7 +122,8 @@ impl Workbench {
 
     /// As it was last painted.
     pub fn picture(&self) -> Frame {
-        Frame { image: self.ui.canvas.image().clone(), palette: kit::palette(self.cart()) }
+        let colours = self.ui.colours.as_ref().unwrap_or(&self.cart().colours);
+        Frame { image: self.ui.canvas.image().clone(), palette: kit::palette(colours) }
     }
 
     /// Says whether something has closed or changed hands, so that another pass is needed.
@@ -152,6 +153,8 @@ impl Workbench {
             Some(Request::Play(start)) => self.exit = Some(Exit::Play(start)),
             Some(Request::Open(path)) => self.open(&path),
             Some(Request::Reveal(target)) => self.reveal(&target),
+            Some(Request::Import) => self.ask_what_to_import(),
+            Some(Request::Export(part, name)) => self.ask_where_to_export(part, &name),
             None => {}
         }
         has_closed
@@ -195,7 +198,7 @@ impl Workbench {
             Target::Scene(scene) | Target::Event { scene: Some(scene), .. } => focus.scene = scene,
             Target::Kind(kind) | Target::Animations(kind) => focus.kind = kind,
             Target::Sprite { bank, .. } => focus.bank = bank,
-            Target::Code { .. } | Target::Picture(_) | Target::Event { scene: None, .. } => {}
+            Target::Code { .. } | Target::Picture(_) | Target::Film(_) | Target::Event { scene: None, .. } => {}
         }
         if let Some(index) = self.tabs.iter_mut().position(|tab| tab.reveal(target, &cart)) {
             self.go_to_tab(index);

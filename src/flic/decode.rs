@@ -5,6 +5,23 @@
 
 use super::{CHUNK_HEAD, Depth, FRAME_HEAD, Fault, Header, chunk, chunk_head, word_at};
 use crate::gfx::{Image, Palette, Rgb};
+use std::hint::select_unpredictable;
+
+/// For [`change_busy_row`]: the packets that make a row busy, the longest packet, and the bytes written at a time.
+const BUSY_ROW: u8 = 4;
+const LONGEST: usize = 128;
+const STRIDE: usize = 32;
+const SCRATCH: usize = 1024;
+
+/// The longest run of each entry.
+static RUNS: [[u8; LONGEST]; 256] = {
+    let (mut runs, mut entry) = ([[0; LONGEST]; 256], 0);
+    while entry < runs.len() {
+        runs[entry] = [entry as u8; LONGEST];
+        entry += 1;
+    }
+    runs
+};
 
 /// What is on show, between one frame and the next.
 #[derive(Clone, Debug, PartialEq)]
@@ -190,10 +207,42 @@ fn change_row<const N: usize, const SKIP: usize>(row: &mut [u8], packets: u16, b
 /// LC: one band of rows.
 fn byte_changes(image: &mut Image, mut body: Bytes) -> Option<()> {
     let (first, count) = (body.word()?, body.word()?);
+    let mut scratch = [[0; SCRATCH]; 2];
     for row in image.pixels.chunks_exact_mut(image.width).skip(first.into()).take(count.into()) {
         let [packets] = body.array()?;
-        change_row::<1, 1>(row, packets.into(), &mut body)?;
+        if packets < BUSY_ROW || change_busy_row(row, packets, &mut body, &mut scratch).is_none() {
+            change_row::<1, 1>(row, packets.into(), &mut body)?;
+        }
     }
+    Some(())
+}
+
+/// Footage has dozens of short packets to a row, in no order that a processor can guess. So this treats runs and
+/// literals alike: it writes whole strides, and then puts back the old pixels that the last one went over.
+///
+/// It gives up, having changed nothing, near the end of the chunk or on a row that is not as it should be.
+fn change_busy_row(row: &mut [u8], packets: u8, body: &mut Bytes, [old, new]: &mut [[u8; SCRATCH]; 2]) -> Option<()> {
+    old.get_mut(..row.len())?.copy_from_slice(row);
+    new[..row.len()].copy_from_slice(row);
+    let (mut x, mut read) = (0, 0);
+    for _ in 0..packets {
+        let packet: &[u8; 2 + LONGEST] = body.0.get(read..)?.first_chunk()?;
+        let (is_run, length) = ((packet[1] as i8) < 0, usize::from((packet[1] as i8).unsigned_abs()));
+        x += usize::from(packet[0]);
+        let pixels: &[u8; LONGEST] = select_unpredictable(is_run, &RUNS[usize::from(packet[2])], packet.last_chunk()?);
+        let target: &mut [u8; LONGEST + STRIDE] = new.get_mut(x..)?.first_chunk_mut()?;
+        target[..STRIDE].copy_from_slice(&pixels[..STRIDE]);
+        if length > STRIDE {
+            target[STRIDE..LONGEST].copy_from_slice(&pixels[STRIDE..]);
+            target[length..LONGEST].copy_from_slice(&old[x + length..x + LONGEST]);
+        } else {
+            target[length..length + STRIDE].copy_from_slice(&old[x + length..x + length + STRIDE]);
+        }
+        x += length;
+        read += 2 + select_unpredictable(is_run, 1, length);
+    }
+    row.copy_from_slice(&new[..row.len()]);
+    body.take(read);
     Some(())
 }
 

@@ -154,7 +154,7 @@ impl Encoder {
     }
 
     fn with_free(&self, colours: impl IntoIterator<Item = Rgb>) -> Paints {
-        let free = self.settings.free.clone().map(|entry| entry as u8).zip(colours);
+        let free = self.settings.free.clone().rev().map(|entry| entry as u8).zip(colours);
         let entries: Vec<(u8, Rgb)> = self.settings.fixed.iter().copied().chain(free).collect();
         let mut palette = Palette([[0; 3]; 256]);
         entries.iter().for_each(|&(entry, colour)| palette[entry] = colour);

@@ -6,6 +6,9 @@ use std::io::{self, ErrorKind, Read, Seek};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
+const NOT_INSTALLED: &str = "this needs the program ffmpeg, which is not installed. Get it from ffmpeg.org, or with \
+    \"sudo apt install ffmpeg\", \"brew install ffmpeg\" or \"winget install ffmpeg\"";
+
 /// Dropping it stops the program.
 pub struct Ffmpeg {
     pub child: Child,
@@ -25,11 +28,18 @@ impl Ffmpeg {
         command.args(["-nostdin", "-loglevel", "error"]);
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(complaints.try_clone()?);
         match arguments(&mut command).spawn() {
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                Err(io::Error::other("this needs the program ffmpeg, which is not installed"))
-            }
+            Err(error) if error.kind() == ErrorKind::NotFound => Err(io::Error::other(NOT_INSTALLED)),
             child => Ok(Ffmpeg { child: child?, complaints }),
         }
+    }
+
+    /// Stops it, and gives the start of what it wrote to standard error.
+    pub fn said(mut self) -> io::Result<String> {
+        self.child.kill().and_then(|()| self.child.wait())?;
+        let mut said = Vec::new();
+        self.complaints.rewind()?;
+        (&self.complaints).take(1 << 20).read_to_end(&mut said)?;
+        Ok(String::from_utf8_lossy(&said).into_owned())
     }
 
     /// Ends its input, and waits for it.
@@ -38,10 +48,7 @@ impl Ffmpeg {
         if status.success() {
             return Ok(());
         }
-        let mut said = Vec::new();
-        self.complaints.rewind()?;
-        (&self.complaints).take(1000).read_to_end(&mut said)?;
-        let cause = String::from_utf8_lossy(&said).lines().next().map_or(status.to_string(), str::to_owned);
+        let cause = self.said()?.lines().next().map_or(status.to_string(), str::to_owned);
         Err(io::Error::other(format!("ffmpeg failed: {cause}")))
     }
 }

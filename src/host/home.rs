@@ -145,6 +145,6 @@ fn read_saved(path: &Path) -> Result<Option<Saved>> {
 }
 
 /// A folder that is not there has nothing in it.
-pub(super) fn children(folder: &Path) -> Vec<PathBuf> {
+pub fn children(folder: &Path) -> Vec<PathBuf> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }

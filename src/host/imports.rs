@@ -3,20 +3,25 @@
 //! The paths are kept in the data folder, under the cart's own path and id, and never in the cart. So only a file that
 //! this user chose for this cart is ever read again.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{BufReader, Read};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 use super::files::{self, Existing, failed};
 use super::home::{Home, children};
+use super::video;
 use crate::cart::text::fold;
 use crate::cart::{Cart, CartError, CartId, Result};
 use crate::import::export::{self, Part};
+use crate::import::film::{FilmOptions, Footage};
 use crate::import::{self, Options, Report, START_BYTES, Source};
 use crate::limits::Limit;
+use crate::sound::Recording;
 
 const FORMAT: u16 = 1;
 
@@ -27,9 +32,11 @@ struct Ledger {
     sources: Vec<Source>,
 }
 
-struct Reader<'a> {
+pub struct Reader<'a> {
     stamps: RefCell<Vec<(PathBuf, Option<u64>)>>,
     goes_on: &'a dyn Fn(f32) -> bool,
+    /// As it was last told.
+    done: Cell<f32>,
 }
 
 /// A map made on Windows or macOS may spell its files' names in another letter case.
@@ -44,7 +51,11 @@ fn as_on_disk(path: &Path) -> PathBuf {
     })
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    pub fn new(goes_on: &'a dyn Fn(f32) -> bool) -> Reader<'a> {
+        Reader { stamps: RefCell::default(), goes_on, done: Cell::new(0.0) }
+    }
+
     /// The stamp is taken first, so that a change made while the file is being read is noticed.
     fn find(&self, path: &Path) -> Result<PathBuf> {
         let found = as_on_disk(path);
@@ -78,7 +89,28 @@ impl import::Files for Reader<'_> {
         files::read(&found, if is_too_large { 0 } else { limit.max }, limit)
     }
 
+    fn stream(&self, path: &Path) -> Result<Box<dyn import::Stream>> {
+        let found = as_on_disk(path);
+        if found.metadata().is_ok_and(|found| !found.is_file()) {
+            return Err(CartError::new("this is not an ordinary file").within(path.display()));
+        }
+        Ok(Box::new(BufReader::new(File::open(found).map_err(failed(path))?)))
+    }
+
+    fn list(&self, path: &Path) -> Result<Option<Vec<PathBuf>>> {
+        Ok(Some(self.find(path)?).filter(|found| found.is_dir()).map(|folder| children(&folder)))
+    }
+
+    fn video(&self, path: &Path, options: &FilmOptions) -> Result<Footage<'_>> {
+        video::open(&self.find(path)?, options, Rc::new(|| (self.goes_on)(self.done.get())))
+    }
+
+    fn soundtrack(&self, path: &Path, seconds: Range<f64>, is_stereo: bool) -> Result<Option<Recording>> {
+        video::sound(&self.find(path)?, seconds, is_stereo, Rc::new(|| (self.goes_on)(self.done.get())))
+    }
+
     fn goes_on(&self, done: f32) -> bool {
+        self.done.set(done);
         (self.goes_on)(done)
     }
 }
@@ -90,16 +122,20 @@ pub fn import(
     options: Options,
     goes_on: &dyn Fn(f32) -> bool,
 ) -> (Result<Report>, Source) {
-    let reader = Reader { stamps: RefCell::default(), goes_on };
+    let reader = Reader::new(goes_on);
     let outcome = import::import(cart, path, options, &reader);
-    let stamps = reader.stamps.into_inner();
-    (outcome, Source { path: stamps.first().map_or(path, |first| &first.0).to_owned(), stamps })
+    let mut stamps = reader.stamps.into_inner();
+    let path = stamps.first().map_or(path, |first| &first.0).to_owned();
+    // A film is not watched: importing it again would undo its cutting, and could take minutes.
+    if outcome.as_ref().is_ok_and(|report| report.form == Some(import::Form::Film)) {
+        stamps.clear();
+    }
+    (outcome, Source { path, stamps })
 }
 
 /// What the file at a path can become, if there is a choice.
 pub fn forms(path: &Path) -> &'static [import::Form] {
-    import::Files::start(&Reader { stamps: RefCell::default(), goes_on: &|_| true }, path)
-        .map_or(&[], |start| import::forms(&start))
+    import::Files::start(&Reader::new(&|_| true), path).map_or(&[], |start| import::forms(&start))
 }
 
 /// Writes none of the files if one is in the way. Gives their paths, and what they could not hold.

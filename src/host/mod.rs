@@ -24,4 +24,5 @@ pub mod session;
 mod sharing;
 pub mod sound_queue;
 pub mod terminal;
+mod video;
 pub mod viewport;

@@ -9,10 +9,10 @@ use image::codecs::png::PngDecoder;
 use image::{AnimationDecoder, DynamicImage, Frames, ImageDecoder, ImageFormat, ImageReader, RgbaImage};
 
 use super::sprites::{self, Drawing};
-use super::{Form, Import, palette};
+use super::{Form, Import, film, palette};
 use crate::cart::{CartError, Result, refuse};
 use crate::gfx::Rgb;
-use crate::limits::{IMPORTED_PIXELS, described};
+use crate::limits::{IMPORTED_PIXELS, SPRITE_SIDE, described};
 
 /// Browsers show a frame with a shorter delay than this for the usual time, and GIFs are made to suit them.
 const SHORTEST_DELAY: u32 = 20;
@@ -115,6 +115,10 @@ fn reader(bytes: &[u8], format: ImageFormat) -> ImageReader<Cursor<Cow<'_, [u8]>
     ImageReader::with_format(Cursor::new(bytes), format)
 }
 
+pub fn gif_delay(milliseconds: u32) -> u32 {
+    if milliseconds < SHORTEST_DELAY { USUAL_DELAY } else { milliseconds }
+}
+
 pub fn damaged(error: impl Display) -> CartError {
     CartError::new(format!("this image is damaged, or of a sort that cannot be read ({error})"))
 }
@@ -130,6 +134,13 @@ pub fn check_size((width, height): (u32, u32), frames: usize) -> Result<()> {
 
 pub fn import(import: &mut Import, format: Format, bytes: &[u8]) -> Result<()> {
     let size = format.size(bytes)?;
+    // An animation is a film if it is too large for sprites, or was one before.
+    if (size.0.max(size.1) as usize > SPRITE_SIDE || import.cart.film(&import.name).is_some())
+        && sprites::asked_form(import)?.is_none()
+        && format.frames(bytes).is_ok_and(|frames| frames.is_some_and(|frames| frames.take(2).flatten().count() == 2))
+    {
+        return film::import(import);
+    }
     let form = sprites::chosen_form(import, size)?;
     if form == Some(Form::Palette)
         && let Some(colours) = format.own_palette(bytes)
@@ -145,8 +156,8 @@ pub fn import(import: &mut Import, format: Format, bytes: &[u8]) -> Result<()> {
         let frame = frame.map_err(damaged)?;
         let (milliseconds, per) = frame.delay().numer_denom_ms();
         let is_gif = format == Format::Common(ImageFormat::Gif);
-        let delay = Some(milliseconds / per.max(1)).filter(|delay| !is_gif || *delay >= SHORTEST_DELAY);
-        drawing.milliseconds.push(delay.unwrap_or(USUAL_DELAY));
+        let delay = milliseconds / per.max(1);
+        drawing.milliseconds.push(if is_gif { gif_delay(delay) } else { delay });
         drawing.frames.push(frame.into_buffer());
         // Two are enough to know that there are more than a still image can take.
         if drawing.frames.len() == 2 && form.is_some_and(|form| form != Form::Sprites) {

@@ -8,6 +8,7 @@ mod art;
 mod aseprite;
 mod bitmap;
 pub mod export;
+pub mod film;
 mod merge;
 mod palette;
 mod record;
@@ -16,15 +17,19 @@ mod sound;
 mod sprites;
 mod tiled;
 
+use std::io::{BufRead, Seek};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
+use self::film::{FilmOptions, Footage};
 pub use self::report::{Made, Report};
 use crate::cart::property::choices;
 use crate::cart::text::{self, quoted, steers_terminal};
 use crate::cart::{Cart, CartError, Result, refuse, sound_file};
 use crate::limits::{Limit, NAME_BYTES, described};
+use crate::sound::Recording;
 
 /// How much of a file is looked at to tell what it is.
 pub const START_BYTES: usize = 4096;
@@ -36,11 +41,26 @@ pub trait Files {
 
     fn read(&self, path: &Path, limit: Limit) -> Result<Vec<u8>>;
 
+    /// For a film's source, which may be too long to hold.
+    fn stream(&self, path: &Path) -> Result<Box<dyn Stream>>;
+
+    /// What is in a folder. `None` if it is not one.
+    fn list(&self, path: &Path) -> Result<Option<Vec<PathBuf>>>;
+
+    /// Video that only another program can decode, already as the options would have it.
+    fn video(&self, path: &Path, options: &FilmOptions) -> Result<Footage<'_>>;
+
+    fn soundtrack(&self, path: &Path, seconds: Range<f64>, is_stereo: bool) -> Result<Option<Recording>>;
+
     /// Hears how far a long import has got, from 0 to 1. False stops it.
     fn goes_on(&self, _done: f32) -> bool {
         true
     }
 }
+
+pub trait Stream: BufRead + Seek {}
+
+impl<T: BufRead + Seek> Stream for T {}
 
 choices! {
     /// What an image becomes.
@@ -52,6 +72,7 @@ choices! {
 pub struct Options {
     pub form: Option<Form>,
     pub bank: Option<usize>,
+    pub film: FilmOptions,
 }
 
 /// An import in progress.
@@ -85,6 +106,7 @@ impl Source {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Sort {
+    Film,
     Recording,
     Aseprite,
     Midi,
@@ -101,6 +123,7 @@ impl Sort {
     fn of(start: &[u8]) -> Option<Sort> {
         let (text, _, _) = encoding_rs::UTF_8.decode(start);
         Some(match start {
+            _ if film::is_video(start) || crate::flic::Header::recognises(start) => Sort::Film,
             _ if sound_file::is_sound(start) => Sort::Recording,
             _ if aseprite::is_aseprite(start) => Sort::Aseprite,
             _ if sound::midi::is_midi(start) => Sort::Midi,
@@ -130,7 +153,8 @@ pub fn import(cart: &mut Cart, path: &Path, options: Options, files: &dyn Files)
 /// What a file that starts like this can become, if there is a choice.
 pub fn forms(start: &[u8]) -> &'static [Form] {
     match Sort::of(start) {
-        Some(Sort::Aseprite | Sort::Bitmap(_)) => &[Form::Sprites, Form::Bank, Form::Picture, Form::Palette],
+        Some(Sort::Bitmap(_)) => Form::ALL,
+        Some(Sort::Aseprite) => &[Form::Sprites, Form::Bank, Form::Picture, Form::Palette],
         _ => &[],
     }
 }
@@ -138,7 +162,20 @@ pub fn forms(start: &[u8]) -> &'static [Form] {
 impl Import<'_> {
     fn take(&mut self) -> Result<()> {
         let start = self.files.start(self.path)?;
-        let Some(sort) = Sort::of(&start) else { refuse!("{UNKNOWN}") };
+        let wants_film = self.options.form == Some(Form::Film);
+        let sort = match Sort::of(&start) {
+            Some(Sort::Bitmap(_)) | None if wants_film => Sort::Film,
+            Some(Sort::Recording) if wants_film => {
+                return film::import_soundtrack(self, self.files.read(self.path, described::IMPORTED_FILE_BYTES)?);
+            }
+            Some(sort) => sort,
+            None if self.files.list(self.path)?.is_some() => Sort::Film,
+            None => refuse!("{UNKNOWN}"),
+        };
+        if sort == Sort::Film && self.options.form.is_none_or(|_| wants_film) {
+            self.name = fit_name(&self.name);
+            return film::import(self);
+        }
         let is_palette = matches!(sort, Sort::Palette | Sort::AnimatorPalette);
         if let Some(form) =
             self.options.form.filter(|form| !(forms(&start).contains(form) || is_palette && *form == Form::Palette))
@@ -158,6 +195,7 @@ impl Import<'_> {
             self.name = name;
         }
         match sort {
+            Sort::Film => film::import(self),
             Sort::Recording => sound::recording::import(self, bytes),
             Sort::Aseprite => aseprite::import(self, bytes),
             Sort::Midi => sound::midi::import(self, &bytes),
@@ -178,7 +216,8 @@ impl Import<'_> {
 }
 
 const UNKNOWN: &str = "this kind of file cannot be imported. These can: Tiled maps and tilesets; Aseprite, PNG, GIF, \
-    JPEG, TGA and PCX art; GIMP, JASC and hex palettes; sfxr and Bfxr effects; MIDI, WAV, Ogg Vorbis and FLAC sound";
+    JPEG, TGA and PCX art; GIMP, JASC and hex palettes; sfxr and Bfxr effects; MIDI, WAV, Ogg Vorbis and FLAC sound; \
+    FLI, FLC, video and folders of frames. For rarer kinds of video, add --as film";
 
 /// A name that will do for a kind or an effect, and for a file in a cart on any disk.
 fn fit_name(wanted: &str) -> String {

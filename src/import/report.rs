@@ -15,6 +15,7 @@ pub enum Made {
     Picture(String),
     Kind(usize),
     Scene(usize),
+    Film(String),
 }
 
 #[derive(Clone, Debug, Default)]

@@ -41,7 +41,7 @@ fn the_pages_made_from_tables_are_current() {
 
 #[test]
 fn every_example_runs() {
-    let in_pages = ["writing-carts.md", "objects.md", "palette.md", "modules.md", "pico8.md", "sound.md"]
+    let in_pages = ["writing-carts.md", "objects.md", "palette.md", "modules.md", "pico8.md", "sound.md", "films.md"]
         .into_iter()
         .flat_map(|page| code_blocks(page, "lua"));
     for example in api::functions().map(|function| function.example.to_owned()).chain(in_pages) {

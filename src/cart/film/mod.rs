@@ -15,6 +15,7 @@ use super::error::{Result, refuse};
 use super::names::Role;
 use super::{Cart, Colours, find_named};
 use crate::flic::Rate;
+use crate::gfx::Palette;
 use crate::limits::{CART_COLOURS, MEDIA_BYTES, PALETTE_ENTRIES, described};
 use crate::sound::Recording;
 
@@ -42,6 +43,13 @@ impl Film {
     /// The palette entries that it sets while it is on the screen.
     pub fn entries(&self) -> Range<usize> {
         self.script.colours.clone().unwrap_or(0..PALETTE_ENTRIES)
+    }
+
+    /// How one of its frames' palettes looks in a cart. Only the entries that it owns are taken from the frame.
+    pub fn palette_in(&self, cart: &Cart, frame: &Palette) -> Palette {
+        let mut palette = Palette::with_cart_colours(&cart.colours.rgb());
+        palette.0[self.entries()].copy_from_slice(&frame.0[self.entries()]);
+        palette
     }
 
     /// Letter case does not matter.

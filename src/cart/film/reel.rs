@@ -38,6 +38,11 @@ impl Block {
         Arc::new(Block { frames, plain, packed: OnceLock::new() })
     }
 
+    fn unpacking(frames: usize, packed: Blob, size: usize, hash: BlobHash) -> Arc<Block> {
+        let plain = Blob::stored(hash, size, Arc::new(Unpacked { packed: packed.clone(), size }), 0);
+        Arc::new(Block { frames, plain, packed: packed.into() })
+    }
+
     pub fn size(&self) -> usize {
         self.plain.size()
     }
@@ -280,9 +285,7 @@ impl Reel {
         check_size(width, height)?;
         let mut index = Index::default();
         for Row { frames, size, packed_size, hash } in blocks {
-            let packed = take(packed_size)?;
-            let plain = Blob::stored(hash, size, Arc::new(Unpacked { packed: packed.clone(), size }), 0);
-            index.add(Arc::new(Block { frames, plain, packed: packed.into() }));
+            index.add(Block::unpacking(frames, take(packed_size)?, size, hash));
         }
         if !(1..=FILM_FRAMES).contains(&index.frames) {
             refuse!("damaged: it has {} frames", index.frames);
@@ -321,6 +324,8 @@ pub struct ReelBuilder {
     /// The block in the making, and how many frames it has.
     open: (Vec<u8>, usize),
     bytes: usize,
+    /// How many blocks have been packed, and into how many bytes.
+    packed: (usize, usize),
 }
 
 impl ReelBuilder {
@@ -329,8 +334,8 @@ impl ReelBuilder {
     }
 
     fn sized(width: usize, height: usize) -> ReelBuilder {
-        let (index, speller, open, bytes) = Default::default();
-        ReelBuilder { width, height, index, speller, open, bytes }
+        let (index, speller, open, bytes, packed) = Default::default();
+        ReelBuilder { width, height, index, speller, open, bytes, packed }
     }
 
     pub fn frames(&self) -> usize {
@@ -373,9 +378,13 @@ impl ReelBuilder {
         Ok(())
     }
 
-    /// Packs the blocks that are complete, and gives their size.
-    pub fn packed_bytes(&self) -> Result<usize> {
-        self.index.blocks.iter().map(|(_, block)| Ok(block.packed()?.size())).sum()
+    /// Packs the blocks that are complete, so that they take no more memory than in a cart file. Gives their size.
+    pub fn pack(&mut self) -> Result<usize> {
+        for (_, block) in &mut self.index.blocks[self.packed.0..] {
+            *block = Block::unpacking(block.frames, block.packed()?.clone(), block.size(), block.plain.hash());
+            self.packed = (self.packed.0 + 1, self.packed.1 + block.packed()?.size());
+        }
+        Ok(self.packed.1)
     }
 
     pub fn finish(self) -> Result<Reel> {

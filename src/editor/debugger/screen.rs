@@ -1,7 +1,7 @@
 //! The game's picture on the debugger's screen. The debugger shows none of the cart's art, so it lends the top half of its
 //! palette to whichever colours the picture has, faded or not.
 
-use crate::cart::{Cart, Colours};
+use crate::cart::Colours;
 use crate::console::Frame;
 use crate::editor::kit::{self, Canvas, Layout, Rect, SCREEN};
 use crate::gfx::{Image, Palette, Rgb};
@@ -16,7 +16,7 @@ pub struct Screen {
 
 impl Default for Screen {
     fn default() -> Screen {
-        Screen { image: Canvas::screen().into_image(), palette: kit::palette(&Cart::default()), counts: [0; 256] }
+        Screen { image: Canvas::screen().into_image(), palette: kit::palette(&Colours::default()), counts: [0; 256] }
     }
 }
 

@@ -41,7 +41,7 @@ impl Easel {
         match chosen.or(Some(stepped).filter(|stepped| *stepped != colour)) {
             Some(index) if !is_free(index) => self.choose_colour(index),
             Some(index) if cart.is_film_colour(index.into()) => {
-                ui.warn("This entry belongs to a film. The Film editor's Look page can give it fewer");
+                ui.warn("This entry belongs to a film. The Film editor's Quality page can give it fewer");
             }
             Some(index) if ui.clicked(grid) => self.start_colour(document, index),
             _ => {}

@@ -21,7 +21,7 @@ pub struct Exports {
 }
 
 /// Under each heading, the parts with their names.
-fn parts(cart: &Cart) -> [(&'static str, Vec<(Part, String)>); 6] {
+fn parts(cart: &Cart) -> [(&'static str, Vec<(Part, String)>); 8] {
     let scenes = |part: fn(String) -> Part| {
         cart.scenes.iter().map(|scene| (part(scene.name.clone()), scene.name.clone())).collect()
     };
@@ -40,6 +40,8 @@ fn parts(cart: &Cart) -> [(&'static str, Vec<(Part, String)>); 6] {
         .songs
         .iter()
         .map(|(number, song)| (Part::Song(number.to_string()), numbered("song", number, &song.name)));
+    let films =
+        |is_gif| cart.films.keys().map(|name| (Part::Film { name: name.clone(), is_gif }, name.clone())).collect();
     [
         ("Scenes, for Tiled", scenes(Part::Map)),
         ("Scenes, as pictures", scenes(|name| Part::Scene { name, is_bare: false })),
@@ -47,6 +49,8 @@ fn parts(cart: &Cart) -> [(&'static str, Vec<(Part, String)>); 6] {
         ("Pictures", cart.pictures.keys().map(|name| (Part::Picture(name.clone()), name.clone())).collect()),
         ("Effects", effects.chain(recordings).collect()),
         ("Songs", songs.collect()),
+        ("Films", films(false)),
+        ("Films, as GIFs", films(true)),
     ]
 }
 
@@ -63,7 +67,7 @@ impl Workbench {
         let is_shown = |(part, _): &(Part, String)| match (part, self.tab_name()) {
             (Part::Map(name), "Map" | "World") => cart.scenes.get(focus.scene).is_some_and(|scene| scene.name == *name),
             (Part::Bank(bank), "Sprite") => *bank == focus.bank,
-            (Part::Effect(_), "Sound") | (Part::Song(_), "Music") => true,
+            (Part::Effect(_), "Sound") | (Part::Song(_), "Music") | (Part::Film { .. }, "Film") => true,
             _ => false,
         };
         let lit = offered.iter().position(|part| part.as_ref().is_some_and(is_shown));
@@ -74,14 +78,18 @@ impl Workbench {
         self.files.exports.offered = offered;
     }
 
+    pub(in crate::editor) fn ask_where_to_export(&mut self, part: Part, name: &str) {
+        let folder = self.files.exports.folder.clone().unwrap_or_else(|| self.folder());
+        let name = format!("{}.{}", name.replace(['/', '\\'], " "), part.endings()[0]);
+        self.ui.open("export as", Chooser::to_export(self.files.disk.clone(), folder, &name));
+        self.files.exports.chosen = Some(part);
+    }
+
     pub(super) fn answer_export_questions(&mut self) {
         if let Some((part, name)) =
             self.ui.chosen("export").and_then(|index| self.files.exports.offered.get(index)?.clone())
         {
-            let folder = self.files.exports.folder.clone().unwrap_or_else(|| self.folder());
-            let name = format!("{}.{}", name.replace(['/', '\\'], " "), part.endings()[0]);
-            self.ui.open("export as", Chooser::to_export(self.files.disk.clone(), folder, &name));
-            self.files.exports.chosen = Some(part);
+            self.ask_where_to_export(part, &name);
         }
         if let Some(path) = self.ui.entered("export as").map(PathBuf::from) {
             self.export(path, false);

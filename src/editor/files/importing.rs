@@ -78,16 +78,9 @@ struct Waiting(String, Arc<Progress>);
 impl Popup for Waiting {
     fn show(&mut self, ui: &mut Ui, _: &Cart) -> Outcome {
         ui.wake_in(1);
-        let percent = self.1.percent.load(Ordering::Relaxed) as i32;
-        let pressed = ui.dialog("Importing", (180, ROW + 10 + BUTTON), |ui, mut area| {
-            ui.label(area.cut_top(ROW), &self.0);
-            let mut bar = area.cut_top(5);
-            ui.fill(bar, WELL);
-            ui.fill(bar.cut_left(bar.width * percent / 100), GOOD);
-            ui.dialog_buttons(&mut area, &["Cancel"], 0)
-        });
-        match (self.1.is_over.load(Ordering::Relaxed), pressed) {
-            (false, Some(None)) => Outcome::Open,
+        let is_wanted = ui.progress_dialog("Importing", &self.0, self.1.percent.load(Ordering::Relaxed));
+        match (self.1.is_over.load(Ordering::Relaxed), is_wanted) {
+            (false, true) => Outcome::Open,
             (true, _) => Outcome::Cancelled,
             (false, _) => {
                 self.1.is_over.store(true, Ordering::Relaxed);
@@ -140,7 +133,7 @@ impl Workbench {
         if self.files.disk.is_cart(path) { self.open(path) } else { self.files.imports.dropped.push(path.to_owned()) }
     }
 
-    pub(super) fn ask_what_to_import(&mut self) {
+    pub(in crate::editor) fn ask_what_to_import(&mut self) {
         let folder = self.files.imports.folder.clone().unwrap_or_else(|| self.folder());
         self.ui.open("import", Chooser::to_import(self.files.disk.clone(), folder));
     }
@@ -221,7 +214,10 @@ impl Workbench {
 
     fn start_import(&mut self, paths: Vec<PathBuf>, form: Option<Form>, is_automatic: bool) {
         let ((tell, done), disk, progress) = (channel(), self.files.disk.clone(), Arc::<Progress>::default());
-        let (start, options) = (self.cart().clone(), Options { form, bank: None });
+        // One picture or GIF dropped on the Film editor is meant as a film.
+        let is_film = |path| self.tab_name() == "Film" && !is_automatic && disk.forms(path).contains(&Form::Film);
+        let form = form.or(matches!(&paths[..], [path] if is_film(path)).then_some(Form::Film));
+        let (start, options) = (self.cart().clone(), Options { form, bank: None, film: self.document.film_options });
         let running = Running {
             paths: paths.clone(),
             form,
@@ -319,6 +315,7 @@ impl Workbench {
             Some(Made::Picture(name)) => self.reveal(&Target::Picture(name)),
             Some(Made::Kind(kind)) => self.reveal(&Target::Animations(kind)),
             Some(Made::Scene(scene)) => self.reveal(&Target::Scene(scene)),
+            Some(Made::Film(name)) => self.reveal(&Target::Film(name)),
             None => {}
         }
         self.show_last_import();

@@ -36,6 +36,18 @@ impl Ui {
         self.open(id, Prompt { title: title.to_owned(), edit: LineEdit::new(text) });
     }
 
+    /// Shows how far a long job has got. False if the maker cancels it.
+    pub fn progress_dialog(&mut self, title: &str, text: &str, percent: u32) -> bool {
+        let pressed = self.dialog(title, (180, ROW + 10 + BUTTON), |ui, mut area| {
+            ui.label(area.cut_top(ROW), text);
+            let mut bar = area.cut_top(5);
+            ui.fill(bar, WELL);
+            ui.fill(bar.cut_left(bar.width * percent as i32 / 100), GOOD);
+            ui.dialog_buttons(&mut area, &["Cancel"], 0)
+        });
+        pressed == Some(None)
+    }
+
     /// Buttons at the right of the foot of a dialog. Enter presses the one that is lit.
     pub fn dialog_buttons(&mut self, area: &mut Rect, names: &[&str], lit: usize) -> Option<usize> {
         let (mut row, mut pressed) = (area.cut_bottom(BUTTON), self.key("enter").then_some(lit));

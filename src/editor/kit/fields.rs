@@ -89,6 +89,10 @@ impl Ui {
         self.focus.is_leaving
     }
 
+    pub fn is_typing_in(&self, field: Rect) -> bool {
+        self.focus.is_on(field)
+    }
+
     /// Starts typing in the field that is next shown at an area.
     pub fn focus_field(&mut self, area: Rect, text: &str) {
         (self.focus.field, self.focus.was_shown) = (Some((area, LineEdit::new(text))), true);

@@ -4,7 +4,7 @@
 //! times over, so seven of those entries hold the theme, and [`Paint::art`](super::Paint::art) draws a cart's blacks
 //! with the eighth.
 
-use crate::cart::Cart;
+use crate::cart::Colours;
 use crate::gfx::{Font, Palette, Rect, colour};
 use crate::limits::{SCREEN_HEIGHT, SCREEN_WIDTH};
 
@@ -59,8 +59,8 @@ pub const HINT_BAR: Rect = Rect { y: SCREEN.height - ROW, height: ROW, ..SCREEN 
 /// All that lies between the two bars belongs to the editor.
 pub const BODY: Rect = Rect { y: TAB_BAR.height, height: HINT_BAR.y - TAB_BAR.height, ..SCREEN };
 
-pub fn palette(cart: &Cart) -> Palette {
-    let mut palette = Palette::with_cart_colours(&cart.colours.rgb());
+pub fn palette(colours: &Colours) -> Palette {
+    let mut palette = Palette::with_cart_colours(&colours.rgb());
     for (index, rgb) in OWN_COLOURS {
         let [_, rgb @ ..] = rgb.to_be_bytes();
         palette[index] = rgb;

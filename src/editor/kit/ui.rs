@@ -10,6 +10,7 @@ use super::keyboard::Keyboard;
 use super::pointer::Pointer;
 use super::popup::Popups;
 use super::theme::{BAD, GOOD, SCREEN, SOFT};
+use crate::cart::Colours;
 use crate::console::Input;
 use crate::gfx::{Canvas, Rect};
 use crate::limits::{FRAMES_PER_SECOND, Limit};
@@ -74,6 +75,8 @@ pub struct Shown {
 pub struct Ui {
     pub(in crate::editor) canvas: Canvas,
     pub(in crate::editor) shown: Shown,
+    /// In place of the cart's own.
+    pub(in crate::editor) colours: Option<Colours>,
     pub(super) pass: Pass,
     pub(super) pointer: Pointer,
     pub(super) keyboard: Keyboard,
@@ -95,6 +98,7 @@ impl Ui {
         Ui {
             canvas: Canvas::screen(),
             shown,
+            colours: None,
             pass: Pass::Quiet,
             pointer,
             keyboard,
@@ -133,7 +137,7 @@ impl Ui {
     pub(in crate::editor) fn begin_pass(&mut self, pass: Pass) {
         let wants_help = pass == Pass::Input && self.keyboard.is_next("f1");
         self.shown = Shown { shortcuts: wants_help.then(Vec::new), ..Shown::default() };
-        self.pass = pass;
+        (self.pass, self.colours) = (pass, None);
         self.canvas.reset_clip();
     }
 
@@ -233,6 +237,11 @@ impl Ui {
     /// Shows how much of a limit is used, at the right of the hint line. There is room for two.
     pub fn meter(&mut self, limit: Limit, used: usize) {
         self.shown.meters.push((limit, used));
+    }
+
+    /// Has entries 128-255 look like these for as long as it is asked, whatever the cart has in them.
+    pub fn show_colours(&mut self, colours: Colours) {
+        self.colours = Some(colours);
     }
 
     /// Sets the mouse cursor while it is over an area, or drags from it.

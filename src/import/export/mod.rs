@@ -1,5 +1,6 @@
-//! Parts of a cart as files for other tools: PNG, WAV and Tiled's JSON.
+//! Parts of a cart as files for other tools: PNG, WAV, FLC, GIF and Tiled's JSON.
 
+mod films;
 mod images;
 mod tiled;
 mod wav;
@@ -9,7 +10,7 @@ use std::path::Path;
 use super::Report;
 use crate::cart::text::{fold, quoted};
 use crate::cart::words::suggestion;
-use crate::cart::{Cart, Result, refuse};
+use crate::cart::{Cart, CartError, Result, refuse};
 use crate::limits::BANKS;
 use crate::stage::find_scene;
 
@@ -28,6 +29,10 @@ pub enum Part {
     /// A recording too, as for `sfx`.
     Effect(String),
     Song(String),
+    Film {
+        name: String,
+        is_gif: bool,
+    },
 }
 
 #[derive(Default)]
@@ -45,6 +50,8 @@ impl Part {
             Part::Map(_) => &["tmj", "json"],
             Part::Scene { .. } | Part::Bank(_) | Part::Picture(_) => &["png"],
             Part::Effect(_) | Part::Song(_) => &["wav"],
+            Part::Film { is_gif: false, .. } => &["flc"],
+            Part::Film { is_gif: true, .. } => &["gif"],
         }
     }
 
@@ -78,6 +85,16 @@ pub fn export(cart: &Cart, part: &Part, file_name: &str) -> Result<Exported> {
             Some(picture) => images::png(cart, picture)?,
             None => return missing("picture", name, cart.pictures.keys().map(String::as_str)),
         },
+        Part::Film { name, is_gif } => {
+            let Some((_, film)) = cart.film(name) else {
+                return missing("film", name, cart.films.keys().map(String::as_str));
+            };
+            if let Some(sound) = film.sound.as_ref().filter(|_| !is_gif) {
+                let beside = Path::new(file_name).with_extension("wav").to_string_lossy().into_owned();
+                files.push((beside, sound.blob().read_all().map_err(CartError::new)?));
+            }
+            if *is_gif { films::gif(cart, film, &mut report)? } else { films::flc(cart, film)? }
+        }
         Part::Effect(name) | Part::Song(name) if let Some(recording) = recording(name) => {
             wav::recording(sounds, recording, &mut report)?
         }

@@ -20,7 +20,12 @@ const CYCLES_FOR_A_FILM: u64 = 10_000;
 const CAPTION_MARGIN: i32 = 4;
 
 /// Writes at the foot of a film, in the narrow font if that is small.
-pub fn draw_caption(canvas: &mut Canvas, text: &str, area: Rect, [ink, outline]: [u8; 2]) {
+pub fn draw_caption(canvas: &mut Canvas, text: &str, area: Rect, palette: &Palette) {
+    let matcher = Matcher::new((0..=u8::MAX).zip(palette.0));
+    let [ink, outline] = [colour::WHITE, colour::BLACK].map(|entry| match TED[usize::from(entry)] {
+        usual if palette[entry] == usual => entry,
+        usual => matcher.nearest(usual),
+    });
     let font = if area.width >= 240 { Font::Wide } else { Font::Narrow };
     let lines = wrap(text, ((area.width - 2 * CAPTION_MARGIN) / font.width()).max(1) as usize);
     let pitch = font.height() + if font == Font::Wide { 2 } else { 0 };
@@ -53,15 +58,14 @@ impl Films {
         let (Ok(picture), Some(lighting)) = (self.picture(showing), &self.lighting) else { return };
         let own = Palette::with_cart_colours(&cart.colours.rgb());
         let shown = Palette(std::array::from_fn(|entry| lighting[entry].unwrap_or(own.0[entry])));
-        let entries = showing.film.entries();
-        let wanted = |entry: u8| if entries.contains(&entry.into()) { picture.palette[entry] } else { own[entry] };
+        let wanted = showing.film.palette_in(cart, &picture.palette);
         let mut matcher = None;
         let mut showing_as = |entry: u8, colour| match shown[entry] == colour {
             true => entry,
             false => matcher.get_or_insert_with(|| Matcher::new((0..=u8::MAX).zip(shown.0))).nearest(colour),
         };
         let mut colours = ColourMap::opaque();
-        (0..=u8::MAX).for_each(|entry| colours.set(entry, showing_as(entry, wanted(entry))));
+        (0..=u8::MAX).for_each(|entry| colours.set(entry, showing_as(entry, wanted[entry])));
         showing.transparent().into_iter().for_each(|entry| colours.set_transparent(entry, true));
         let usual = std::mem::replace(&mut canvas.colours, colours);
         match picture.image.bounds() {
@@ -72,8 +76,7 @@ impl Films {
         };
         canvas.colours = ColourMap::opaque();
         if let Some(caption) = showing.film.caption_at(showing.frame()).filter(|_| showing.screening.has_captions) {
-            let inks = [colour::WHITE, colour::BLACK].map(|entry| showing_as(entry, TED[usize::from(entry)]));
-            draw_caption(canvas, &caption.text, area, inks);
+            draw_caption(canvas, &caption.text, area, &shown);
         }
         canvas.colours = usual;
     }
