@@ -302,3 +302,15 @@ fn a_stored_cart_with_parts_still_opens() {
     let cart = carts::open(&fixture("version-2/parts.cart")).unwrap().cart;
     assert_eq!(play(cart, "", 3), ["Siding by A. Maker", "inside", "back"]);
 }
+
+#[test]
+fn the_sample_is_what_joining_its_cars_gives() {
+    let space = Workspace::new();
+    let sample = carts::open("chainwreck".as_ref()).unwrap().cart;
+    for part in sample.parts.iter() {
+        let path = space.path(&format!("cars/{}.cart", part.name));
+        carts::write_file(&path, &part.open().unwrap(), Existing::Keep).unwrap();
+    }
+    space.succeed(&["chain", "join", "cars", "-o", "Chainwreck.cart"]);
+    assert!(sample.parts.len() >= 6 && space.cart("Chainwreck.cart") == sample, "join carts/chainwreck's parts again");
+}

@@ -44,6 +44,13 @@ fn a_ready_made_rule_wins_the_game_and_shows_that_it_fired() {
 }
 
 #[test]
+fn locked_events_stay_first_and_their_copies_are_free() {
+    let mut editing = Editing::new(&with_events("locked\nwhen has a\nlocked\nwhen has b\nwhen has c"), TAB);
+    editing.keys("delete ctrl+c ctrl+v");
+    assert_eq!(sheet(&editing), "locked when has a locked when has b when has a when has c");
+}
+
+#[test]
 fn an_event_is_built_by_mouse_alone() {
     let mut editing = Editing::new(&with_events(""), TAB);
     editing.click(50, 48).illustrates("event-conditions").click(150, 41).click(50, 79).click(50, 105);

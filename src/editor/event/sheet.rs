@@ -269,7 +269,7 @@ impl Painter<'_> {
         canvas.fill_rect(gutter, paper);
         let face = if event.is_off { "off".to_owned() } else { number.to_string() };
         canvas.centred_label(Rect { y: card.body.y + 1, height: LEADING, ..gutter }, &face, ink);
-        if event.is_locked {
+        if event.is_locked && card.body.height >= 2 * LEADING {
             let (x, y) = (gutter.x + gutter.width / 2 - 3, card.body.y + LEADING + 1);
             canvas.rect(Rect::new(x + 1, y, 5, 5), ink);
             canvas.fill_rect(Rect::new(x, y + 3, 7, 5), ink);

@@ -93,6 +93,7 @@ impl Work<'_> {
                 Err(error) => self.ui.warn(error.cause),
             },
             Purpose::NewEvent(row) => {
+                let row = self.past_locked(row);
                 let conditions = Vec::from_iter((*clause.phrase != ALWAYS).then_some(clause));
                 if self.insert_rows("add an event", row, vec![Row::Event(Event { conditions, ..Event::default() })]) {
                     self.open(Purpose::Add(Spot { row, side: Side::Then, index: 0 }), "");
@@ -118,15 +119,23 @@ impl Work<'_> {
         }
     }
 
+    /// The first place from `row` on where an event may go: a template's locked events stay first.
+    fn past_locked(&self, row: usize) -> usize {
+        let rows = outline::rows_of(Sheet::clone(self.id().of(&self.document.cart())));
+        let last = rows.iter().rposition(|row| matches!(row, Row::Event(event) if event.is_locked));
+        last.map_or(row, |last| row.max(last + 1))
+    }
+
     /// Groups among the new rows get names that are free, and go where they take no events that were there.
     pub fn insert_rows(&mut self, name: &str, row: usize, mut new: Vec<Row>) -> bool {
-        let (id, plan, count) = (self.id(), self.plan(), new.len());
+        let (id, plan, count, row) = (self.id(), self.plan(), new.len(), self.past_locked(row));
         let row = if new.iter().any(|row| matches!(row, Row::Heading(_))) { plan.boundary_from(row) } else { row };
         let is_done = self.document.edit(name, |cart| {
             let mut names: Vec<String> = plan.sheet.groups.iter().map(|group| group.name.clone()).collect();
             for row in &mut new {
                 match row {
                     Row::Event(event) => {
+                        event.is_locked = false;
                         event.conditions.iter().chain(&event.actions).for_each(|clause| declare_globals(cart, clause))
                     }
                     Row::Heading(group) => {
