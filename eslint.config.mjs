@@ -30,5 +30,5 @@ export default [
       ],
     },
   },
-  { files: [".ci/*.mjs"], languageOptions: { globals: each("process", "readonly") } },
+  { files: [".ci/*.mjs", "benches/*.mjs"], languageOptions: { globals: each("process", "readonly") } },
 ];

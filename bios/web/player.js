@@ -184,10 +184,11 @@
     pause: "M2 1h3v10H2zM7 1h3v10H7z",
     rewind: "M6 2v8L0 6zM12 2v8L6 6z",
     sound: "M0 4h2l4-3v10L2 8H0zM7 4h1v4H7zM9 2h1v1h1v6h-1v1H9V9h1V3H9z",
-    muted: "M0 4h2l4-3v10L2 8H0zM7 4l1-.5L12 8l-1 .5zM11 3.500l1 .5-4 4.500L7 8z",
+    muted: "M0 4h2l4-3v10L2 8H0zM7 4l1-.5L12 8l-1 .5zM11 3.5l1 .5-4 4.5L7 8z",
     full: "M1 1h4v1H2v3H1zM7 1h4v4h-1V2H7zM1 7h1v3h3v1H1zM10 7h1v4H7v-1h3z",
     download: "M5 1h2v4h3L6 9 2 5h3zM1 10h10v1H1z",
     pad: "M4 0h4v4h4v4H8v4H4V8H0V4h4z",
+    arrows: "M6 1l1 1.5H5zM6 11l1-1.5H5zM1 6l1.5-1v2zM11 6l-1.5-1v2z",
   };
 
   /** @param {keyof ICONS} name @returns {SVGElement} */
@@ -336,7 +337,7 @@
 
     /** @returns {HTMLElement[]} A finger may slide from one direction or button to another. */
     makeTouchControls() {
-      const pad = element("div", "dpad", icon("pad"));
+      const pad = element("div", "dpad", icon("pad"), icon("arrows"));
       const faces = ["a", "b", "x", "y"].map((name) => element("div", `face railcart-${name}`, name.toUpperCase()));
       const buttons = element("div", "faces", ...faces);
       /** @type {Map<number, string[]>} */
