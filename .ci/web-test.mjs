@@ -276,6 +276,22 @@ inBrowser("a stored save opens, and one from a newer player is left alone", {}, 
   assert.equal(await page.evaluate((name) => localStorage[name], key), '{"format":2}');
 });
 
+inBrowser("a collection's gallery searches, fits a phone, and keeps a cart's words as text", PHONE, async (page) => {
+  for (const name of ["probe", "copy"]) railcart("pack", name, "-o", `listed/${name}.cart`);
+  fs.writeFileSync(path.join(folder, "listed/collection.toml"), `title = ${JSON.stringify(HOSTILE)}\ntest_frames = 1`);
+  railcart("collection", "build", "listed", "-o", "gallery");
+  const titles = () => page.locator("#gallery strong").allTextContents();
+  await page.goto(`${site}/gallery/index.html?sort=title`);
+  assert.deepEqual(await titles(), [HOSTILE, "Probe"]);
+  await page.fill("input", "PRÖBE");
+  await page.reload();
+  assert.deepEqual(await titles(), ["Probe"]);
+  for (const name of ["index.html", "all.html", "play/copy.html"]) {
+    await page.goto(`${site}/gallery/${name}`);
+    assert.deepEqual(await page.evaluate(() => [window.owned, document.documentElement.scrollWidth]), [undefined, 390]);
+  }
+});
+
 inBrowser("a collection's page plays with the shared player", {}, async (page) => {
   railcart("pack", "probe", "-o", "shelf/probe.cart");
   railcart("collection", "build", "shelf", "-o", "site");
