@@ -26,18 +26,19 @@ const LABEL_BYTES: usize = PICTURE_WIDTH * PICTURE_HEIGHT + 16;
 
 /// The same cart always gives the same bytes.
 pub fn write(cart: &Cart) -> Result<Vec<u8>> {
-    let mut bytes = write_sections(cart)?;
-    for (role, media) in entries::media(cart) {
-        let written = match media {
-            Media::Sound(sound) => entries::read_sound(sound).map(|sound| bytes.extend(sound)),
-            Media::Pictures(film) => film.reel.write_packed(&mut bytes),
+    write_pieces(cart).map(|pieces| pieces.concat())
+}
+
+/// The same bytes in pieces: the sections, and then each of the media and the parts, which seldom change.
+pub fn write_pieces(cart: &Cart) -> Result<Vec<Vec<u8>>> {
+    let media = entries::media(cart).map(|(role, media)| {
+        let piece = match media {
+            Media::Sound(sound) => entries::read_sound(sound),
+            Media::Pictures(film) => film.reel.to_packed(),
         };
-        written.map_err(|error| error.within(role.path()))?;
-    }
-    for part in cart.parts.iter() {
-        bytes.extend(part.read_file()?);
-    }
-    Ok(bytes)
+        piece.map_err(|error| error.within(role.path()))
+    });
+    [write_sections(cart)].into_iter().chain(media).chain(cart.parts.iter().map(|part| part.read_file())).collect()
 }
 
 /// Reads all the media, which opening a cart does not, to see that none is damaged.

@@ -41,6 +41,11 @@ impl Rate {
         Rate::new(1000, milliseconds.max(1))
     }
 
+    /// No slower than a film may be.
+    pub fn playable(self) -> Rate {
+        if self.delay() > MAX_DELAY { Rate::of_delay(MAX_DELAY) } else { self }
+    }
+
     /// How long a frame lasts, to the nearest millisecond.
     pub fn delay(self) -> u32 {
         (self.seconds_of(1000) + 0.5) as u32

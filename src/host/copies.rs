@@ -1,4 +1,5 @@
-//! The copies of carts that the editors keep in the data folder. Each is an ordinary cart file.
+//! The copies of carts that the editors keep in the data folder. Each is an ordinary cart file, or for a large
+//! cart a list of [pieces](super::pieces).
 //!
 //! ```text
 //! earlier/PLACE/NUMBER.cart     PLACE is a hash of the cart's path, and NUMBER counts its saves
@@ -17,11 +18,12 @@ use serde::{Deserialize, Serialize};
 use super::carts;
 use super::files::{self, Existing, failed};
 use super::home::children;
-use crate::cart::{Cart, CartError, Origin, Result, file};
+use super::pieces::{self, Copy, ENDINGS};
+use crate::cart::{Cart, CartError, Origin, Result};
 use crate::editor::Kept;
 use crate::limits::{KEPT_SAVES, PACKED_CART_BYTES};
 
-const WORK: &str = "work.cart";
+const WORK: &str = "work";
 const NOTE: &str = "origin.toml";
 const LOCK: &str = "lock";
 
@@ -59,20 +61,25 @@ impl Copies {
     fn saves_of(&self, cart: &Path) -> (PathBuf, Vec<(u64, PathBuf)>) {
         let cart = cart.canonicalize().unwrap_or_else(|_| cart.to_owned());
         let folder = self.earlier.join(format!("{:.32}", blake3::hash(cart.to_string_lossy().as_bytes()).to_hex()));
-        let numbered = |path: PathBuf| Some((path.file_name()?.to_str()?.strip_suffix(".cart")?.parse().ok()?, path));
+        let numbered = |path: PathBuf| {
+            let (number, _) = path.file_name()?.to_str()?.split_once('.').filter(|name| ENDINGS.contains(&name.1))?;
+            Some((number.parse().ok()?, path))
+        };
         let mut saves: Vec<_> = children(&folder).into_iter().filter_map(numbered).collect();
         saves.sort_by(|a, b| b.cmp(a));
         (folder, saves)
     }
 
     pub fn keep_save(&self, path: &Path, cart: &Cart) -> Result<()> {
-        let (bytes, (folder, saves)) = (file::write(cart)?, self.saves_of(path));
-        if saves.first().is_some_and(|(_, last)| fs::read(last).is_ok_and(|last| last == bytes)) {
+        let (copy, (folder, saves)) = (Copy::of(cart)?, self.saves_of(path));
+        if saves.first().is_some_and(|(_, last)| fs::read(last).is_ok_and(|last| last == copy.bytes)) {
             return Ok(());
         }
         let number = saves.first().map_or(1, |(last, _)| last.saturating_add(1));
-        files::write(&folder.join(format!("{number}.cart")), &bytes, Existing::Replace)?;
-        saves.iter().skip(KEPT_SAVES).try_for_each(|(_, old)| fs::remove_file(old).map_err(failed(old)))
+        copy.write(&folder, &number.to_string())?;
+        saves.iter().skip(KEPT_SAVES).try_for_each(|(_, old)| fs::remove_file(old).map_err(failed(old)))?;
+        pieces::sweep(&folder);
+        Ok(())
     }
 
     pub fn earlier_saves(&self, path: &Path) -> Vec<Kept> {
@@ -101,13 +108,13 @@ impl Copies {
             Some(Origin::Collection { address, name }) => note.collection = Some((address.clone(), name.clone())),
             None => {}
         }
-        let (note, work) = (toml::to_string(&note).map_err(CartError::new)?, file::write(cart)?);
+        let (note, work) = (toml::to_string(&note).map_err(CartError::new)?, Copy::of(cart)?);
         let write = || {
             let folder = self.own_folder()?;
             if !fs::read_to_string(folder.join(NOTE)).is_ok_and(|old| old == note) {
                 files::write(&folder.join(NOTE), note.as_bytes(), Existing::Replace)?;
             }
-            files::write(&folder.join(WORK), &work, Existing::Replace)
+            work.write(&folder, WORK).inspect(|()| pieces::sweep(&folder))
         };
         write()
             .or_else(|error| fs::remove_file(self.recovery.join("reserve")).map_err(|_| error).and_then(|()| write()))
@@ -142,7 +149,9 @@ impl Copies {
             let Note { path, bundled, collection, .. } = note.unwrap_or_default();
             let shared = collection.map(|(address, name)| Origin::Collection { address, name });
             let origin = path.map(|path| Origin::Local(path.into())).or(bundled.map(Origin::Bundled)).or(shared);
-            kept(folder.join(WORK), origin)
+            let work =
+                works(&folder).into_iter().max_by_key(|work| work.metadata().and_then(|it| it.modified()).ok())?;
+            kept(work, origin)
         });
         let mut left: Vec<Kept> = left.collect();
         left.sort_by_key(|kept| kept.age);
@@ -154,8 +163,13 @@ impl Copies {
     }
 }
 
+/// Where a recovery copy may be. A crash can leave both.
+fn works(folder: &Path) -> [PathBuf; 2] {
+    ENDINGS.map(|ending| folder.join(WORK).with_extension(ending))
+}
+
 /// The work goes first, so that it is never found without its note. What cannot be removed is only offered again.
 fn remove(folder: &Path) {
-    fs::remove_file(folder.join(WORK)).ok();
+    works(folder).iter().for_each(|work| _ = fs::remove_file(work));
     fs::remove_dir_all(folder).ok();
 }

@@ -11,7 +11,7 @@ use super::carts::{self, Form};
 use super::copies::Copies;
 use super::files::{self, Existing, failed};
 use super::home::Home;
-use super::{bundled, imports};
+use super::{bundled, imports, pieces};
 use crate::cart::{Cart, CartError, CartId, Origin, Result, text};
 use crate::editor::kit::{Clipboard, MemoryClipboard};
 use crate::editor::{Desk, Disk, Entry, Job, Kept, Shared, Task};
@@ -68,6 +68,10 @@ impl Desk for HomeDesk {
 impl Disk for HomeDisk {
     fn open(&self, path: &Path) -> Result<(Cart, Origin)> {
         carts::open(path).map(|opened| (opened.cart, opened.origin))
+    }
+
+    fn read(&self, path: &Path) -> Result<Cart> {
+        if pieces::is_list(path) { pieces::read(path) } else { self.open(path).map(|(cart, _)| cart) }
     }
 
     fn write(&self, path: &Path, cart: &Cart) -> Result<PathBuf> {

@@ -17,6 +17,7 @@ pub mod files;
 pub mod headless;
 pub mod home;
 pub mod imports;
+mod pieces;
 pub mod record;
 pub mod replays;
 pub mod script;

@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use railcart::cart::film::{ReelBuilder, Script, Viewer};
-use railcart::cart::{Cart, Film};
+use railcart::cart::{Cart, Film, file};
 use railcart::gfx::{Image, Palette, colour};
 use railcart::sound::{BLOCK_SAMPLES, Encoder};
 
 use crate::editing::{Editing, survives_random_input};
 use crate::film_sources::with_footage;
 use crate::games::one_scene;
+use crate::pictures::read_png;
 use crate::running::cart;
+use crate::workspace::Workspace;
 
 const TAB: &str = "ctrl+9";
 /// Ten frames a second, so a frame of sound is 400 samples.
@@ -120,33 +122,43 @@ fn it_plays_at_the_films_rate_with_its_sound_and_stops_at_the_end() {
 
 #[test]
 fn a_script_edits_a_clip_and_an_event_plays_it() {
-    let events = "when the scene starts\nthen loop film clip from start to old\n\nwhen film clip ends\nthen win";
-    let mut editing =
-        Editing::new(&with_clip(one_scene("", "", events, ""), numbered(8, "marker 0 start\nmarker 7 old")), TAB);
-    editing.script(
-        "0 key right\n2 key right\n4 key i\n6 key r\n8 key f4\n10 key m\n12 type new\n14 key enter
-         16 key end\n18 key m\n20 type finish\n22 key enter\n24 key home\n26 key c\n28 type Once upon a time\n30 key enter",
+    let events = "when the scene starts\nthen show film clip from start to old and wait\nand win";
+    let game = with_clip(one_scene("", "", events, ""), numbered(8, "marker 7 start\nmarker 3 old"));
+    let workspace = Workspace::new();
+    workspace.write("game.cart", file::write(&game).unwrap());
+    workspace.write(
+        "edit.txt",
+        "0 key ctrl+9
+         2 key right\n4 key right\n6 key i\n8 key r                 # trim two frames, and reverse the rest
+         10 key f4\n12 key pagedown\n14 key m\n16 type new\n18 key enter   # rename a marker
+         20 key ctrl+s\n22 key ctrl+r\n80 wait",
     );
-    assert_eq!(order(&editing), "876543");
-    assert_eq!(
-        film(&editing).script.write(),
-        "rate 10\ncolours none\nmarker 0 new\nmarker 5 finish\ncaption 0 5 \"Once upon a time\"\n"
-    );
-    // The event followed one marker to its new name, but the other was trimmed away.
-    editing.keys("m").text("start\n").keys("ctrl+z").keys("right m").text("start\n").keys("home m").text("\n");
-    editing.keys("end m").text("new\n").keys("ctrl+s");
-    let ran = editing.workspace.succeed(&[
-        "run",
+    let ran = workspace.succeed(&[
+        "edit",
         "game.cart",
         "--headless",
-        "--frames",
-        "30",
+        "--input",
+        "edit.txt",
         "--stats",
         "--screenshot",
         "a.png",
     ]);
     assert!(ran.out.contains("\"won\":true"), "{ran:?}");
-    assert_eq!(crate::pictures::read_png(&editing.workspace.read("a.png")).2[..3], Palette::ted()[7]);
+    assert_eq!(read_png(&workspace.read("a.png")).2[..3], Palette::ted()[5]);
+    let saved = workspace.cart("game.cart");
+    assert_eq!(saved.films["clip"].script.write(), "rate 10\ncolours none\nmarker 0 start\nmarker 4 new\n");
+    assert!(saved.scenes[0].events.ungrouped[0].to_string().contains("from start to new"));
+}
+
+#[test]
+fn captions_are_written_timed_and_removed() {
+    let mut editing = editing("");
+    let captions =
+        |editing: &Editing| film(editing).script.captions.iter().map(|it| it.frames.clone()).collect::<Vec<_>>();
+    editing.keys("f4 end left c").text("Two\n").keys("home right c").text("One\n");
+    assert_eq!(captions(&editing), [1..6, 6..8]);
+    assert_eq!(captions(editing.keys("right o right right i")), [1..3, 4..8]);
+    assert_eq!(film(editing.keys("c backspace enter")).script.write(), "rate 10\ncolours none\ncaption 1 2 \"One\"\n");
 }
 
 #[test]

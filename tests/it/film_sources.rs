@@ -13,7 +13,7 @@ use crate::workspace::Workspace;
 /// Smooth, grainy and drifting, as footage is, with a cut at frame 6.
 pub fn footage(frame: u32, (width, height): (u32, u32)) -> RgbaImage {
     RgbaImage::from_fn(width, height, |x, y| {
-        let wave = |scale: f32| ((x + frame) as f32 / scale).sin() * (y as f32 / 17.0).cos();
+        let wave = |scale: f32| libm::sinf((x + frame) as f32 / scale) * libm::cosf(y as f32 / 17.0);
         let grain = ((x * 7 + y * 13 + frame * 29).wrapping_mul(0x9e37_79b9) >> 30) as f32;
         let [near, far] =
             [100.0 + 70.0 * wave(19.0) + grain, 90.0 + 40.0 * wave(31.0) + grain].map(|level| level as u8);

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use railcart::cart::film::{Reel, ReelBuilder, Script, Viewer};
 use railcart::cart::{Cart, Film, file};
 use railcart::console::{Input, Machine};
+use railcart::editor::Desk;
 use railcart::flic::Rate;
 use railcart::gfx::{Image, Palette, Rgb, TED, colour};
 use railcart::host::carts;
@@ -13,6 +14,7 @@ use railcart::host::files::Existing;
 use railcart::media::Store;
 use railcart::sound::{Encoder, Recording};
 
+use crate::editing::desk_in;
 use crate::games::{one_scene, play, play_on};
 use crate::running::{boot, cart, failure, run_frames};
 use crate::workspace::{Workspace, fixture};
@@ -276,6 +278,32 @@ fn every_damaged_byte_of_a_packed_film_is_found_or_harmless() {
             );
         }
     }
+}
+
+#[test]
+fn the_editors_copies_share_a_large_film() {
+    let (workspace, mut builder) = (Workspace::new(), ReelBuilder::new(320, 200).unwrap());
+    let (mut noise, mut image) = (blake3::Hasher::new().finalize_xof(), Image::new(320, 200));
+    for _ in 0..36 {
+        noise.fill(&mut image.pixels);
+        builder.push(&image, &Palette::ted(), true).unwrap();
+    }
+    let large = Film { reel: Arc::new(builder.finish().unwrap()), ..film(1, "rate 15") };
+    let (disk, path) = (desk_in(&workspace).disk(), workspace.path("game.cart"));
+    let versions = ["-- 1", "-- 2", "-- 3"].map(|code| with(cart(code), "large", large.clone()));
+    for version in &versions {
+        disk.keep_save(&path, version).and(disk.keep_recovery(None, version)).unwrap();
+    }
+    let size = |name: &String| workspace.path("home").join(name).metadata().unwrap().len() as usize;
+    assert_eq!(workspace.files("home").iter().map(size).sum::<usize>() / large.bytes(), 2);
+    assert_eq!(disk.read(&disk.earlier_saves(&path)[2].file).unwrap(), versions[0]);
+
+    disk.keep_recovery(None, &cart("")).unwrap();
+    assert_eq!(workspace.files("home").iter().map(size).sum::<usize>() / large.bytes(), 1);
+    disk.keep_recovery(None, &versions[1]).unwrap();
+    drop(disk);
+    let disk = desk_in(&workspace).disk();
+    assert_eq!(disk.read(&disk.recoveries()[0].file).unwrap(), versions[1]);
 }
 
 struct Counted(Vec<u8>, AtomicUsize);

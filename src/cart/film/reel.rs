@@ -149,7 +149,7 @@ impl Reel {
             refuse!("it is in true colour. Bring it in with \"railcart import\"");
         }
         check_size(width, height)?;
-        Ok(Reel { width, height, rate, file: Some(file), index: OnceLock::new() })
+        Ok(Reel { width, height, rate: rate.playable(), file: Some(file), index: OnceLock::new() })
     }
 
     fn index(&self) -> &Index {
@@ -245,8 +245,8 @@ impl Reel {
         Ok(file)
     }
 
-    /// Appends the form that a cart file holds.
-    pub(in crate::cart) fn write_packed(&self, out: &mut Vec<u8>) -> Result<()> {
+    /// The form that a cart file holds.
+    pub(in crate::cart) fn to_packed(&self) -> Result<Vec<u8>> {
         self.check()?;
         let row = |(_, block): &(usize, Arc<Block>)| {
             let Block { frames, plain, .. } = &**block;
@@ -255,12 +255,12 @@ impl Reel {
         let blocks = self.blocks().iter().map(row).collect::<Result<_>>()?;
         let table = postcard::to_stdvec(&Table { width: self.width, height: self.height, blocks });
         let table = table.map_err(CartError::new)?;
-        out.extend((table.len() as u32).to_le_bytes());
-        out.extend(table);
+        let mut packed = [&(table.len() as u32).to_le_bytes()[..], &table].concat();
+        packed.reserve_exact(self.bytes());
         for (_, block) in self.blocks() {
-            io::copy(&mut block.packed()?.reader(), out).map_err(CartError::new)?;
+            io::copy(&mut block.packed()?.reader(), &mut packed).map_err(CartError::new)?;
         }
-        Ok(())
+        Ok(packed)
     }
 
     /// Reads the table at `position`, and moves that past the blocks.

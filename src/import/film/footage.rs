@@ -12,7 +12,7 @@ use super::{FilmOptions, Fit, SCREEN, USUAL_RATE, is_video};
 use crate::cart::film::Viewer;
 use crate::cart::text::fold;
 use crate::cart::{Cart, CartError, Film, Result, refuse};
-use crate::flic::{Depth, Header, MAX_DELAY, Picture, Rate, Reader};
+use crate::flic::{Depth, Header, Picture, Rate, Reader};
 use crate::import::Files;
 use crate::import::bitmap::{self, Format, damaged};
 use crate::limits::{IMPORTED_FILE_BYTES, described};
@@ -145,8 +145,7 @@ impl<'a> Timed<'a> {
     /// Each frame takes the picture that is showing half way through it.
     fn at_rate(self, options: &FilmOptions) -> Footage<'a> {
         let Timed { size, rate, seconds, mut stills } = self;
-        let slowest = Rate::of_delay(MAX_DELAY);
-        let rate = options.rate.unwrap_or(if rate.per_second() < slowest.per_second() { slowest } else { rate });
+        let rate = options.rate.unwrap_or(rate.playable());
         let Range { start, end } = options.seconds();
         let (mut showing, mut made): (Option<(Still, f64)>, usize) = (None, 0);
         let next = move || {
