@@ -248,6 +248,21 @@ fn the_profile_accounts_for_every_cycle_by_function_and_by_event() {
 }
 
 #[test]
+fn the_profile_counts_a_deep_recursion_once_and_follows_coroutines() {
+    let main = "local function deep(n)\n  if n == 0 then coroutine.yield() return 0 end\n  return 1 + deep(n - 1)\nend\n\
+                local function outer()\n  local run = coroutine.wrap(deep)\n  run(20)\n  run()\nend\n\
+                local function fall(n) return n > 0 and 1 + fall(n - 1) or 0 end\nfunction _update() outer() fall(300) end";
+    let (mut machine, mut probe) = (crate::running::run(main), railcart::console::Probe::default());
+    probe.wants_profile = true;
+    probe.step(&mut machine, &Default::default()).unwrap();
+    let tally = probe.profile.unwrap().tally;
+    let cost = |name: &str| tally.functions().iter().find(|cost| cost.name == name).unwrap();
+    assert_eq!((cost("deep").calls, cost("fall").calls, cost("fall").total), (21, 301, cost("fall").own));
+    assert!(cost("outer").total > cost("deep").total && cost("deep").total >= cost("deep").own);
+    assert_eq!(cost("_update").total, cost("_update").own + cost("outer").total + cost("fall").total);
+}
+
+#[test]
 fn a_script_debugs_from_the_command_line() {
     let workspace = Workspace::new();
     workspace.write(

@@ -10,8 +10,10 @@ use crate::lua::Place;
 use crate::lua::bytecode::Plain;
 use crate::lua::value::Value;
 
-/// Calls further out than this get no share, which bounds the work for each instruction.
+/// When the calls in progress have to be found afresh, those further out than this get no share. It bounds the work.
 const DEEPEST: usize = 100;
+/// How many of the newest calls are looked at for one that is still in progress.
+const NEAREST: usize = 3;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Cost {
@@ -33,21 +35,52 @@ pub struct Tally {
     /// By whether the function is native, and its number or its first instruction.
     places: HashMap<(bool, u32), usize, FixedState>,
     chunks: Vec<String>,
-    lines: HashMap<Line, u64, FixedState>,
-    call: Option<CallInProgress>,
+    lines: HashMap<Line, Share, FixedState>,
+    /// By function, as `costs` is.
+    shares: Vec<Share>,
+    /// The calls in progress, outermost first.
+    calls: Vec<Call>,
+    /// The running function's chunk.
+    chunk: Option<usize>,
+    /// The cycles counted so far.
+    clock: u64,
 }
 
-/// The call that ran the last instruction, and the cycles that have yet to be shared out.
-#[derive(Clone, Debug)]
-struct CallInProgress {
-    /// Its thread, base and function.
-    frame: (u32, u32, u32),
+/// A thread, a base and a function.
+type Identity = (u32, u32, u32);
+
+#[derive(Clone, Copy, Debug)]
+struct Call {
+    identity: Identity,
     function: usize,
-    chunk: Option<usize>,
-    /// Each once, however deep a recursion is.
-    functions: Vec<usize>,
-    outer_lines: Vec<Line>,
+    /// Where it is waiting for the next.
+    line: Option<Line>,
+}
+
+/// The cycles that pass while something is among the calls in progress, counted once however deep a recursion is.
+#[derive(Clone, Copy, Debug, Default)]
+struct Share {
     cycles: u64,
+    depth: u32,
+    since: u64,
+}
+
+impl Share {
+    fn enter(&mut self, clock: u64) {
+        if self.depth == 0 {
+            self.since = clock;
+        }
+        self.depth += 1;
+    }
+
+    fn leave(&mut self, clock: u64) {
+        self.depth -= 1;
+        self.add_unless_entered(clock - self.since);
+    }
+
+    fn add_unless_entered(&mut self, cycles: u64) {
+        self.cycles += if self.depth == 0 { cycles } else { 0 };
+    }
 }
 
 impl Tally {
@@ -58,7 +91,7 @@ impl Tally {
     /// The cycles of each line of a chunk that ran, with those of the calls that it made.
     pub fn lines_of(&self, chunk: &str) -> impl Iterator<Item = (u32, u64)> {
         let wanted = self.chunks.iter().position(|name| name == chunk);
-        self.lines.iter().filter(move |(line, _)| Some(line.0) == wanted).map(|(line, cycles)| (line.1, *cycles))
+        self.lines.iter().filter(move |(line, _)| Some(line.0) == wanted).map(|(line, share)| (line.1, share.cycles))
     }
 
     fn function(&mut self, vm: &Vm, function: Value) -> usize {
@@ -70,6 +103,7 @@ impl Tally {
         };
         *self.places.entry((is_native, number)).or_insert_with(|| {
             self.costs.push(Cost { name: vm.function_name(function), place: vm.start_of(function), ..Cost::default() });
+            self.shares.push(Share::default());
             self.costs.len() - 1
         })
     }
@@ -82,41 +116,55 @@ impl Tally {
         })
     }
 
-    fn enter_call(&mut self, vm: &Vm, frame: (u32, u32, u32), chunk: Option<&Chunk>) -> CallInProgress {
-        let (running, mut functions, mut outer_lines) = (vm.link().function(), Vec::new(), Vec::new());
-        let function = self.function(vm, running);
-        let entry = if vm.is_lua(running) { vm.heap.closure(running.at()).entry } else { RUN_NATIVE };
-        self.costs[function].calls += u64::from(vm.core().pc == entry);
+    /// Brings `calls` up to date, by going outwards until it meets one that is there already.
+    fn follow_calls(&mut self, vm: &Vm, chunk: Option<&Chunk>) {
+        let (mut found, mut kept) = (Vec::new(), 0);
         vm.free_of_charge(|| {
-            let frames = vm.active_threads().flat_map(|thread| vm.all_frames(thread));
-            for (level, frame) in frames.take(DEEPEST).enumerate().filter(|(_, frame)| !frame.function.is_nil()) {
-                functions.push(self.function(vm, frame.function));
-                if let Some((chunk, site)) = vm.site_of(frame).filter(|_| level > 0) {
-                    outer_lines.extend(self.chunk(chunk).map(|number| (number, chunk.listing.sites[site].line)));
+            let frames = vm.active_threads().flat_map(|thread| vm.all_frames(thread).map(move |frame| (thread, frame)));
+            for (thread, frame) in frames.take(DEEPEST) {
+                let identity = (thread, frame.base, vm.heap.link(frame.base).function);
+                if !found.is_empty() && frame.function.is_nil() {
+                    continue;
+                }
+                let site = if found.is_empty() { None } else { vm.site_of(frame) };
+                let line = site.and_then(|(chunk, site)| Some((self.chunk(chunk)?, chunk.listing.sites[site].line)));
+                found.push(Call { identity, function: self.function(vm, frame.function), line });
+                if let Some(back) = self.calls.iter().rev().take(NEAREST).position(|call| call.identity == identity) {
+                    kept = self.calls.len() - 1 - back;
+                    break;
                 }
             }
         });
-        functions.sort_unstable();
-        functions.dedup();
-        outer_lines.sort_unstable();
-        outer_lines.dedup();
-        let chunk = chunk.and_then(|chunk| self.chunk(chunk));
-        CallInProgress { frame, function, chunk, functions, outer_lines, cycles: 0 }
+        let running = vm.link().function();
+        let entry = if vm.is_lua(running) { vm.heap.closure(running.at()).entry } else { RUN_NATIVE };
+        self.costs[found[0].function].calls += u64::from(vm.core().pc == entry);
+        self.keep_calls(kept);
+        for call in found.into_iter().rev() {
+            self.shares[call.function].enter(self.clock);
+            call.line.into_iter().for_each(|line| self.lines.entry(line).or_default().enter(self.clock));
+            self.calls.push(call);
+        }
+        self.chunk = chunk.and_then(|chunk| self.chunk(chunk));
     }
 
-    pub(super) fn leave_call(&mut self) {
-        let Some(call) = self.call.take() else { return };
-        call.functions.into_iter().for_each(|function| self.costs[function].total += call.cycles);
-        call.outer_lines.into_iter().for_each(|line| *self.lines.entry(line).or_default() += call.cycles);
+    fn keep_calls(&mut self, count: usize) {
+        for call in self.calls.drain(count..) {
+            self.shares[call.function].leave(self.clock);
+            self.costs[call.function].total = self.shares[call.function].cycles;
+            call.line.into_iter().for_each(|line| self.lines.entry(line).or_default().leave(self.clock));
+        }
+    }
+
+    /// Shares out the cycles of the calls in progress.
+    pub(super) fn leave_calls(&mut self) {
+        self.keep_calls(0);
     }
 
     /// Runs one instruction, which is in `chunk` unless a native function is running.
     pub(super) fn step(&mut self, vm: &mut Vm, chunk: Option<&Chunk>) {
         let (core, before) = (vm.core(), vm.cycles_used());
-        let frame = (core.thread, core.base, vm.link().function);
-        if self.call.as_ref().is_none_or(|call| call.frame != frame) {
-            self.leave_call();
-            self.call = Some(self.enter_call(vm, frame, chunk));
+        if self.calls.last().is_none_or(|call| call.identity != (core.thread, core.base, vm.link().function)) {
+            self.follow_calls(vm, chunk);
         }
         // A native function runs inside the instruction that calls it.
         let code = vm.code(core.pc);
@@ -126,15 +174,16 @@ impl Tally {
             .map(|callee| self.function(vm, callee));
         let line = chunk.map(|chunk| chunk.listing.sites[chunk.index_of(core.pc)].line);
         vm.step();
-        let (cycles, Some(call)) = (vm.cycles_used() - before, &mut self.call) else { return };
-        call.cycles += cycles;
+        let (cycles, Some(call)) = (vm.cycles_used() - before, self.calls.last()) else { return };
+        self.clock += cycles;
         self.costs[callee.unwrap_or(call.function)].own += cycles;
         if let Some(callee) = callee {
+            self.shares[callee].add_unless_entered(cycles);
             self.costs[callee].calls += 1;
-            self.costs[callee].total += if call.functions.contains(&callee) { 0 } else { cycles };
+            self.costs[callee].total = self.shares[callee].cycles;
         }
-        if let Some(line) = call.chunk.zip(line).filter(|line| !call.outer_lines.contains(line)) {
-            *self.lines.entry(line).or_default() += cycles;
+        if let Some(line) = self.chunk.zip(line) {
+            self.lines.entry(line).or_default().add_unless_entered(cycles);
         }
     }
 }

@@ -182,7 +182,7 @@ impl<Host> Lua<Host> {
         chunks.iter().for_each(|chunk| vm.set_traps(chunk));
         watch.has_stopped = false;
         let status = vm.run_watched(watch);
-        watch.tally.iter_mut().for_each(Tally::leave_call);
+        watch.tally.iter_mut().for_each(Tally::leave_calls);
         // The host's next call has nothing to do with this one's depth.
         if status == Status::Finished && matches!(watch.until, Until::LineOver(_) | Until::LineOutside(_)) {
             watch.until = Until::Line;
