@@ -1,4 +1,4 @@
-// The built web player beside a release build, by least processor time. Usage: node benches/web.mjs RAILCART
+// The built web player beside a release build, by least processor time. Usage: node benches/web.mjs RAILCART [CART...]
 
 import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
@@ -60,7 +60,8 @@ function race(cart, replay) {
 }
 
 console.log("| Cart | Web, ms a frame | Native, ms a frame | Web over native |\n|---|--:|--:|--:|");
-for (const name of fs.readdirSync("carts").filter((entry) => fs.existsSync(`carts/${entry}/win.replay`))) {
+const samples = fs.readdirSync("carts").filter((entry) => fs.existsSync(`carts/${entry}/win.replay`));
+for (const name of process.argv.length > 3 ? process.argv.slice(3) : samples) {
   const { web, native } = race(`carts/${name}`, `carts/${name}/win.replay`);
   console.log(`| ${name} | ${web.toFixed(2)} | ${native.toFixed(2)} | ${(web / native).toFixed(1)} |`);
 }
