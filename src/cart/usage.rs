@@ -29,7 +29,13 @@ impl fmt::Display for Usage {
 impl Cart {
     /// This packs the cart, to learn its packed size.
     pub fn usage(&self) -> Result<Vec<Usage>> {
-        let (packed, unpacked) = (file::write_sections(self)?.len(), entries::serialise(&entries::split(self)).len());
+        self.usage_packing_from(0)
+    }
+
+    /// A cart whose content is under `bytes` is not packed, and that size stands in for its packed one.
+    fn usage_packing_from(&self, bytes: usize) -> Result<Vec<Usage>> {
+        let unpacked = entries::serialise(&entries::split(self)).len();
+        let packed = if unpacked < bytes { unpacked } else { file::write_sections(self)?.len() };
         self.films.values().try_for_each(|film| film.reel.pack_blocks())?;
         let mut usage = self.quick_usage();
         usage.extend(super::parts::usage(&self.parts));
@@ -44,7 +50,11 @@ impl Cart {
             part.open()?.check_limits().map_err(|error| error.within(part.path()))?;
         }
         self.check_films()?;
-        self.usage()?.into_iter().find(Usage::is_over).map_or(Ok(()), |over| Err(CartError::new(over)))
+        // Packing is slow, and the label, description and framing cannot add a quarter of the limit.
+        self.usage_packing_from(described::PACKED_CART_BYTES.max / 4 * 3)?
+            .into_iter()
+            .find(Usage::is_over)
+            .map_or(Ok(()), |over| Err(CartError::new(over)))
     }
 
     /// All but the sizes of the whole cart.

@@ -43,6 +43,7 @@ mod live_reload;
 mod lua;
 mod machine;
 mod manual;
+mod manual_pages;
 mod modules;
 mod monkey;
 mod movements;

@@ -3,9 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use railcart::cart::Kind;
 use railcart::console::{Key, Script, api, manual};
 use railcart::gfx::{Image, colour};
 
+use crate::manual_pages::{blocks_in, pages};
 use crate::pictures::blessing;
 use crate::running::{boot, cart, failure, run_frames, traces, with_file, with_picture};
 
@@ -18,9 +20,7 @@ fn read(page: &str) -> String {
 }
 
 pub fn code_blocks(page: &str, language: &str) -> Vec<String> {
-    let text = read(page);
-    let blocks = text.split("```").skip(1).step_by(2);
-    let blocks: Vec<String> = blocks.filter_map(|block| block.strip_prefix(language)).map(str::to_owned).collect();
+    let blocks = blocks_in(&path(page), language);
     assert!(!blocks.is_empty(), "{page} has no {language}");
     blocks
 }
@@ -41,13 +41,16 @@ fn the_pages_made_from_tables_are_current() {
 
 #[test]
 fn every_example_runs() {
-    let in_pages = ["writing-carts.md", "objects.md", "palette.md", "modules.md", "pico8.md", "sound.md", "films.md"]
-        .into_iter()
-        .flat_map(|page| code_blocks(page, "lua"));
+    // The tutorial's steps are parts of one program, which has a test of its own.
+    let whole = pages().into_iter().filter(|page| !page.ends_with("api.md") && !page.ends_with("tutorial-lua.md"));
+    let in_pages = whole.flat_map(|page| blocks_in(&page, "lua"));
     for example in api::functions().map(|function| function.example.to_owned()).chain(in_pages) {
         let mut cart = with_file(cart(&example), "enemies.lua", "return {}");
         if example.contains("build_map") {
             cart = crate::block_maps::cart_with(crate::block_maps::ROOM, (16, 16), &example);
+        }
+        if example.starts_with("\nevents(") {
+            cart.kinds = ["kind hero", "kind gem"].map(|kind| Kind::read(kind).unwrap().into()).into();
         }
         run_frames(&mut boot(with_picture(crate::films::with_intro(cart), "title", Image::new(320, 200))), 200);
     }
