@@ -72,8 +72,12 @@ const BEFORE: &str = r#"
     ln -s "$TOP/carts" carts
     ln -s "$PROGRAM" windows/railcart.exe
     cp "$FIXTURES/version-1/packed.cart" mycarts/siding.cart
-    for name in holiday.mp4 holiday.mov; do cp "$FIXTURES/version-2/folder/films/Clip.flc" $name; done
-    for name in hero.aseprite frames/1.png frames/2.png; do cp "$TOP/bios/desktop/railcart.png" $name; done
+    for name in hero.aseprite frames/{1..13}.png; do cp "$TOP/bios/desktop/railcart.png" $name; done
+    [[ $EXAMPLE != *holiday* ]] || {
+        railcart flc encode frames -o holiday.flc --fps 1 --size 32x20
+        cp holiday.flc holiday.mp4
+        mv holiday.flc holiday.mov
+    }
     for name in thunder.wav tune.ogg jump.sfxr; do cp "$FIXTURES/tone.ogg" $name; done
     cp "$FIXTURES/imports-1/tune.mid" theme.mid
     echo '<map width="1" height="1" tilewidth="8" tileheight="8"/>' >level.tmx
