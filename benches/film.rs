@@ -24,7 +24,7 @@ use wait4::Wait4;
 const ROUNDS: usize = 7;
 const FRAME_BYTES: usize = 4 * SCREEN.0 * SCREEN.1;
 const RAW: &str = "-f rawvideo -pix_fmt rgba -s 320x200 -r 15 -i clip.raw";
-const SCENE: &str = "mandelbrot=s=640x400:r=15:end_pts=200,gblur=sigma=2,eq=saturation=0.5,noise=alls=8:allf=t";
+const SCENE: &str = "mandelbrot=s=640x400:r=15:end_pts=200,gblur=sigma=2,eq=saturation=0.5,noise=c0s=8:c0f=t";
 
 /// Processor seconds, and the most memory.
 fn run(command: &mut Command) -> (f64, u64) {
