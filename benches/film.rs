@@ -1,15 +1,15 @@
 //! Films against ffmpeg, which must be installed: size, speed and memory. Then how soon a cart full of film starts.
 //!
 //! `cargo bench --bench film -- CLIP` measures a video of your own. Without one, ffmpeg draws a grainy moving scene.
-//! Each time is the best of several. ffmpeg's are processor time, less that of only reading the same file.
+//! Times are processor time, and the best of several. ffmpeg's are less that of only reading the same file.
 
 use std::fs;
 use std::hint::black_box;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::Arc;
-use std::time::Instant;
 
+use cpu_time::ThreadTime;
 use image::RgbaImage;
 use railcart::cart::film::{ReelBuilder, Viewer};
 use railcart::cart::{Cart, Film, file};
@@ -43,7 +43,7 @@ fn best(mut measure: impl FnMut() -> f64) -> f64 {
 
 fn timed<T>(mut work: impl FnMut() -> T) -> f64 {
     best(|| {
-        let start = Instant::now();
+        let start = ThreadTime::now();
         black_box(work());
         start.elapsed().as_secs_f64()
     })

@@ -19,7 +19,7 @@ use crate::limits::{IMPORTED_FILE_BYTES, described};
 
 const FRAME_ENDINGS: [&str; 6] = ["png", "jpg", "jpeg", "tga", "pcx", "gif"];
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub enum Still {
     Colour(RgbaImage),
     /// It keeps its indices for as long as nothing has to be done to it.
@@ -108,12 +108,18 @@ impl<'a> Footage<'a> {
     /// Bars are black, unless they `are_clear` or the picture has transparent parts itself.
     pub fn fitted(self, size: (usize, usize), fit: Fit, are_clear: bool) -> Footage<'a> {
         let wanted = (size.0 as u32, size.1 as u32);
-        let fit_one = move |still: Still| match still {
+        // A picture that is held for many frames is scaled once.
+        let mut last: Option<(Still, RgbaImage)> = None;
+        let mut fit_one = move |still: Still| match still {
             Still::Indexed(picture) if (picture.image.width, picture.image.height) == size => Still::Indexed(picture),
             Still::Colour(image) if image.dimensions() == wanted => Still::Colour(image),
-            other => Still::Colour(fit_image(&other.into_colour(), wanted, fit, are_clear)),
+            other => {
+                last.take_if(|(source, _)| *source != other);
+                let fit = || (other.clone(), fit_image(&other.into_colour(), wanted, fit, are_clear));
+                Still::Colour(last.get_or_insert_with(fit).1.clone())
+            }
         };
-        Footage { size, stills: Box::new(self.stills.map(move |still| still.map(fit_one))), ..self }
+        Footage { size, stills: Box::new(self.stills.map(move |still| still.map(&mut fit_one))), ..self }
     }
 }
 

@@ -144,6 +144,7 @@ pub fn encode(
 }
 
 /// The longest run of entries that no art uses, and that no film owns either unless they `may_be_shared`.
+/// Keeping films apart is not worth the entries that are usually left for art.
 fn spare_entries(cart: &Cart, may_be_shared: bool) -> Range<usize> {
     let mut is_used = [false; PALETTE_ENTRIES];
     let art = cart.banks.iter().map(|bank| &bank.image).chain(cart.pictures.values().map(|picture| &**picture));
@@ -151,7 +152,7 @@ fn spare_entries(cart: &Cart, may_be_shared: bool) -> Range<usize> {
     let is_spare = |entry: &usize| {
         cart.colours.0[entry - Colours::FIRST].is_none()
             && !is_used[*entry]
-            && (may_be_shared || !cart.is_film_colour(*entry))
+            && (may_be_shared || (!cart.is_film_colour(*entry) && *entry >= PALETTE_ENTRIES - USUAL_COLOURS))
     };
     let spare: Vec<usize> = (Colours::FIRST..PALETTE_ENTRIES).filter(is_spare).collect();
     let longest = spare.chunk_by(|a, b| a + 1 == *b).max_by_key(|run| run.len());
