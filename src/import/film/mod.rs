@@ -111,7 +111,9 @@ pub fn encode(
     let quality = options.quality.unwrap_or(Settings::USUAL_QUALITY);
     let spares_art = footage.is_drawn && options.quality.is_none_or(|quality| quality >= Settings::USUAL_QUALITY);
     let (mut encoder, mut has_holes, mut may_have_holes) = (None, false, paints.is_some() || options.key.is_some());
+    let mut is_empty = true;
     for (number, still) in footage.stills.enumerate() {
+        is_empty = false;
         if !goes_on(footage.frames.map_or(0.0, |frames| (number as f32 / frames.max(1) as f32).min(0.99))) {
             refuse!("it was stopped");
         }
@@ -138,6 +140,9 @@ pub fn encode(
             Encoder::new(footage.size.0, Settings { quality, dithers: options.dithers, spares_art, ..paints })
         });
         encoder.push(pixels).into_iter().try_for_each(&mut *take)?;
+    }
+    if let Some(from) = options.from.filter(|_| is_empty) {
+        refuse!("it has no frames from {} seconds on", f64::from(from) / 1000.0);
     }
     encoder.into_iter().flat_map(|mut encoder| encoder.flush()).try_for_each(take)?;
     Ok(has_holes)
