@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::events::{Argument, Clause, Event, Expression, Formula, Named, Sheet, Takes};
+use super::events::{Argument, Clause, Event, Expression, Named, Sheet, Takes};
 use super::property::Property;
+use super::text::fold;
 use super::{Cart, Kind, Setting, Settings, Variables, words};
 
 /// A name, with what it is the name of.
@@ -51,10 +52,34 @@ impl<'a> Mention<'a> {
             Sound(name) | Song(name) | Field { name, .. } | Animation { name, .. } => name,
         }
     }
+
+    /// Whether a game takes two names of this sort of thing to be the same.
+    fn are_alike(self, a: &str, b: &str) -> bool {
+        match self {
+            Mention::Sound(_) | Mention::Song(_) | Mention::Marker { .. } => a.eq_ignore_ascii_case(b),
+            Mention::Scene(_) | Mention::Film(_) => a == b || fold(a) == fold(b),
+            _ => a == b,
+        }
+    }
+
+    fn is_called(self, name: &str) -> bool {
+        self.are_alike(self.name(), name)
+    }
+
+    /// Whether both mean one thing.
+    fn is(self, other: Mention) -> bool {
+        use Mention::*;
+        match (self, other) {
+            (Sound(_), Sound(name)) | (Song(_), Song(name)) => self.is_called(name),
+            (Scene(_), Scene(name)) | (Film(_), Film(name)) => self.is_called(name),
+            (Marker { film: own, .. }, Marker { film, name }) => self.is_called(name) && Film(own).is_called(film),
+            _ => self == other,
+        }
+    }
 }
 
-/// Gives a mention's new name, or `None` to leave it.
-type Renamer<'r, 'a> = &'r mut dyn FnMut(Mention<'a>) -> Option<String>;
+/// Hears of each name as [`Mention::of_slot`] takes it. Gives its new name, or `None` to leave it.
+type Renamer<'r, 'a> = &'r mut dyn FnMut(Named, &'a str, &'a str) -> Option<String>;
 
 /// A copy of a list with some items replaced, or `None` if none is.
 fn patched<'a, T: Clone>(items: &'a [T], mut replace: impl FnMut(&'a T) -> Option<T>) -> Option<Vec<T>> {
@@ -82,9 +107,9 @@ impl Expression {
     fn renamed<'a>(&'a self, rename: Renamer<'_, 'a>) -> Option<Expression> {
         Some(match self {
             Expression::Number(_) | Expression::Text(_) | Expression::Switch(_) => return None,
-            Expression::Global(name) => Expression::Global(rename(Mention::Global(name))?),
+            Expression::Global(name) => Expression::Global(rename(Named::Global, "", name)?),
             Expression::Field { kind, field } => {
-                let new = [rename(Mention::Kind(kind)), rename(Mention::Field { kind, name: field })];
+                let new = [rename(Named::Object, "", kind), rename(Named::Field, kind, field)];
                 let [kind, field] = either([kind, field], new)?;
                 Expression::Field { kind, field }
             }
@@ -96,10 +121,9 @@ impl Expression {
             Expression::Call(formula, arguments) => {
                 let mut parameters = formula.parameters.iter();
                 let arguments = patched(arguments, |argument| match (*parameters.next()?, argument) {
-                    ("item", Expression::Global(name)) => rename(Mention::Item(name)).map(Expression::Global),
-                    (parameter, Expression::Global(name)) if Formula::takes_name(parameter) => {
-                        rename(Mention::Kind(name)).map(Expression::Global)
-                    }
+                    ("item", Expression::Global(name)) => rename(Named::Item, "", name).map(Expression::Global),
+                    ("kind", Expression::Global(name)) => rename(Named::Kind, "", name).map(Expression::Global),
+                    ("object", Expression::Global(name)) => rename(Named::Object, "", name).map(Expression::Global),
                     _ => argument.renamed(rename),
                 });
                 Expression::Call(formula, arguments?)
@@ -108,9 +132,9 @@ impl Expression {
     }
 }
 
-fn looking<'a>(visit: &mut dyn FnMut(Mention<'a>)) -> impl FnMut(Mention<'a>) -> Option<String> {
-    move |mention| {
-        visit(mention);
+fn looking<'a>(visit: &mut dyn FnMut(Mention<'a>)) -> impl FnMut(Named, &'a str, &'a str) -> Option<String> {
+    move |named, owner, name| {
+        visit(Mention::of_slot(named, owner, name)?);
         None
     }
 }
@@ -118,6 +142,16 @@ fn looking<'a>(visit: &mut dyn FnMut(Mention<'a>)) -> impl FnMut(Mention<'a>) ->
 impl Clause {
     pub fn mentions<'a>(&'a self, visit: &mut dyn FnMut(Mention<'a>)) {
         self.renamed(&mut looking(visit));
+    }
+
+    /// Every name in it, those in its sums too.
+    pub fn names(&self) -> impl Iterator<Item = (Named, &str)> {
+        let mut names = Vec::new();
+        self.renamed(&mut |named, _, name| {
+            names.push((named, name));
+            None
+        });
+        names.into_iter()
     }
 
     /// The kind whose fields and animations its slots name.
@@ -129,11 +163,9 @@ impl Clause {
     }
 
     fn renamed<'a>(&'a self, rename: Renamer<'_, 'a>) -> Option<Clause> {
-        let mut slots = self.phrase.slots();
+        let mut slots = self.filled_slots().map(|(slot, _)| slot);
         let arguments = patched(&self.arguments, |argument| match (slots.next().map(|slot| slot.takes), argument) {
-            (Some(Takes::Name(named)), Argument::Name(name)) => {
-                rename(Mention::of_slot(named, self.subject(), name)?).map(Argument::Name)
-            }
+            (Some(Takes::Name(named)), Argument::Name(name)) => rename(named, self.subject(), name).map(Argument::Name),
             (_, Argument::Expression(expression)) => expression.renamed(rename).map(Argument::Expression),
             _ => None,
         });
@@ -148,7 +180,7 @@ impl Event {
 
     pub fn has_mention(&self, wanted: Mention) -> bool {
         let mut is_found = false;
-        self.mentions(&mut |mention| is_found |= mention == wanted);
+        self.mentions(&mut |mention| is_found |= wanted.is(mention));
         is_found
     }
 
@@ -166,7 +198,11 @@ impl Sheet {
 
     /// Follows a renaming into its events. A sheet that does not use the name stays shared.
     pub fn follow(sheet: &mut Arc<Sheet>, old: Mention, new: &str) {
-        let rename = |event: &Event| event.renamed(&mut |mention| (mention == old).then(|| new.to_owned()));
+        let rename = |event: &Event| {
+            event.renamed(&mut |named, owner, name| {
+                old.is(Mention::of_slot(named, owner, name)?).then(|| new.to_owned())
+            })
+        };
         let renamed: Vec<Option<Event>> = sheet.events().map(rename).collect();
         if renamed.iter().any(Option::is_some) {
             let pairs = Arc::make_mut(sheet).events_mut().zip(renamed);
@@ -178,7 +214,7 @@ impl Sheet {
 /// The Lua functions whose first argument is such a name.
 fn lua_functions(mention: Mention) -> &'static [&'static str] {
     match mention {
-        Mention::Kind(_) => &["spawn", "all_of", "count_of", "kind", "paragraphs", "shoot"],
+        Mention::Kind(_) => &["spawn", "all_of", "first_of", "count_of", "value_of", "kind", "paragraphs", "shoot"],
         Mention::Item(_) => &["give", "take", "has", "item_count"],
         Mention::Scene(_) => &["scene", "open_scene", "visited"],
         Mention::Sound(_) => &["sfx", "sfx_set", "sfx_stop", "sfx_playing"],
@@ -251,7 +287,7 @@ impl Cart {
     }
 
     fn rename_in_scenes(&mut self, old: Mention, new: &str) {
-        let is_old = |name: &Option<String>| name.as_deref() == Some(old.name());
+        let is_old = |name: &Option<String>| name.as_deref().is_some_and(|name| old.is_called(name));
         for scene in &mut self.scenes {
             match old {
                 Mention::Kind(_) if is_old(&scene.setup.follow) => {
@@ -289,16 +325,26 @@ impl Cart {
     fn rename_in_code(&mut self, old: Mention, new: &str) {
         let functions = lua_functions(old);
         for quote in ['"', '\''].into_iter().filter(|_| !functions.is_empty()) {
-            let [from, to] = [old.name(), new].map(|name| format!("({}", words::in_quotes(name, quote)));
-            for source in Arc::make_mut(&mut self.code).values_mut().filter(|source| source.contains(&from)) {
-                let (mut pieces, mut renamed) = (source.split(&from), String::with_capacity(source.len()));
-                renamed.extend(pieces.next());
-                for piece in pieces {
-                    let callee = &renamed[renamed.trim_end_matches(words::is_name_character).len()..];
-                    let argument = if functions.contains(&callee) { &to } else { &from };
-                    renamed.extend([argument, piece]);
+            let ([from, to], opening) =
+                ([old.name(), new].map(|name| words::in_quotes(name, quote)), format!("({quote}"));
+            for source in Arc::make_mut(&mut self.code).values_mut() {
+                let (mut renamed, mut copied) = (String::new(), 0);
+                for (bracket, _) in source.match_indices(&opening) {
+                    let (before, after) = (&source[..bracket], &source[bracket + 1..]);
+                    let callee = &before[before.trim_end_matches(words::is_name_character).len()..];
+                    // A name may have quotes in it, so the literal ends after as many as the old one has.
+                    let literal =
+                        after.match_indices(quote).nth(from.matches(quote).count() - 1).map(|(end, _)| &after[..=end]);
+                    if let Some(literal) = literal.filter(|_| bracket >= copied && functions.contains(&callee))
+                        && old.are_alike(&from, literal)
+                    {
+                        renamed.extend([&source[copied..=bracket], &to]);
+                        copied = bracket + 1 + literal.len();
+                    }
                 }
-                *source = renamed.into();
+                if copied > 0 {
+                    *source = (renamed + &source[copied..]).into();
+                }
             }
         }
     }
@@ -317,7 +363,7 @@ fn naming_property(settings: &Settings, mention: Mention) -> Option<Property> {
         Mention::Film(_) => Property::FilmName,
         _ => return None,
     };
-    matches!(settings.get(&property)?, Setting::Text(name) if name == mention.name()).then_some(property)
+    matches!(settings.get(&property)?, Setting::Text(name) if mention.is_called(name)).then_some(property)
 }
 
 fn rename_setting(settings: &mut Settings, old: Mention, new: &str) {

@@ -1,6 +1,7 @@
 //! The sound effect and music editors, driven as a maker drives them.
 
-use railcart::cart::Cart;
+use railcart::cart::{Cart, Mention};
+
 use railcart::console::Key;
 use railcart::shell::Devices;
 use railcart::sound::{Command, Knob, Note, Wave};
@@ -91,6 +92,31 @@ fn events_scenes_and_code_follow_a_renamed_effect_or_song_which_cannot_take_anot
     assert_eq!(cart.events, game(&[("cart.events", "when always\nthen play sound zap2\nand play song boss2")]).events);
     assert_eq!(cart.scenes[0].setup.song.as_deref(), Some("boss2"));
     assert_eq!((&*cart.sounds.effects[&0].name, &*cart.sounds.songs[&0].name), ("zap2", "boss2"));
+}
+
+#[test]
+fn a_rename_finds_every_spelling_that_the_game_takes() {
+    let with = |[sound, song, scene, kind]: [&str; 4], own: [&str; 2]| {
+        let code = format!(
+            "sfx('{sound}') music(\"{song}\") scene('{scene}') first_of('{kind}') spawn('Gem') trace('Hop') sfx('hopper')"
+        );
+        let events = format!("when always\nthen play sound {sound}\nand play song {song}\nand open {scene}");
+        let (setup, scene_file, kinds) =
+            (format!("song {song}\npanel {scene}"), format!("scenes/{}.scene", own[0]), format!("kind {}", own[1]));
+        game(&[
+            ("main.lua", &code),
+            ("cart.events", &events),
+            ("scenes/a.scene", &setup),
+            (&scene_file, ""),
+            ("kinds.txt", &kinds),
+        ])
+    };
+    let mut cart = with(["Hop", "THEME", "ÉTÉ", "gem"], ["été", "gem"]);
+    cart.follow_sound(Mention::Sound("hop"), "leap");
+    cart.follow_sound(Mention::Song("theme"), "tune");
+    cart.rename(Mention::Scene("été"), "summer");
+    cart.rename(Mention::Kind("gem"), "ruby");
+    assert_eq!(cart, with(["leap", "tune", "summer", "ruby"], ["summer", "ruby"]));
 }
 
 #[test]

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use super::Named;
 use crate::cart::error::{Result, refuse};
 use crate::cart::text::quoted;
 use crate::cart::words::{self, is_name_character};
@@ -99,23 +98,6 @@ impl Expression {
             Expression::Call(formula, arguments) => {
                 let values = formula.parameters.iter().zip(arguments).filter(|(name, _)| !Formula::takes_name(name));
                 values.for_each(|(_, argument)| argument.walk(visit));
-            }
-            _ => {}
-        }
-    }
-
-    /// Adds the names in this part alone.
-    pub(super) fn add_names<'a>(&'a self, names: &mut Vec<(Named, &'a str)>) {
-        match self {
-            Expression::Global(name) => names.push((Named::Global, name)),
-            Expression::Field { kind, field } => names.extend([(Named::Object, &**kind), (Named::Field, field)]),
-            Expression::Call(formula, arguments) => {
-                names.extend(formula.parameters.iter().zip(arguments).filter_map(|given| match given {
-                    (&"object", Expression::Global(name)) => Some((Named::Object, &**name)),
-                    (&"kind", Expression::Global(name)) => Some((Named::Kind, &**name)),
-                    (&"item", Expression::Global(name)) => Some((Named::Item, &**name)),
-                    _ => None,
-                }));
             }
             _ => {}
         }

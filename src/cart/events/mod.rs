@@ -74,19 +74,6 @@ impl Clause {
         Clause { phrase, is_negated: false, arguments: phrase.slots().map(argument).collect() }
     }
 
-    /// Every name in it, those in its sums too.
-    pub fn names(&self) -> impl Iterator<Item = (Named, &str)> {
-        let mut names = Vec::new();
-        for (slot, argument) in self.filled_slots() {
-            match (slot.takes, argument) {
-                (Takes::Name(named), Argument::Name(name)) => names.push((named, &**name)),
-                (_, Argument::Expression(expression)) => expression.walk(&mut |part| part.add_names(&mut names)),
-                _ => {}
-            }
-        }
-        names.into_iter()
-    }
-
     /// Each argument with its slot.
     pub fn filled_slots(&self) -> impl Iterator<Item = (&'static Slot, &Argument)> {
         self.phrase.slots().chain(self.phrase.slots().last().into_iter().cycle()).zip(&self.arguments)
