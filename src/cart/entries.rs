@@ -177,7 +177,7 @@ fn content_names() -> Result<Names> {
 
 /// A text as we would write it, without the comments and spacing that a maker gave it.
 #[cfg(not(target_family = "wasm"))]
-pub fn tidy(role: &Role, text: String) -> Result<String> {
+pub fn tidy(role: &Role, text: String, cart: &Cart) -> Result<String> {
     Ok(match role {
         Role::FilmScript(_) => Script::read(&text)?.write(),
         Role::Colours => art_text::write_colours(&art_text::read_colours(&text)?),
@@ -189,7 +189,7 @@ pub fn tidy(role: &Role, text: String) -> Result<String> {
         Role::CartEvents => events::text::write(&events::text::read(&text, described::CART_EVENTS)?),
         Role::SceneEvents(_) => events::text::write(&events::text::read(&text, described::SCENE_EVENTS)?),
         Role::Effects => sound_text::write_effects(&sound_text::read_effects(&text)?),
-        Role::Patterns => sound_text::write_patterns(&sound_text::read_patterns(&text)?),
+        Role::Patterns => sound_text::write_patterns(&sound_text::read_patterns(&text, &cart.sounds.effects)?),
         Role::Songs => sound_text::write_songs(&sound_text::read_songs(&text)?),
         _ => text,
     })
@@ -282,7 +282,9 @@ impl Assembly {
             }
             Role::Effects => Arc::make_mut(&mut cart.sounds).effects = sound_text::read_effects(&entry.into_text()?)?,
             Role::Patterns => {
-                Arc::make_mut(&mut cart.sounds).patterns = sound_text::read_patterns(&entry.into_text()?)?
+                // Entries come in the order of their roles, so the effects have been read.
+                let sounds = Arc::make_mut(&mut cart.sounds);
+                sounds.patterns = sound_text::read_patterns(&entry.into_text()?, &sounds.effects)?;
             }
             Role::Songs => Arc::make_mut(&mut cart.sounds).songs = sound_text::read_songs(&entry.into_text()?)?,
             Role::Kinds => cart.kinds = kind::read(&entry.into_text()?)?,

@@ -258,7 +258,9 @@ fn already_holds(bytes: &[u8], role: &Role, entry: &Entry, cart: &Cart) -> bool 
             !is_too_old && About::from_toml(&old).is_ok_and(|old| old == *cart.about)
         }),
         Entry::Reel { hash } => Reel::from_flc(Blob::new(bytes.to_vec())).is_ok_and(|old| old.hash() == *hash),
-        Entry::Text(new) => text::decode(bytes).is_ok_and(|old| entries::tidy(role, old).is_ok_and(|old| old == *new)),
+        Entry::Text(new) => {
+            text::decode(bytes).is_ok_and(|old| entries::tidy(role, old, cart).is_ok_and(|old| old == *new))
+        }
         Entry::Media { .. } => {
             sound_file::read(bytes.to_vec(), &mut Vec::new()).is_ok_and(|old| Entry::from(old.blob()) == *entry)
         }

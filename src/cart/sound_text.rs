@@ -141,7 +141,8 @@ pub fn write_effects(effects: &Numbered<Effect>) -> String {
     })
 }
 
-pub fn read_patterns(text: &str) -> Result<Numbered<Pattern>> {
+/// `effects` are those that it may name as instruments.
+pub fn read_patterns(text: &str, effects: &Numbered<Effect>) -> Result<Numbered<Pattern>> {
     let begin = |words: &mut Words, _: &Numbered<Pattern>| {
         let rows = words.accept("rows").then(|| words.integer("the number of rows", 1..=PATTERN_ROWS as i32));
         Ok(rows.transpose()?.map_or_else(Pattern::default, |rows| Pattern::empty(rows as usize)))
@@ -152,12 +153,12 @@ pub fn read_patterns(text: &str) -> Result<Numbered<Pattern>> {
         if *row != Row::default() {
             refuse!("row {number} is given twice");
         }
-        read_row(words, row)
+        read_row(words, row, effects)
     })
 }
 
 /// Each cell follows a `|`. Its words differ in shape, so any of them can be left out.
-fn read_row(words: &mut Words, row: &mut Row) -> Result<()> {
+fn read_row(words: &mut Words, row: &mut Row, effects: &Numbered<Effect>) -> Result<()> {
     let mut track = None;
     for word in words {
         if word == "|" {
@@ -171,7 +172,7 @@ fn read_row(words: &mut Words, row: &mut Row) -> Result<()> {
         } else if let Some(command) = word.strip_prefix('!') {
             cell.command.replace(read_command(command)?).is_some()
         } else if let Some(instrument) = word.strip_prefix('@') {
-            cell.instrument.replace(read_instrument(instrument)? as u8).is_some()
+            cell.instrument.replace(read_instrument(instrument, effects)? as u8).is_some()
         } else if word.eq_ignore_ascii_case("off") {
             cell.note.replace(Note::Off).is_some()
         } else {
@@ -184,12 +185,14 @@ fn read_row(words: &mut Words, row: &mut Row) -> Result<()> {
     Ok(())
 }
 
-fn read_instrument(word: &str) -> Result<usize> {
-    if !word.starts_with(char::is_alphabetic) {
+/// A starter comes first, since starters are written by name and the cart's own by number.
+fn read_instrument(word: &str, effects: &Numbered<Effect>) -> Result<usize> {
+    if !word.contains(char::is_alphabetic) {
         return Ok(read_integer(word, "an instrument", 0..=SOUND_EFFECTS as i32 - 1)? as usize);
     }
-    let names = starters::all().iter().map(|starter| &*starter.name);
-    starters::number(word).ok_or_else(|| unknown(word, "a starter instrument, and the cart's own go by number", names))
+    let own = || effects.iter().find(|(_, effect)| effect.name.eq_ignore_ascii_case(word)).map(|(number, _)| *number);
+    let names = effects.values().chain(starters::all()).map(|effect| &*effect.name);
+    starters::number(word).or_else(own).ok_or_else(|| unknown(word, "a starter or one of the cart's effects", names))
 }
 
 fn read_command(word: &str) -> Result<(Command, u8)> {
@@ -323,7 +326,7 @@ pub fn check_edit(new: &Sounds, old: &Sounds) -> Result<()> {
     }
     let mut changed = new.patterns.clone();
     changed.retain(|number, pattern| old.patterns.get(number) != Some(pattern));
-    read_patterns(&write_patterns(&changed)).map(drop)
+    read_patterns(&write_patterns(&changed), &new.effects).map(drop)
 }
 
 pub fn check_recordings(sounds: &Sounds) -> Result<()> {

@@ -110,6 +110,30 @@ fn mistakes_in_sound_files_name_their_line() {
     }
 }
 
+#[test]
+fn a_pattern_names_the_carts_own_effects_and_follows_one_that_is_renamed() {
+    let files = |cells: &str| {
+        let texts = [
+            ("cart.toml", "format = 1".to_owned()),
+            ("sound/effects.txt", "effect 3 twang\neffect 4 flute".to_owned()),
+            ("sound/patterns.txt", format!("pattern 0\n0 | {cells}")),
+        ];
+        folder::Files::from(texts.map(|(name, text)| (name.to_owned(), text.into_bytes())))
+    };
+    let read = |cells| folder::read(&files(cells), &mut Vec::new());
+    let mut cart = read("C4 @Twang | C4 @flute").unwrap();
+    let instruments = [0, 1].map(|track| cart.sounds.patterns[&0].rows[0][track].instrument.map(usize::from));
+    assert_eq!(instruments, [Some(3), starters::number("flute")]);
+    assert!(read("@twong").unwrap_err().to_string().ends_with("Did you mean \"twang\"?"));
+
+    let written = |cart: &Cart| {
+        folder::changes(cart, &files("C4 @Twang | C4 @flute")).unwrap().write.remove("sound/patterns.txt")
+    };
+    assert_eq!(written(&cart), None);
+    Arc::make_mut(Arc::make_mut(&mut cart.sounds).effects.get_mut(&3).unwrap()).name = "pluck2".to_owned();
+    assert!(String::from_utf8(written(&cart).unwrap()).unwrap().contains("C4 @3"));
+}
+
 /// The hash also shows that every host computes the same samples, and that no starter has changed.
 #[test]
 fn version_1_sound_still_opens_and_sounds_the_same() {

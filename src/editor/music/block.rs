@@ -55,8 +55,9 @@ fn copy(block: &Block, score: &Score) -> Copied {
 
 /// Adds the effects that this cart lacks, and gives the copied rows with this cart's numbers for them.
 fn adopt(sounds: &mut Sounds, (_, pattern, effects): &Copied) -> Option<Vec<Row>> {
-    let (mut rows, mut numbers) = (read_patterns(pattern).ok()?.get(&0)?.rows.clone(), BTreeMap::new());
-    for (foreign, mut effect) in read_effects(effects).ok()? {
+    let effects = read_effects(effects).ok()?;
+    let (mut rows, mut numbers) = (read_patterns(pattern, &effects).ok()?.get(&0)?.rows.clone(), BTreeMap::new());
+    for (foreign, mut effect) in effects {
         let same = sounds.effects.iter().find(|(_, own)| **own == effect).map(|(&number, _)| number);
         let number = same.unwrap_or_else(|| {
             let number = shelf::free_number(&sounds.effects);
