@@ -25,14 +25,6 @@ pub mod stage;
 // All that the web player takes from the modules that it otherwise does without.
 
 #[cfg(target_family = "wasm")]
-pub mod editor {
-    pub mod kit {
-        mod fit;
-        pub use fit::*;
-    }
-}
-
-#[cfg(target_family = "wasm")]
 pub mod shell {
     pub mod audio;
     mod controls_page;

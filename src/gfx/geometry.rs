@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use crate::limits::{BANK_SIDE, CHARACTER_SIDE};
+
 const FAR: i64 = 1 << 28;
 
 /// The pixel that holds `position`. Huge numbers saturate and NaN is 0.
@@ -13,6 +15,13 @@ pub fn floor(position: f64) -> i32 {
     // `f64::floor` is a library call on baseline x86-64.
     let truncated = position as i32;
     truncated.saturating_sub(i32::from(f64::from(truncated) > position))
+}
+
+/// Where a sprite of some size in pixels lies in its bank. Its number counts characters, as for `spr`.
+#[inline]
+pub fn sprite_part(sprite: usize, (width, height): (i32, i32)) -> Rect {
+    const ACROSS: usize = BANK_SIDE / CHARACTER_SIDE;
+    Rect::new((sprite % ACROSS * CHARACTER_SIDE) as i32, (sprite / ACROSS * CHARACTER_SIDE) as i32, width, height)
 }
 
 #[inline]

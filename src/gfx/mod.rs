@@ -6,6 +6,7 @@ mod blit;
 mod brush;
 mod canvas;
 mod colour_map;
+mod fit;
 mod font;
 mod geometry;
 #[cfg(not(target_family = "wasm"))]
@@ -22,8 +23,9 @@ mod tiles;
 pub use blit::Rotation;
 pub use canvas::{Canvas, FillPattern, Work};
 pub use colour_map::ColourMap;
+pub use fit::{columns, shortened, tail, wrapped};
 pub use font::Font;
-pub use geometry::{Flip, Rect, floor};
+pub use geometry::{Flip, Rect, floor, sprite_part};
 #[cfg(not(target_family = "wasm"))]
 pub use gif::GifWriter;
 pub use image::Image;

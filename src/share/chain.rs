@@ -8,8 +8,7 @@ use std::sync::Arc;
 use crate::cart::events::{Argument, Clause, Code, Event, Expression};
 use crate::cart::text::quoted;
 use crate::cart::{About, Cart, CartError, CartId, Kind, Part, Result, globals, parts, refuse};
-use crate::editor::kit::{columns, shortened};
-use crate::gfx::{Canvas, Font, Image, colour};
+use crate::gfx::{Canvas, Font, Image, colour, columns, shortened};
 use crate::lua;
 use crate::stage::compile;
 

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use crate::cart::Cart;
 use crate::console::{Boot, Frame, Input, Machine, Step};
-use crate::editor::kit::{columns, shortened};
-use crate::gfx::{Canvas, Flip, Font, Palette, Rect, colour};
+use crate::gfx::{Canvas, Flip, Font, Palette, Rect, colour, columns, shortened};
 use crate::limits::{FRAMES_PER_SECOND, SCREEN_HEIGHT, SCREEN_WIDTH};
 
 const SIZE: (usize, usize) = (392, 332);

@@ -1,8 +1,8 @@
 //! The shell's look: its colours, panels, and text that fits its place.
 
 use crate::cart::Usage;
-pub use crate::editor::kit::{columns, shortened, tail, wrapped};
 use crate::gfx::{Canvas, FillPattern, Font, Rect, colour};
+pub use crate::gfx::{columns, shortened, tail, wrapped};
 use crate::limits::{FRAMES_PER_SECOND, SCREEN_HEIGHT, SCREEN_WIDTH};
 
 pub const WIDTH: i32 = SCREEN_WIDTH as i32;

@@ -4,8 +4,8 @@ use super::Banks;
 use super::space::{Axis, Bounds, Direction, Pixel, pair};
 use crate::cart::property::Property;
 use crate::cart::{Animation, AnimationFrame, Setting, Settings};
-use crate::gfx::Rect;
-use crate::limits::{BANK_SIDE, CHARACTER_SIDE, DIRECTIONS};
+use crate::gfx::{Rect, sprite_part};
+use crate::limits::{CHARACTER_SIDE, DIRECTIONS};
 
 /// What a movement is doing, which chooses an animation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -179,15 +179,14 @@ impl Frame {
     /// `levels` are the settings that apply, the most particular first.
     pub fn new(sprite: u16, levels: &[&Settings]) -> Frame {
         const SIDE: i32 = CHARACTER_SIDE as i32;
-        const ACROSS: i32 = (BANK_SIDE / CHARACTER_SIDE) as i32;
         let point =
             |property| numbers(levels, property).and_then(|numbers| Some((*numbers.first()?, *numbers.get(1)?)));
         let (width, height) = point(Property::Size).unwrap_or((SIDE, SIDE));
-        let (sprite, (x, y)) = (i32::from(sprite), point(Property::Offset).unwrap_or_default());
+        let (part, (x, y)) = (sprite_part(sprite.into(), (width, height)), point(Property::Offset).unwrap_or_default());
         let hotspot = point(Property::Hotspot).unwrap_or((width / 2, height / 2));
         Frame {
             bank: number(levels, Property::Bank).unwrap_or(0) as usize,
-            part: Rect::new(sprite % ACROSS * SIDE + x, sprite / ACROSS * SIDE + y, width, height),
+            part: Rect { x: part.x + x, y: part.y + y, ..part },
             hold: number(levels, Property::Hold).unwrap_or(Property::Hold.usual_default()),
             hotspot,
             action_point: point(Property::ActionPoint).unwrap_or(hotspot),

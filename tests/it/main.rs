@@ -3,6 +3,7 @@
 mod api_art;
 mod api_draw;
 mod api_helpers;
+mod architecture;
 mod block_maps;
 mod capture;
 mod cart_folders;

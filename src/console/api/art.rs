@@ -9,7 +9,7 @@ use crate::cart::text::quoted;
 use crate::console::hardware::Hardware;
 use crate::console::log::Log;
 use crate::gfx::{self, Canvas, ColourMap, Flip, Image, Rect, Rotation};
-use crate::limits::{BANK_CHARACTERS, BANK_SIDE, BANKS, CHARACTER_SIDE, SPRITE_SIDE, SPRITES_PER_FRAME, described};
+use crate::limits::{BANK_CHARACTERS, BANKS, CHARACTER_SIDE, SPRITE_SIDE, SPRITES_PER_FRAME, described};
 use crate::lua::{NativeResult, Reply};
 
 pub(super) const GROUP: Group = Group {
@@ -106,11 +106,9 @@ fn cropped(hardware: &mut Hardware, part: Rect) -> Rect {
 /// The part of the bank named by a sprite's number, which comes first, and the size at `size_index`.
 #[inline]
 fn sprite_part(hardware: &mut Hardware, call: &mut Call, size_index: usize) -> Result<Rect> {
-    const ACROSS: usize = BANK_SIDE / CHARACTER_SIDE;
     let number = call.one_of(0, BANK_CHARACTERS, "sprite", "the bank")?;
-    let (x, y) = (number % ACROSS * CHARACTER_SIDE, number / ACROSS * CHARACTER_SIDE);
     let mut pixels = |index| call.number_or(index, 1.0).map(|sprites| gfx::floor(sprites * CHARACTER_SIDE as f64));
-    Ok(cropped(hardware, Rect::new(x as i32, y as i32, pixels(size_index)?, pixels(size_index + 1)?)))
+    Ok(cropped(hardware, gfx::sprite_part(number, (pixels(size_index)?, pixels(size_index + 1)?))))
 }
 
 fn rectangle(call: &mut Call, index: usize) -> Result<Rect> {

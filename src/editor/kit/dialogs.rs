@@ -1,7 +1,6 @@
 //! Questions, and prompts for a line of text.
 
 use super::fields::LineEdit;
-use super::fit::{columns, wrapped};
 use super::layout::{Layout, text_width};
 use super::paint::Paint;
 use super::popup::{Answer, Id, Outcome, PADDING, Popup};
@@ -9,6 +8,7 @@ use super::theme::*;
 use super::ui::Ui;
 use crate::cart::Cart;
 use crate::gfx::Rect;
+use crate::gfx::{columns, wrapped};
 
 const WIDTH: i32 = 240;
 const MOST_LINES: usize = 13;

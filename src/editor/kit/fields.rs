@@ -3,7 +3,6 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::command::Command;
-use super::fit::columns;
 use super::layout::Layout;
 use super::paint::Paint;
 use super::selection::Selection;
@@ -11,6 +10,7 @@ use super::theme::*;
 use super::ui::{Cursor, Pass, Ui};
 use crate::console::Key;
 use crate::gfx::Rect;
+use crate::gfx::columns;
 
 /// Longer than anything that a cart keeps on one line.
 const LONGEST: usize = 4096;

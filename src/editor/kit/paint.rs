@@ -1,11 +1,11 @@
 //! Drawing in the editors' look.
 
-use super::fit::{columns, shortened};
 use super::icons::Icon;
 use super::layout::{Layout, text_width};
 use super::menu::Picture;
 use super::theme::*;
 use crate::gfx::{Canvas, FillPattern, Flip, Image, Rect, colour};
+use crate::gfx::{columns, shortened};
 
 pub trait Paint {
     /// A filled rectangle without its corner pixels.
@@ -58,7 +58,7 @@ impl Paint for Canvas {
     }
 
     fn paragraph(&mut self, mut area: Rect, text: &str, colour: u8) -> i32 {
-        for line in super::fit::wrapped(text, columns(FONT, area.width + 1), (area.height / LINE).max(0) as usize) {
+        for line in crate::gfx::wrapped(text, columns(FONT, area.width + 1), (area.height / LINE).max(0) as usize) {
             self.label(area.cut_top(LINE), &line, colour);
         }
         area.y

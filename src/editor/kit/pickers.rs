@@ -7,7 +7,7 @@ use super::popup::{Id, Outcome, Popup, beside};
 use super::theme::*;
 use super::ui::{Cursor, Ui};
 use crate::cart::{Cart, Colours};
-use crate::gfx::{Flip, Rect, colour};
+use crate::gfx::{Flip, Rect, colour, sprite_part};
 use crate::limits::{BANK_SIDE, CHARACTER_SIDE};
 
 /// The columns and rows of half the palette: hues across and lumas down.
@@ -15,12 +15,6 @@ pub const COLOUR_GRID: (i32, i32) = (16, 8);
 const SWATCH: i32 = 8;
 const CELL: i32 = CHARACTER_SIDE as i32;
 const SIDE: i32 = BANK_SIDE as i32;
-
-/// Where a sprite of some size in pixels lies in its bank. Its number counts characters, as for `spr`.
-pub fn sprite_part(sprite: usize, (width, height): (i32, i32)) -> Rect {
-    let across = SIDE / CELL;
-    Rect::new(sprite as i32 % across * CELL, sprite as i32 / across * CELL, width, height)
-}
 
 struct ColourPicker {
     anchor: Rect,

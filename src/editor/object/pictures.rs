@@ -2,8 +2,9 @@
 
 use crate::cart::property::{Movement, ObjectType, Property};
 use crate::cart::{Animation, AnimationFrame, Cart, Image, Kind, Result, Setting, Settings};
-use crate::editor::kit::{Layout, Picture, Rect, sprite_part};
+use crate::editor::kit::{Layout, Picture, Rect};
 use crate::limits::{BANK_SIDE, CHARACTER_SIDE};
+use crate::stage::art::Frame;
 
 pub const CELL: i32 = CHARACTER_SIDE as i32;
 pub const SIDE: i32 = BANK_SIDE as i32;
@@ -55,9 +56,8 @@ pub fn sort(kind: &Kind) -> ObjectType {
 impl Cut {
     /// `levels` are the settings that apply, the most particular first.
     pub fn new(sprite: usize, levels: &[&Settings]) -> Cut {
-        let (x, y) = pair(levels, Property::Offset).unwrap_or_default();
-        let part = sprite_part(sprite, pair(levels, Property::Size).unwrap_or((CELL, CELL))).moved(x, y);
-        Cut { bank: number(levels, Property::Bank) as usize, part }
+        let Frame { bank, part, .. } = Frame::new(sprite as u16, levels);
+        Cut { bank, part }
     }
 
     pub fn of_frame(kind: &Kind, animation: &Animation, frame: &AnimationFrame) -> Cut {

@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::gfx::Font;
+use super::Font;
 
 /// How many characters fit in a width.
 pub fn columns(font: Font, width: i32) -> usize {
