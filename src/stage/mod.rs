@@ -38,7 +38,7 @@ use std::sync::Arc;
 pub use actions::{Aim, TileTest};
 pub use config::Config;
 pub use contact::Touch;
-pub use draw::{Drawn, draw_caption, tile_map};
+pub use draw::{Drawn, Lettering, draw_caption, tile_map};
 pub use field::{Comparison, Field, Reading};
 pub use films::{Lighting, Screening};
 pub use movement::Pad;

@@ -8,6 +8,7 @@ use railcart::console::{Input, Key};
 use railcart::editor::{Exit, Start, Workbench};
 
 use crate::editing::{Editing, desk_in, survives_random_input};
+use crate::games::game;
 
 /// The starter tiles' numbers.
 const BRICK: u16 = 38;
@@ -274,11 +275,29 @@ fn the_map_shows_the_same_pixels_as_the_game() {
         .keys("t v")
         .tap(4, 1);
     editing.keys("o ]").tap(8, 3).keys("h b l").take(LADDER).tap(8, 3).keys("ctrl+g").point(200, 5);
+    assert_looks_as_in_the_game(&mut editing);
+}
+
+#[test]
+fn texts_have_the_same_lettering_on_the_map_as_in_the_game() {
+    let kinds = "kind sign\ntype text\nline \"Mind the closing doors\"";
+    let scene = "layer 18 10\ntile 16 16
+        object sign 90 20 outline 2 align centre width 100
+        object sign 20 70 font bank sprite 64
+        object sign 280 100 font narrow scale 2 align right width 90 background 6";
+    let mut cart = game(&[("kinds.txt", kinds), ("scenes/a.scene", scene)]);
+    let bank = &mut Arc::make_mut(&mut cart.banks[0]).image;
+    bank.pixels.iter_mut().zip((0..11).cycle()).skip(16 * bank.width).for_each(|(pixel, colour)| *pixel = colour * 7);
+    assert_looks_as_in_the_game(Editing::new(&cart, "ctrl+3").keys("ctrl+g").point(200, 5));
+}
+
+#[track_caller]
+fn assert_looks_as_in_the_game(editing: &mut Editing) {
     let room = |editing: &mut Editing, left: usize, top: usize| -> Vec<[u8; 3]> {
         let picture = editing.sitting.shell.picture();
         (8..152).flat_map(|y| picture[(top + y) * 320 + left..][..288].to_vec()).collect()
     };
-    let edited = room(&mut editing, 6, 27);
+    let edited = room(editing, 6, 27);
     assert!(edited == room(editing.keys("ctrl+r").wait(3), 16, 20));
 }
 

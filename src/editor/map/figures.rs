@@ -7,9 +7,11 @@ use super::lens::{Point, between, middle, minus, plus, rect};
 use super::scenes::{extent, viewport};
 use crate::cart::property::{Align, FARTHEST, Movement, ObjectType, Property, Style, Typeface};
 use crate::cart::{AnimationFrame, Cart, Kind, Placed, Scene, Setting, Settings};
-use crate::editor::kit::{Font, Layout, Rect};
+use crate::editor::kit::{Layout, Rect};
 use crate::editor::object::pictures::{Cut, pair};
 use crate::limits::DIRECTIONS;
+use crate::stage::Lettering;
+use crate::stage::space::Pixel;
 
 const ROUND: i32 = DIRECTIONS as i32;
 const BAR_LENGTH: i32 = 48;
@@ -25,7 +27,9 @@ pub enum Look {
         is_mirrored: bool,
     },
     Box,
-    Text(String, Font, i32),
+    Text(String),
+    /// With its name.
+    Film(String),
     /// Its kind does not exist.
     Missing,
 }
@@ -110,7 +114,9 @@ impl<'a> Figure<'a> {
                 let (x, y) = pair(&levels, Property::Hotspot).unwrap_or((size.0 / 2, size.1 / 2));
                 (art(is_mirrored), rect((if is_mirrored { x - size.0 } else { -x }, -y), size))
             }
-            ObjectType::Lives if sprite.is_some() => (art(false), rect((0, 0), size)),
+            ObjectType::Lives if sprite.is_some() && self.number(Property::Font) != Typeface::Bank as i32 => {
+                (art(false), rect((0, 0), size))
+            }
             ObjectType::Counter if self.number(Property::Style) != Style::Digits as i32 => {
                 let length = Some(self.number(Property::Width)).filter(|width| *width > 0).unwrap_or(BAR_LENGTH);
                 let is_bar = self.number(Property::Style) == Style::Bar as i32;
@@ -121,7 +127,7 @@ impl<'a> Figure<'a> {
                 let Some((_, film)) = cart.film(name) else { return self.text_look(kind) };
                 let [width, height] =
                     [film.reel.width, film.reel.height].map(|side| side as i32 * self.number(Property::Scale));
-                (Look::Text(format!("[{name}]"), Font::Narrow, 1), rect((0, 0), (width, height)))
+                (Look::Film(format!("[{name}]")), rect((0, 0), (width, height)))
             }
             _ => self.text_look(kind),
         }
@@ -130,24 +136,24 @@ impl<'a> Figure<'a> {
     fn text_look(&self, kind: &Kind) -> (Look, Rect) {
         let given = if let Some(Setting::Text(text)) = self.setting(Property::Text) { Some(&**text) } else { None };
         let paragraph = kind.paragraphs.get(self.number(Property::Paragraph) as usize - 1);
-        let font = if self.number(Property::Font) == Typeface::Narrow as i32 { Font::Narrow } else { Font::Wide };
-        let (scale, width) = (self.number(Property::Scale), self.number(Property::Width));
         let text = match (self.sort(), given.or(paragraph.map(|text| &**text)).filter(|text| !text.is_empty())) {
-            (ObjectType::Text, Some(text)) if width == 0 => text.to_owned(),
-            (ObjectType::Text, Some(text)) => textwrap::fill(text, (width / font.width() / scale).max(1) as usize),
+            (ObjectType::Text, Some(text)) => text.to_owned(),
             (ObjectType::Text | ObjectType::Items | ObjectType::Map | ObjectType::Film, _) => {
                 format!("[{}]", kind.name)
             }
             _ => format!("{}{}", given.unwrap_or_default(), "0".repeat(self.number(Property::Digits) as usize)),
         };
-        let (width, height) = font.measure(&text);
-        let (width, height) = (width * scale, height * scale);
-        let left = match Align::ALL[self.number(Property::Align) as usize] {
-            Align::Left => 0,
-            Align::Centre => -width / 2,
-            Align::Right => -width,
-        };
-        (Look::Text(text, font, scale), Rect::new(left, 0, width, height))
+        let lettering = self.lettering();
+        let lines = lettering.lines(&text, self.number(Property::Width));
+        (Look::Text(lines.join("\n")), lettering.area(&lines, self.align(), Pixel::default()).into())
+    }
+
+    pub fn lettering(&self) -> Lettering {
+        Lettering::new(|property| self.number(property))
+    }
+
+    pub fn align(&self) -> Align {
+        Align::ALL[self.number(Property::Align) as usize]
     }
 
     /// Its path's nodes, whether or not it moves by them.

@@ -5,10 +5,10 @@ use super::figures::{Figure, Look, by_depth};
 use super::lens::{Lens, Point, plus};
 use super::scenes::extent;
 use super::tiles::Cells;
-use crate::cart::property::{ObjectType, Property};
+use crate::cart::property::Property;
 use crate::cart::{Bank, Cart, Plane, Scene, Tile, TileLayer};
 use crate::editor::kit::{BAD, Canvas, Layout, Paint, Rect};
-use crate::gfx::{FillPattern, Flip, Palette, Rgb, colour};
+use crate::gfx::{FillPattern, Flip, Font, Palette, Rgb, colour};
 use crate::limits::{BANK_SIDE, PALETTE_ENTRIES, TILE_LAYERS};
 
 /// For each colour, a darker one.
@@ -176,12 +176,18 @@ pub fn figure(canvas: &mut Canvas, lens: Lens, cart: &Cart, figure: &Figure) {
         }
         Look::Box if figure.number(Property::Visible) == 0 => canvas.rect(area, ink),
         Look::Box => canvas.fill_rect(area, ink),
-        Look::Text(text, font, _) if figure.sort() == ObjectType::Film => {
+        Look::Film(name) => {
             canvas.rect(area, ink);
-            canvas.text(*font, text, area.x + 2, area.y + 2, ink);
+            canvas.text(Font::Narrow, name, area.x + 2, area.y + 2, ink);
         }
-        Look::Text(text, font, scale) if scale * lens.scale.0 >= lens.scale.1 => {
-            canvas.scaled_text(*font, text, area.x, area.y, ink, scale * lens.scale.0 / lens.scale.1);
+        Look::Text(text) if figure.number(Property::Scale) * lens.scale.0 >= lens.scale.1 => {
+            let background = figure.number(Property::Background) as u8;
+            if background != 0 {
+                canvas.fill_rect(lens.rect(figure.bounds.inset(-2, -2)), background);
+            }
+            let mut lettering = figure.lettering();
+            lettering.scale = lettering.scale * lens.scale.0 / lens.scale.1;
+            lettering.draw_lines(canvas, &cart.banks, &lettering.lines(text, 0), figure.align(), area);
         }
         Look::Text(..) => {
             canvas.pattern = FillPattern::CHECKS;

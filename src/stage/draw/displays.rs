@@ -1,10 +1,10 @@
 //! The objects that show something other than their own art: counters, scores, lives, texts, items and maps.
 
-use super::{Lettering, Painter, wrap};
+use super::{Lettering, Painter};
 use crate::cart::Scene;
 use crate::cart::globals::{LIVES, SCORES};
 use crate::cart::property::{Align, ObjectType, Property, Style, Typeface};
-use crate::gfx::{Font, colour};
+use crate::gfx::colour;
 use crate::stage::art::Look;
 use crate::stage::space::{Bounds, Pixel, pair};
 use crate::stage::{Config, Object};
@@ -51,26 +51,14 @@ impl Painter<'_> {
     }
 
     fn text(&mut self, config: &Config, text: &str, at: Pixel) -> Bounds {
-        let (lettering, width) = (Lettering::of(config), config.get(Property::Width));
-        let lines = wrap(text, if width == 0 { usize::MAX } else { (width / lettering.letter().x) as usize });
-        let pitch = lettering.letter().y + if lettering.font == Font::Wide { 2 * lettering.scale } else { 0 };
-        let left = |width: i32| match Align::ALL[config.get(Property::Align) as usize] {
-            Align::Left => at.x,
-            Align::Centre => at.x - width / 2,
-            Align::Right => at.x - width,
-        };
-        let widest = lines.iter().map(|line| lettering.width(line)).max().unwrap_or(0);
-        let area = Bounds::new(
-            pair(left(widest), at.y),
-            pair(widest, (lines.len() as i32 - 1) * pitch + lettering.letter().y),
-        );
-        if config.is_on(Property::Background) && widest > 0 {
+        let (lettering, align) = (Lettering::of(config), Align::ALL[config.get(Property::Align) as usize]);
+        let lines = lettering.lines(text, config.get(Property::Width));
+        let area = lettering.area(&lines, align, at);
+        if config.is_on(Property::Background) && area.size().x > 0 {
             self.canvas.fill_rect(area.grown(2).into(), config.get(Property::Background) as u8);
         }
         self.work += 2 * text.len() as u64;
-        for (row, line) in (0..).zip(lines) {
-            lettering.draw(self.canvas, self.banks, line, pair(left(lettering.width(line)), at.y + row * pitch));
-        }
+        lettering.draw_lines(self.canvas, self.banks, &lines, align, area.into());
         area
     }
 

@@ -1,8 +1,8 @@
 //! Text in one of the console's fonts, or in a bank's letters.
 
-use crate::cart::property::{Property, Typeface};
-use crate::gfx::{Canvas, Flip, Font, Rect, colour};
-use crate::limits::{BANK_SIDE, CHARACTER_SIDE};
+use crate::cart::property::{Align, Property, Typeface};
+use crate::gfx::{Canvas, Flip, Font, Rect, colour, sprite_part};
+use crate::limits::CHARACTER_SIDE;
 use crate::stage::space::{Bounds, Pixel, pair};
 use crate::stage::{Banks, Config};
 
@@ -24,14 +24,18 @@ impl Lettering {
         Lettering { font: Font::Wide, letters: None, colour: colour::WHITE, outline: None, scale: 1 };
 
     pub fn of(config: &Config) -> Lettering {
-        let face = Typeface::ALL[config.get(Property::Font) as usize];
+        Lettering::new(|property| config.get(property))
+    }
+
+    pub fn new(setting: impl Fn(Property) -> i32) -> Lettering {
+        let face = Typeface::ALL[setting(Property::Font) as usize];
         Lettering {
             font: if face == Typeface::Narrow { Font::Narrow } else { Font::Wide },
             letters: (face == Typeface::Bank)
-                .then(|| (config.get(Property::Bank) as usize, config.get(Property::Sprite).max(0))),
-            colour: config.get(Property::Colour) as u8,
-            outline: Some(config.get(Property::Outline) as u8).filter(|colour| *colour != 0),
-            scale: config.get(Property::Scale),
+                .then(|| (setting(Property::Bank) as usize, setting(Property::Sprite).max(0))),
+            colour: setting(Property::Colour) as u8,
+            outline: Some(setting(Property::Outline) as u8).filter(|colour| *colour != 0),
+            scale: setting(Property::Scale),
         }
     }
 
@@ -42,6 +46,30 @@ impl Lettering {
 
     pub fn width(&self, line: &str) -> i32 {
         line.chars().count() as i32 * self.letter().x
+    }
+
+    /// The lines of a text that is at most `width` pixels wide, or any width if that is 0.
+    pub fn lines<'a>(&self, text: &'a str, width: i32) -> Vec<&'a str> {
+        wrap(text, if width == 0 { usize::MAX } else { (width / self.letter().x) as usize })
+    }
+
+    fn pitch(&self) -> i32 {
+        self.letter().y + if self.font == Font::Wide { 2 * self.scale } else { 0 }
+    }
+
+    /// What lines cover when they are aligned on a place.
+    pub fn area(&self, lines: &[&str], align: Align, at: Pixel) -> Bounds {
+        let widest = lines.iter().map(|line| self.width(line)).max().unwrap_or(0);
+        let height = (lines.len() as i32 - 1) * self.pitch() + self.letter().y;
+        Bounds::new(at - pair(overhang(align, widest), 0), pair(widest, height))
+    }
+
+    /// Draws lines in their [`area`](Lettering::area).
+    pub fn draw_lines(&self, canvas: &mut Canvas, banks: &Banks, lines: &[&str], align: Align, area: Rect) {
+        for (row, line) in (0..).zip(lines) {
+            let x = area.x + overhang(align, area.width) - overhang(align, self.width(line));
+            self.draw(canvas, banks, line, pair(x, area.y + row * self.pitch()));
+        }
     }
 
     /// Draws one line. A bank has ASCII only, so other characters come from the console's font.
@@ -56,8 +84,7 @@ impl Lettering {
         for (column, character) in (0..).zip(line.chars()) {
             let area = Bounds::new(at + pair(column * self.letter().x, 0), self.letter());
             if (' '..='~').contains(&character) {
-                let (sprite, across) = (space + character as i32 - ' ' as i32, BANK_SIDE as i32 / SIDE);
-                let part = Rect::new(sprite % across * SIDE, sprite / across * SIDE, SIDE, SIDE);
+                let part = sprite_part(space as usize + character as usize - ' ' as usize, (SIDE, SIDE));
                 canvas.blit_scaled(&banks[bank].image, part, area.into(), Flip::NONE);
             } else {
                 canvas.scaled_text(
@@ -70,6 +97,15 @@ impl Lettering {
                 );
             }
         }
+    }
+}
+
+/// How much of a line lies to the left of the place that it is aligned on.
+fn overhang(align: Align, width: i32) -> i32 {
+    match align {
+        Align::Left => 0,
+        Align::Centre => width / 2,
+        Align::Right => width,
     }
 }
 
