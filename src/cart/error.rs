@@ -31,6 +31,11 @@ impl CartError {
         CartError { file: Some(file), ..self }
     }
 
+    /// Names the file, unless one is named already.
+    pub fn or_within(self, file: impl fmt::Display) -> CartError {
+        if self.file.is_some() { self } else { self.within(file) }
+    }
+
     /// Whether a file was not written for being there already.
     pub fn is_in_the_way(&self) -> bool {
         self.cause.starts_with("it already exists")

@@ -34,7 +34,7 @@ pub fn export(name: &Path, flags: &Flags) -> Result<(), Failed> {
     };
     let cart = open(name)?.cart;
     export::write(&cart, &flags.output, &target, flags.force.into())
-        .map_err(|error| if error.file.is_none() { error.within(name.display()) } else { error })?;
+        .map_err(|error| error.or_within(name.display()))?;
     terminal::out(format_args!("Exported {} to {}.", name.display(), flags.output.display()));
     Ok(())
 }

@@ -124,8 +124,6 @@ pub fn read_colouring(text: &str) -> Parsed<Colouring> {
 }
 
 pub fn flc(command: Command) -> std::result::Result<(), Failed> {
-    let named =
-        |input: &Path, error: CartError| if error.file.is_some() { error } else { error.within(input.display()) };
     let (outcome, input) = match &command {
         Command::Encode { input, output, flags, force } => {
             (encode(input, output, &flags.options(), (*force).into()), input)
@@ -133,7 +131,7 @@ pub fn flc(command: Command) -> std::result::Result<(), Failed> {
         Command::Decode { input, output, force } => (decode(input, output, (*force).into()), input),
         Command::Info { input, json } => (info(input, *json), input),
     };
-    Ok(outcome.map_err(|error| named(input, error))?)
+    Ok(outcome.map_err(|error| error.or_within(input.display()))?)
 }
 
 fn encode(input: &Path, output: &Path, options: &FilmOptions, existing: Existing) -> Result<()> {

@@ -60,8 +60,7 @@ pub fn export(name: &Path, parts: &[Part], output: &Path, existing: Existing) ->
         super::export::misuse(&format!("for that, OUT must end in .{}", endings.join(" or .")))
     };
     let outcome = imports::export(&open(name)?.cart, part, output, existing);
-    let (paths, notes) =
-        outcome.map_err(|error| if error.file.is_none() { error.within(name.display()) } else { error })?;
+    let (paths, notes) = outcome.map_err(|error| error.or_within(name.display()))?;
     terminal::warn(&notes);
     paths.iter().for_each(|path| terminal::out(format_args!("Wrote {}", path.display())));
     Ok(())

@@ -145,7 +145,7 @@ pub fn import(cart: &mut Cart, path: &Path, options: Options, files: &dyn Files)
         Import { cart: cart.clone(), name: stem, family: "", path, files, options, report: Report::default() };
     let outcome =
         import.take().and_then(|()| import.cart.check_edit_of(cart).map_err(|error| CartError::new(error.cause)));
-    outcome.map_err(|error| if error.file.is_some() { error } else { error.within(path.display()) })?;
+    outcome.map_err(|error| error.or_within(path.display()))?;
     *cart = import.cart;
     Ok(import.report.finish())
 }

@@ -259,9 +259,7 @@ fn frames(paths: Vec<PathBuf>, files: &dyn Files, rate: Rate) -> Result<Timed<'_
             None => refuse!("this is not a PNG, JPEG, TGA or PCX picture"),
         }
     };
-    let read = move |path: &PathBuf| {
-        decode(path).map_err(|error| if error.file.is_some() { error } else { error.within(path.display()) })
-    };
+    let read = move |path: &PathBuf| decode(path).map_err(|error| error.or_within(path.display()));
     let (width, height) = read(&paths[0])?.dimensions();
     let seconds = rate.seconds_of(paths.len());
     let stills = (1..).zip(paths).map(move |(count, path)| Ok((Still::Colour(read(&path)?), rate.seconds_of(count))));
