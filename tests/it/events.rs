@@ -286,3 +286,24 @@ fn a_cart_turned_into_lua_for_good_gives_the_same_frames() {
     workspace.fail(&["events", "game", "--for-good"], "there are no events");
     assert_eq!(crate::scenes::hashes(workspace.cart("game")), crate::scenes::hashes(before));
 }
+
+#[test]
+fn a_press_reaches_every_event_so_steps_go_in_reverse_order() {
+    let steps =
+        [0, 1].map(|step| format!("when a is pressed\nand score = {step}\nthen add 1 to score\nand trace score\n"));
+    let after_one_press = |events: String| play(one_scene(KINDS, SCENE, &events, ""), "1 press a", 4).join(" ");
+    assert_eq!(after_one_press(steps.concat()), "1 2");
+    assert_eq!(after_one_press(steps.into_iter().rev().collect()), "1");
+}
+
+#[test]
+fn a_count_sees_only_the_opened_scene() {
+    let cart = game(&[
+        ("kinds.txt", KINDS),
+        ("scenes/main.scene", SCENE),
+        ("scenes/main.events", "when always\nthen set score to count(gem)\nand open menu"),
+        ("scenes/menu.scene", ""),
+        ("scenes/menu.events", "when only once\nthen trace count(gem)\nand trace score"),
+    ]);
+    assert_eq!(play(cart, "", 3), ["0", "4"]);
+}

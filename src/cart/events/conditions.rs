@@ -49,7 +49,7 @@ pub static CONDITIONS: &[Phrase] = &[
     phrase("Values", "{value} {comparison} {value}", Compare, "Compares two values. Naming an object's field picks by it, and naming two kinds keeps the pairs."),
     phrase("Values", "{variable} is on", Flag(true), "Tests a global flag, or picks by an object's."),
     phrase("Values", "{variable} is off", Flag(false), "Tests a global flag, or picks by an object's."),
-    phrase("Values", "count of {kind} {comparison} {number}", Test("count_of($1) $2 $3"), "Counts all of them, sleeping ones too, and picks none."),
+    phrase("Values", "count of {kind} {comparison} {number}", Test("count_of($1) $2 $3"), "Counts all in this scene, sleeping ones too, and picks none."),
     phrase("Values", "count of {kind} with {field} at {value} {comparison} {number}", Test("count_of($1, $2, $3) $4 $5"), "Counts those whose field has that value, and picks none."),
 
     phrase("Picking", "{object} exists", Exists, "Picks them all, so that the actions run once for each."),

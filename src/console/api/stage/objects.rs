@@ -46,7 +46,8 @@ pub const GROUP: Group = Group {
         },
         Function {
             signature: "count_of(kind, [field, value])",
-            help: "Counts a kind's objects, sleeping ones too, or only those whose field has a value.",
+            help: "Counts a kind's objects, sleeping ones too, or only those whose field has a value. While a scene is \
+                   open over another, it sees only the opened one.",
             example: "kind(\"gem\")\nif count_of(\"gem\") == 0 then win() end",
             code: native!(count_of, 4, "1 for each sleeping object"),
         },
