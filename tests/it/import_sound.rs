@@ -54,6 +54,18 @@ fn an_effect_has_the_pitch_and_envelope_that_sfxr_gives_it() {
 }
 
 #[test]
+fn a_recording_is_not_exported_in_place_of_an_effect_with_its_name_or_number() {
+    let workspace = workshop();
+    workspace.write("game/sound/effects.txt", "effect 0 zap");
+    let zap = heard(&workspace, "--effect", "zap");
+    for name in ["zap", "0", "jump"] {
+        workspace.succeed(&["export", "game", "--effect", "kick", "-o", &format!("game/recordings/{name}.wav")]);
+    }
+    assert!(heard(&workspace, "--effect", "zap") == zap && heard(&workspace, "--effect", "0") == zap);
+    assert!(heard(&workspace, "--effect", "jump") == heard(&workspace, "--song", "zap"));
+}
+
+#[test]
 fn each_way_of_saving_an_effect_gives_the_same_one() {
     let workspace = workshop();
     let floats = |floats: &[f32]| floats.iter().flat_map(|float| float.to_le_bytes()).collect::<Vec<u8>>();

@@ -34,7 +34,7 @@ fn parts(cart: &Cart) -> [(&'static str, Vec<(Part, String)>); 8] {
         .effects
         .iter()
         .map(|(number, effect)| (Part::Effect(number.to_string()), numbered("effect", number, &effect.name)));
-    let recordings = cart.sounds.recordings.keys().map(|name| (Part::Effect(name.clone()), name.clone()));
+    let recordings = cart.sounds.recordings.keys().map(|name| (Part::Recording(name.clone()), name.clone()));
     let songs = cart
         .sounds
         .songs
@@ -67,7 +67,9 @@ impl Workbench {
         let is_shown = |(part, _): &(Part, String)| match (part, self.tab_name()) {
             (Part::Map(name), "Map" | "World") => cart.scenes.get(focus.scene).is_some_and(|scene| scene.name == *name),
             (Part::Bank(bank), "Sprite") => *bank == focus.bank,
-            (Part::Effect(_), "Sound") | (Part::Song(_), "Music") | (Part::Film { .. }, "Film") => true,
+            (Part::Effect(_) | Part::Recording(_), "Sound")
+            | (Part::Song(_), "Music")
+            | (Part::Film { .. }, "Film") => true,
             _ => false,
         };
         let lit = offered.iter().position(|part| part.as_ref().is_some_and(is_shown));

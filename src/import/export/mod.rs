@@ -3,8 +3,9 @@
 mod films;
 mod images;
 mod tiled;
-mod wav;
+pub(crate) mod wav;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::Report;
@@ -12,6 +13,7 @@ use crate::cart::text::{fold, quoted};
 use crate::cart::words::suggestion;
 use crate::cart::{Cart, CartError, Result, refuse};
 use crate::limits::BANKS;
+use crate::sound::starters;
 use crate::stage::find_scene;
 
 /// Something that can be exported, by name or by number.
@@ -26,9 +28,10 @@ pub enum Part {
     },
     Bank(usize),
     Picture(String),
-    /// A recording too, as for `sfx`.
+    /// Failing one of the cart's own, a recording or a starter, as for `sfx`.
     Effect(String),
     Song(String),
+    Recording(String),
     Film {
         name: String,
         is_gif: bool,
@@ -49,7 +52,7 @@ impl Part {
         match self {
             Part::Map(_) => &["tmj", "json"],
             Part::Scene { .. } | Part::Bank(_) | Part::Picture(_) => &["png"],
-            Part::Effect(_) | Part::Song(_) => &["wav"],
+            Part::Effect(_) | Part::Song(_) | Part::Recording(_) => &["wav"],
             Part::Film { is_gif: false, .. } => &["flc"],
             Part::Film { is_gif: true, .. } => &["gif"],
         }
@@ -62,6 +65,11 @@ impl Part {
 
 fn missing<'a, T>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Result<T> {
     refuse!("there is no {what} called {}{}", quoted(name), suggestion(name, known))
+}
+
+/// The number of one of the cart's own effects or songs: `name` if it is that, or else the one that has it as a name.
+fn own<T>(items: &BTreeMap<usize, T>, name: &str, named: Option<usize>) -> Option<usize> {
+    name.parse().ok().into_iter().chain(named).find(|number| items.contains_key(number))
 }
 
 pub fn export(cart: &Cart, part: &Part, file_name: &str) -> Result<Exported> {
@@ -95,21 +103,23 @@ pub fn export(cart: &Cart, part: &Part, file_name: &str) -> Result<Exported> {
             }
             if *is_gif { films::gif(cart, film, &mut report)? } else { films::flc(cart, film)? }
         }
-        Part::Effect(name) | Part::Song(name) if let Some(recording) = recording(name) => {
+        Part::Effect(name) if let Some(number) = own(&sounds.effects, name, sounds.effect_named(name)) => {
+            wav::effect(sounds, &sounds.effects[&number], &mut report)?
+        }
+        Part::Song(name) if let Some(number) = own(&sounds.songs, name, sounds.song_named(name)) => {
+            wav::song(sounds, number, &mut report)?
+        }
+        Part::Effect(name) | Part::Song(name) | Part::Recording(name) if let Some(recording) = recording(name) => {
             wav::recording(sounds, recording, &mut report)?
         }
         Part::Effect(name) => {
-            match sounds.effect_named(name).or(name.parse().ok()).and_then(|number| sounds.effect(number)) {
-                Some(effect) => wav::effect(sounds, effect, &mut report)?,
+            match starters::number(name).or(name.parse().ok()).and_then(|number| sounds.effect(number)) {
+                Some(starter) => wav::effect(sounds, starter, &mut report)?,
                 None => return missing("effect", name, sounds.sound_names()),
             }
         }
-        Part::Song(name) => {
-            match sounds.song_named(name).or(name.parse().ok()).filter(|number| sounds.songs.contains_key(number)) {
-                Some(song) => wav::song(sounds, song, &mut report)?,
-                None => return missing("song", name, sounds.song_names()),
-            }
-        }
+        Part::Song(name) => return missing("song", name, sounds.song_names()),
+        Part::Recording(name) => return missing("recording", name, sounds.recordings.keys().map(String::as_str)),
     };
     files.insert(0, (file_name.to_owned(), bytes));
     Ok(Exported { files, notes: report.finish().notes })
