@@ -61,7 +61,7 @@ impl Desk for HomeDesk {
     }
 
     fn run_aside(&self, job: Job) {
-        if self.worker.is_some() { _ = super::collections::with_main_stack().spawn(job) } else { job() }
+        if self.worker.is_some() { _ = super::with_main_stack().spawn(job) } else { job() }
     }
 }
 

@@ -27,3 +27,8 @@ pub mod sound_queue;
 pub mod terminal;
 mod video;
 pub mod viewport;
+
+/// For a thread that may compile or run a cart's Lua.
+fn with_main_stack() -> std::thread::Builder {
+    std::thread::Builder::new().stack_size(crate::lua::STACK_BYTES)
+}

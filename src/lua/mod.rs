@@ -23,6 +23,9 @@ pub use value::{Str, Table, Value};
 pub use vm::{Activation, Cost, Depth, Evaluation, Revision, Shortfall, Tally, Until, Variable, Watch};
 pub use vm::{Dispatcher, Frozen, NativeResult, Reply, Root, Status, Tuning, Vm};
 
+/// What a thread that compiles or runs Lua should have. The limits on nesting allow for a program's first thread.
+pub const STACK_BYTES: usize = 8 << 20;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Libraries {
     /// What a cart may use. The host supplies `print` and `require`.

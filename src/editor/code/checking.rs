@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
-use crate::lua::{SyntaxError, check_syntax};
+use crate::lua::{STACK_BYTES, SyntaxError, check_syntax};
 
 /// A file up to this size compiles in a small part of a frame. A larger one is left to a thread.
 const SMALL_BYTES: usize = 48 << 10;
@@ -32,7 +32,7 @@ impl Checker {
             let check = move || check_syntax(text.as_bytes(), "").err();
             match is_small {
                 true => self.mistake = check(),
-                false => self.running = thread::Builder::new().spawn(check).ok(),
+                false => self.running = thread::Builder::new().stack_size(STACK_BYTES).spawn(check).ok(),
             }
         }
     }

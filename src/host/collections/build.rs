@@ -274,7 +274,8 @@ fn in_parallel<T: Sync, R: Send>(
     };
     let mut results: Vec<(usize, R)> = thread::scope(|scope| {
         let count = thread::available_parallelism().map_or(1, usize::from);
-        let spawn = |_| super::with_main_stack().spawn_scoped(scope, || std::iter::from_fn(take).collect::<Vec<_>>());
+        let spawn =
+            |_| crate::host::with_main_stack().spawn_scoped(scope, || std::iter::from_fn(take).collect::<Vec<_>>());
         let threads: Vec<_> = (1..count).flat_map(spawn).collect();
         let own: Vec<_> = std::iter::from_fn(take).collect();
         let joined = threads

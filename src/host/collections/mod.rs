@@ -202,8 +202,3 @@ fn stored(cache: &Path) -> Vec<(Name, Download)> {
 fn discard(path: &PathBuf) {
     fs::remove_file(path).ok();
 }
-
-/// A thread with as much stack as a program's first one, which is what the limits on nesting in Lua allow for.
-pub fn with_main_stack() -> std::thread::Builder {
-    std::thread::Builder::new().stack_size(8 << 20)
-}

@@ -4,10 +4,11 @@ use std::sync::atomic::Ordering;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::{Collections, Download, locate, with_main_stack};
+use super::{Collections, Download, locate};
 use crate::cart::{Origin, Result};
 use crate::host::carts;
 use crate::host::home::Home;
+use crate::host::with_main_stack;
 use crate::share::collection::{Address, Index, Inputs, Name};
 use crate::shell::{Depot, Held, Labels, News, Request, Stock};
 
