@@ -145,7 +145,7 @@ pub fn split(cart: &Cart) -> Vec<(Role, Entry)> {
         entries.push((Role::Code(name.to_owned()), Entry::Text(source.to_string())));
     }
     for (number, bank) in cart.banks.iter().enumerate() {
-        if bank.image.pixels.iter().any(|&index| index != 0) {
+        if !bank.image.is_blank() {
             entries.push((Role::Bank(number), Entry::from(&bank.image)));
         }
     }

@@ -13,7 +13,7 @@ use super::entries::{Entry, check_image_size};
 use super::error::{CartError, Result};
 use super::names::Role;
 use super::{Colours, Image};
-use crate::gfx::{Rgb, TED};
+use crate::gfx::{Rgb, TED, seen_distance};
 use crate::limits::{BANK_SIDE, CART_COLOURS};
 
 const TRANSPARENT: u8 = 0;
@@ -180,7 +180,7 @@ impl Painter {
 
     fn search(&mut self, colour: Rgb) -> (u8, bool) {
         let entries = TED.iter().copied().map(Some).chain(self.colours.0).zip(0..=u8::MAX).skip(1);
-        let distances = entries.filter_map(|(entry, index)| Some((distance(entry?, colour), index)));
+        let distances = entries.filter_map(|(entry, index)| Some((seen_distance(entry?, colour), index)));
         let (distance, nearest) = distances.min().expect("the TED's colours are always there");
         match (0..CART_COLOURS).find(|&slot| self.colours.0[slot].is_none() && !self.reserved[slot]) {
             Some(free) if distance > 0 && self.declared.is_some() => {
@@ -190,11 +190,6 @@ impl Painter {
             _ => (nearest, distance == 0),
         }
     }
-}
-
-/// Weighted for the eye, which is keenest on green.
-fn distance(a: Rgb, b: Rgb) -> u32 {
-    [3, 4, 2].iter().zip(a.iter().zip(b)).map(|(weight, (a, b))| weight * u32::from(a.abs_diff(b)).pow(2)).sum()
 }
 
 fn unpack_indices(rows: &[u8], row_bytes: usize, width: usize, depth: BitDepth) -> Vec<u8> {

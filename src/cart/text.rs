@@ -20,6 +20,18 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     Cow::Owned(safe)
 }
 
+/// JSON that is safe to show on a terminal. It uses JSON's own escapes, so a program still reads the text exactly.
+pub fn printable_json(value: &serde_json::Value) -> String {
+    let escape = |c: char| if steers_terminal(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    value.to_string().chars().map(escape).collect()
+}
+
+/// A title's letters and digits, with a hyphen between its words, as a part of a file's name.
+pub fn hyphenated(title: &str) -> String {
+    let words = title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("-")
+}
+
 /// Control characters, and the overrides that reorder the text around them.
 pub fn steers_terminal(character: char) -> bool {
     let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

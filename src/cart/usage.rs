@@ -59,7 +59,7 @@ impl Cart {
 
     /// All but the sizes of the whole cart.
     pub fn quick_usage(&self) -> Vec<Usage> {
-        let banks = self.banks.iter().filter(|bank| bank.image.pixels.iter().any(|&index| index != 0)).count();
+        let banks = self.banks.iter().filter(|bank| !bank.image.is_blank()).count();
         let most_layers = self.scenes.iter().map(|scene| scene.layers.len()).max();
         let most_tiles = self.scenes.iter().flat_map(|scene| &scene.layers).map(|layer| layer.tiles.len()).max();
         let most = |count: fn(&Scene) -> usize| self.scenes.iter().map(|scene| count(scene)).max().unwrap_or(0);

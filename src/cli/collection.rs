@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Failed, Force};
 use crate::cart::text::quoted;
@@ -115,14 +114,8 @@ pub fn run(command: Command) -> std::result::Result<(), Failed> {
     if troubles.is_empty() { Ok(()) } else { Err(Failed) }
 }
 
-/// It shows only on a terminal.
-fn progress_bar(counts: &str) -> ProgressBar {
-    let style = ProgressStyle::with_template(&format!("[{{bar:30}}] {counts}")).expect("the template is fixed");
-    ProgressBar::no_length().with_style(style.progress_chars("#.")).with_finish(indicatif::ProgressFinish::AndClear)
-}
-
 fn publish(source: &Path, site: &Path, existing: Existing) -> Result<Vec<CartError>> {
-    let bar = progress_bar("{pos} of {len} carts");
+    let bar = terminal::progress_bar("{pos} of {len} carts");
     let built = build::build(source, site, existing, &|done, all| {
         bar.set_length(all as u64);
         bar.set_position(done as u64);
@@ -279,7 +272,7 @@ fn search(collections: &Collections, query: &Query, from: Option<&str>, as_json:
 }
 
 fn download(collections: &Collections, address: &Address, entry: &Entry) -> Result<PathBuf> {
-    let bar = progress_bar("{bytes} of {total_bytes}");
+    let bar = terminal::progress_bar("{bytes} of {total_bytes}");
     bar.set_length(entry.size as u64);
     let mut show = |done: usize| {
         bar.set_position(done as u64);

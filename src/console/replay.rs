@@ -10,7 +10,7 @@ use super::input::{Button, Input, Key, MouseButton};
 use super::journal::{Journal, Turn};
 use super::machine::{Boot, Machine};
 use super::script::{Switch, Words};
-use crate::cart::text::{quoted, steers_terminal};
+use crate::cart::text::{printable_json, quoted};
 use crate::cart::{Cart, CartError, CartHash, Result, refuse};
 use crate::limits::{FRAMES_PER_SECOND, PLAYERS, SAVED_DATA_BYTES, described};
 
@@ -170,11 +170,6 @@ fn write_events(out: &mut fmt::Formatter, frame: u64, Turn { input, cues }: &Tur
     cues.cycles.iter().try_for_each(|cycles| writeln!(out, "{frame} cycles {cycles}"))
 }
 
-/// A JSON string that is also safe to show on a terminal.
 fn in_quotes(text: &str) -> String {
-    let safe = |character: char| match steers_terminal(character) {
-        true => format!("\\u{:04x}", u32::from(character)),
-        false => character.to_string(),
-    };
-    serde_json::Value::from(text).to_string().chars().map(safe).collect()
+    printable_json(&text.into())
 }

@@ -153,8 +153,7 @@ impl Workbench {
 /// A frame as it was seen, in the nearest of the TED's colours.
 pub fn label_of(frame: &Frame) -> Image {
     let nearest = frame.palette.0.map(|rgb| {
-        let distance =
-            |index: &usize| (0..3).map(|at| u32::from(rgb[at].abs_diff(TED[*index][at])).pow(2)).sum::<u32>();
+        let distance = |index: &usize| crate::gfx::distance(rgb, TED[*index]);
         (1..Colours::FIRST).min_by_key(distance).unwrap_or(0) as u8
     });
     Image { pixels: frame.image.pixels.iter().map(|&index| nearest[usize::from(index)]).collect(), ..frame.image }

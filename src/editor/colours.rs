@@ -1,7 +1,7 @@
 //! Carrying art from one cart to another, whose own colours may be in other entries.
 
 use crate::cart::Colours;
-use crate::gfx::{Rgb, TED};
+use crate::gfx::{Rgb, TED, seen_distance};
 
 /// What each palette entry of foreign art becomes in a cart.
 pub struct Adoption {
@@ -40,11 +40,8 @@ pub fn adopt(own: &mut Colours, reserved: &[bool], foreign: &Colours, pixels: &[
 
 /// The opaque entry that looks most like a colour.
 pub fn nearest(own: &Colours, rgb: Rgb) -> u8 {
-    let distance = |other: Rgb| -> u32 {
-        (0..3).map(|channel| [3, 4, 2][channel] * u32::from(rgb[channel].abs_diff(other[channel])).pow(2)).sum()
-    };
     let entries = (0..=u8::MAX).zip(TED.iter().copied().map(Some).chain(own.0)).skip(1);
-    entries.filter_map(|(index, entry)| Some((distance(entry?), index))).min().map_or(0, |(_, index)| index)
+    entries.filter_map(|(index, entry)| Some((seen_distance(rgb, entry?), index))).min().map_or(0, |(_, index)| index)
 }
 
 /// How an entry looks. A free one is black.

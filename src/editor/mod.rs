@@ -19,6 +19,7 @@ mod map;
 mod music;
 pub mod object;
 mod piano;
+mod progress;
 mod sfx;
 mod share_page;
 mod sprite;

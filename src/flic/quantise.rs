@@ -4,6 +4,7 @@
 //! should go only where none of them serves. All of it is integer arithmetic, so every host chooses alike.
 
 use crate::gfx::Rgb;
+pub(super) use crate::gfx::distance;
 use std::collections::BTreeMap;
 
 /// A picture of no more colours than this is counted exactly.
@@ -24,12 +25,6 @@ pub(super) fn cell_of(colour: Rgb) -> usize {
 pub(super) fn middle_of(colour: Rgb) -> Rgb {
     const SIDE: u8 = 1 << (8 - CELL_BITS);
     colour.map(|level| level / SIDE * SIDE + SIDE / 2)
-}
-
-/// Squared.
-#[inline]
-pub(super) fn distance(a: Rgb, b: Rgb) -> u32 {
-    (0..3).map(|channel| u32::from(a[channel].abs_diff(b[channel])).pow(2)).sum()
 }
 
 #[derive(Clone, Copy, Default)]

@@ -16,6 +16,11 @@ impl Image {
         Image { width, height, pixels: vec![0; width * height] }
     }
 
+    /// Whether every pixel is transparent.
+    pub fn is_blank(&self) -> bool {
+        self.pixels.iter().all(|&index| index == 0)
+    }
+
     pub fn bounds(&self) -> Rect {
         Rect::new(0, 0, self.width as i32, self.height as i32)
     }

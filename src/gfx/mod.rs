@@ -29,5 +29,5 @@ pub use geometry::{Flip, Rect, floor, sprite_part};
 #[cfg(not(target_family = "wasm"))]
 pub use gif::GifWriter;
 pub use image::Image;
-pub use palette::{FIRST_CART_COLOUR, Palette, Rgb, TED, colour};
+pub use palette::{FIRST_CART_COLOUR, Palette, Rgb, TED, colour, distance, seen_distance};
 pub use tiles::{Texture, Tile, TileMap};

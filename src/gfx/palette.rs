@@ -6,6 +6,18 @@ use std::sync::LazyLock;
 
 pub type Rgb = [u8; 3];
 
+/// The square of how far apart two colours are.
+#[inline]
+pub fn distance(a: Rgb, b: Rgb) -> u32 {
+    (0..3).map(|channel| u32::from(a[channel].abs_diff(b[channel])).pow(2)).sum()
+}
+
+/// The same, weighted for the eye, which is keenest on green.
+#[inline]
+pub fn seen_distance(a: Rgb, b: Rgb) -> u32 {
+    (0..3).map(|channel| [3, 4, 2][channel] * u32::from(a[channel].abs_diff(b[channel])).pow(2)).sum()
+}
+
 /// The first entry that a cart stores.
 pub const FIRST_CART_COLOUR: usize = PALETTE_ENTRIES - CART_COLOURS;
 

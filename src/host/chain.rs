@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::carts;
 use super::files::{Existing, failed};
 use super::{bundled, check};
-use crate::cart::text::fold;
+use crate::cart::text::{fold, hyphenated};
 use crate::cart::{Cart, CartError, Part, Result};
 use crate::limits::described::CART_PARTS;
 use crate::share::chain;
@@ -83,10 +83,7 @@ fn couple(path: &Path, template: &Cart, before: &[Part]) -> std::result::Result<
 
 /// From the car's file name, made safe on any disk. Many people will send a `car.cart`, so repeats are numbered.
 fn part_name(path: &Path, before: &[Part]) -> String {
-    let title = carts::title_for(path);
-    let words: Vec<&str> =
-        title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let plain: String = fold(&words.join("-")).chars().take(24).collect();
+    let plain: String = fold(&hyphenated(&carts::title_for(path))).chars().take(24).collect();
     let numbered = (2..).map(|number| format!("{}-{number}", if plain.is_empty() { "car" } else { &plain }));
     let is_free = |name: &String| Part::may_be_called(name) && before.iter().all(|part| part.name != *name);
     [plain.clone()].into_iter().chain(numbered).find(is_free).expect("some number is free")

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 
 use super::files::{self, Existing};
 use super::headless::screenshot;
 use super::home::children;
 use super::record::Recorder;
-use crate::cart::{CartError, Result};
+use crate::cart::{CartError, Result, text};
 use crate::console::Frame;
 use crate::shell::{Capture, Content, Shell};
 
@@ -57,17 +57,17 @@ impl Darkroom {
             }
             let (path, done) = (self.next_path(&title, content.extension()), Arc::new(AtomicU64::new(0)));
             let (its_path, its_count) = (path.clone(), done.clone());
-            let thread = thread::spawn(move || develop(content, &its_path, &its_count));
+            let thread = super::with_main_stack()
+                .spawn(move || develop(content, &its_path, &its_count))
+                .expect("a thread starts");
             self.jobs.push(Job { path, frames, done, thread });
         }
     }
 
     /// Such as `space-race-007.gif`. A cart's captures are numbered together, so they sort in the order they were made.
     fn next_path(&self, title: &str, extension: &str) -> PathBuf {
-        let title: String = title.to_lowercase().chars().take(40).collect();
-        let words: Vec<&str> =
-            title.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        let stem = if words.is_empty() { "cart".to_owned() } else { words.join("-") } + "-";
+        let words = text::hyphenated(&title.to_lowercase().chars().take(40).collect::<String>());
+        let stem = format!("{}-", if words.is_empty() { "cart" } else { &words });
         let number_of = |path: &PathBuf| path.file_stem()?.to_str()?.strip_prefix(&stem)?.parse::<u32>().ok();
         let last =
             children(&self.folder).iter().chain(self.jobs.iter().map(|job| &job.path)).filter_map(number_of).max();

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use hound::{SampleFormat, WavSpec, WavWriter};
+use hound::WavWriter;
 use tempfile::{NamedTempFile, TempDir};
 
 use super::ffmpeg::{self, Ffmpeg};
@@ -13,9 +13,10 @@ use crate::cart::{CartError, Result};
 use crate::console::Frame;
 use crate::flic::{self, FlicError};
 use crate::gfx::GifWriter;
+use crate::import::export::wav;
 use crate::limits::{FRAMES_PER_SECOND, SCREEN_HEIGHT, SCREEN_WIDTH};
 use crate::shell::Format;
-use crate::sound::{SAMPLE_RATE, Samples};
+use crate::sound::Samples;
 
 /// A WAV file counts its bytes in 32 bits.
 const LONGEST_WAV_FRAMES: u64 = 6 * 3600 * FRAMES_PER_SECOND as u64;
@@ -113,9 +114,7 @@ impl Recorder {
 }
 
 fn wav_writer(file: File) -> io::Result<WavWriter<Out>> {
-    let spec =
-        WavSpec { channels: 2, sample_rate: SAMPLE_RATE as u32, bits_per_sample: 16, sample_format: SampleFormat::Int };
-    WavWriter::new(Out::new(file), spec).map_err(io::Error::other)
+    WavWriter::new(Out::new(file), wav::SPEC).map_err(io::Error::other)
 }
 
 fn add_samples(writer: &mut WavWriter<Out>, samples: &Samples) -> io::Result<()> {

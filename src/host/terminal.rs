@@ -8,7 +8,7 @@ use std::path::Path;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::cart::text::{printable, steers_terminal};
+use crate::cart::text::{printable, printable_json};
 
 pub fn out(line: impl Display) {
     writeln!(io::stdout(), "{}", printable(&line.to_string())).ok();
@@ -22,19 +22,23 @@ pub fn warn(notes: &[String]) {
     notes.iter().for_each(|note| err(format_args!("warning: {note}")));
 }
 
-/// One line of JSON. It uses JSON's own escapes, so a program still reads the text exactly.
 pub fn json(value: &serde_json::Value) {
-    let escape = |c: char| if steers_terminal(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
-    out(value.to_string().chars().map(escape).collect::<String>());
+    out(printable_json(value));
 }
 
-/// A bar for a long job. It shows only on a terminal, and goes when it is dropped.
+/// It shows only on a terminal, and goes when it is dropped. `counts` is the template for what follows the bar.
+pub fn progress_bar(counts: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("[{{bar:30}}] {counts}")).expect("the template is fixed");
+    ProgressBar::no_length().with_style(style.progress_chars("#.")).with_finish(ProgressFinish::AndClear)
+}
+
+/// A bar for a long job on one file.
 pub struct Progress(ProgressBar);
 
 impl Progress {
     pub fn new(file: &Path) -> Progress {
-        let style = ProgressStyle::with_template("[{bar:30}] {percent}% {wide_msg}").expect("the template is fixed");
-        let bar = ProgressBar::new(1000).with_style(style.progress_chars("#.")).with_finish(ProgressFinish::AndClear);
+        let bar = progress_bar("{percent}% {wide_msg}");
+        bar.set_length(1000);
         Progress(bar.with_message(printable(&file.display().to_string()).replace('\n', " ")))
     }
 

@@ -24,7 +24,7 @@ use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 use self::film::{FilmOptions, Footage};
-pub use self::report::{Made, Report};
+pub use self::report::{Made, Report, counted};
 use crate::cart::property::choices;
 use crate::cart::text::{self, quoted, steers_terminal};
 use crate::cart::{Cart, CartError, Result, refuse, sound_file};

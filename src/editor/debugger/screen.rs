@@ -4,7 +4,7 @@
 use crate::cart::Colours;
 use crate::console::Frame;
 use crate::editor::kit::{self, Canvas, Layout, Rect, SCREEN};
-use crate::gfx::{Image, Palette, Rgb};
+use crate::gfx::{Image, Palette, distance};
 
 pub struct Screen {
     /// In the debugger's palette.
@@ -18,10 +18,6 @@ impl Default for Screen {
     fn default() -> Screen {
         Screen { image: Canvas::screen().into_image(), palette: kit::palette(&Colours::default()), counts: [0; 256] }
     }
-}
-
-fn distance(a: Rgb, b: Rgb) -> u32 {
-    a.into_iter().zip(b).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
 }
 
 impl Screen {

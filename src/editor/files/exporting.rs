@@ -25,7 +25,7 @@ fn parts(cart: &Cart) -> [(&'static str, Vec<(Part, String)>); 8] {
     let scenes = |part: fn(String) -> Part| {
         cart.scenes.iter().map(|scene| (part(scene.name.clone()), scene.name.clone())).collect()
     };
-    let banks = cart.banks.iter().enumerate().filter(|(_, bank)| bank.image.pixels.iter().any(|index| *index != 0));
+    let banks = cart.banks.iter().enumerate().filter(|(_, bank)| !bank.image.is_blank());
     let numbered = |what: &str, number: &usize, name: &str| {
         if name.is_empty() { format!("{what} {number}") } else { name.to_owned() }
     };

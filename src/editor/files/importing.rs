@@ -4,7 +4,6 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
 use super::chooser::Chooser;
@@ -14,6 +13,7 @@ use super::summary::Summary;
 use crate::cart::{Cart, Result};
 use crate::editor::Target;
 use crate::editor::kit::*;
+use crate::editor::progress::Progress;
 use crate::editor::workbench::Workbench;
 use crate::import::{Form, Made, Options, Report, Source};
 use crate::limits::FRAMES_PER_SECOND;
@@ -38,7 +38,7 @@ pub struct Imports {
 
 impl Drop for Imports {
     fn drop(&mut self) {
-        self.running.iter().for_each(|running| running.progress.is_over.store(true, Ordering::Relaxed));
+        self.running.iter().for_each(|running| running.progress.end());
     }
 }
 
@@ -66,24 +66,17 @@ struct Last {
     again: Option<(PathBuf, Vec<Form>, [Arc<Cart>; 2])>,
 }
 
-#[derive(Default)]
-struct Progress {
-    percent: AtomicU32,
-    /// Set by either side.
-    is_over: AtomicBool,
-}
-
 struct Waiting(String, Arc<Progress>);
 
 impl Popup for Waiting {
     fn show(&mut self, ui: &mut Ui, _: &Cart) -> Outcome {
         ui.wake_in(1);
-        let is_wanted = ui.progress_dialog("Importing", &self.0, self.1.percent.load(Ordering::Relaxed));
-        match (self.1.is_over.load(Ordering::Relaxed), is_wanted) {
+        let is_wanted = ui.progress_dialog("Importing", &self.0, self.1.percent());
+        match (self.1.is_over(), is_wanted) {
             (false, true) => Outcome::Open,
             (true, _) => Outcome::Cancelled,
             (false, _) => {
-                self.1.is_over.store(true, Ordering::Relaxed);
+                self.1.end();
                 Outcome::Cancelled
             }
         }
@@ -109,10 +102,7 @@ fn run(
 ) -> (Cart, Vec<Imported>) {
     let mut all = Vec::new();
     for (index, path) in paths.iter().enumerate() {
-        let goes_on = |done: f32| {
-            progress.percent.store(((index as f32 + done) * 100.0) as u32 / paths.len() as u32, Ordering::Relaxed);
-            !progress.is_over.load(Ordering::Relaxed)
-        };
+        let goes_on = |done: f32| progress.goes_on((index as f32 + done) / paths.len() as f32);
         if !goes_on(0.0) {
             break;
         }
@@ -172,10 +162,7 @@ impl Workbench {
         let imports = &mut self.files.imports;
         imports.clock += 1;
         if !imports.dropped.is_empty() {
-            imports
-                .running
-                .take_if(|running| running.is_automatic)
-                .inspect(|running| running.progress.is_over.store(true, Ordering::Relaxed));
+            imports.running.take_if(|running| running.is_automatic).inspect(|running| running.progress.end());
         }
         if imports.running.is_none() && !imports.dropped.is_empty() {
             let (paths, form) = (std::mem::take(&mut imports.dropped), imports.form.take());
@@ -238,7 +225,7 @@ impl Workbench {
         let Some(mut running) = self.files.imports.running.take_if(|running| !(running.is_automatic && is_busy)) else {
             return;
         };
-        if running.progress.is_over.load(Ordering::Relaxed) {
+        if running.progress.is_over() {
             return self.ui.warn("Nothing was imported");
         }
         let done = running.done.try_recv();
@@ -250,7 +237,7 @@ impl Workbench {
             self.files.imports.running = Some(running);
             return;
         }
-        running.progress.is_over.store(true, Ordering::Relaxed);
+        running.progress.end();
         let Ok((cart, all)) = done else {
             self.files.imports.sources.retain(|source| !running.paths.contains(&source.path));
             return self.ui.warn(format!("{} could not be imported", named(&running.paths)));

@@ -1,7 +1,6 @@
 //! Edits that remake a film. A long one runs away from the frames, behind a progress bar.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
 use super::cutting::{self, GoesOn, Piece};
@@ -10,6 +9,7 @@ use crate::cart::film::Script;
 use crate::cart::{CartError, Film, Result};
 use crate::editor::Document;
 use crate::editor::kit::*;
+use crate::editor::progress::Progress;
 
 /// So many frames, with their sound, are cut before a delay would be felt.
 const QUICK_FRAMES: usize = 160;
@@ -23,15 +23,9 @@ pub struct Work {
     done: Receiver<Result<Film>>,
 }
 
-#[derive(Default)]
-struct Progress {
-    percent: AtomicU32,
-    is_stopped: AtomicBool,
-}
-
 impl Drop for Work {
     fn drop(&mut self) {
-        self.progress.is_stopped.store(true, Ordering::Relaxed);
+        self.progress.end();
     }
 }
 
@@ -79,10 +73,7 @@ impl FilmEditor {
         self.work = Some(Work { name, open: open.clone(), frame, progress: progress.clone(), done });
         self.playing = None;
         document.desk.run_aside(Box::new(move || {
-            let goes_on = |done: f32| {
-                progress.percent.store((done * 100.0) as u32, Ordering::Relaxed);
-                !progress.is_stopped.load(Ordering::Relaxed)
-            };
+            let goes_on = |done: f32| progress.goes_on(done);
             // Packing it here saves the frames from doing so when they show its size.
             _ = tell.send(job(&goes_on).and_then(|film| film.reel.pack_blocks().map(|()| film)));
         }));
@@ -109,7 +100,7 @@ impl FilmEditor {
             Err(TryRecvError::Disconnected) => return ui.warn(format!("Not done: could not {}", work.name)),
             Err(TryRecvError::Empty) => {}
         }
-        let percent = work.progress.percent.load(Ordering::Relaxed);
+        let percent = work.progress.percent();
         if ui.progress_dialog("Working", &format!("To {}", work.name), percent) {
             self.work = Some(work);
         } else {

@@ -6,6 +6,7 @@ use crate::cart::property::Property;
 use crate::cart::text::quoted;
 use crate::cart::{Cart, Kind, Mention, Result, Setting, refuse};
 use crate::editor::kit::{Command, command};
+pub use crate::import::counted;
 use crate::limits::NAME_BYTES;
 
 /// What a new kind can start as, each with its text form.
@@ -66,10 +67,6 @@ pub fn unused_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let stem = &stem[..stem.floor_char_boundary(NAME_BYTES - 3)];
     let mut names = [wanted.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}{number}")));
     names.find(|name| !is_taken(name)).unwrap_or_default()
-}
-
-pub fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
 
 fn exists(cart: &Cart, name: &str) -> bool {

@@ -170,8 +170,7 @@ impl ObjectEditor {
             document.focus.kind = index;
             (self.view.page, self.view.scroll) = (usize::from(!is_active), Scroll::default());
             let cart = document.cart();
-            let drawn_banks =
-                (0..cart.banks.len()).filter(|&bank| cart.banks[bank].image.pixels.iter().any(|&colour| colour != 0));
+            let drawn_banks = (0..cart.banks.len()).filter(|&bank| !cart.banks[bank].image.is_blank());
             let bank = drawn_banks.min_by_key(|&bank| bank != document.focus.bank).filter(|_| is_active);
             self.picker = bank.map(|bank| ArtPicker::new(&cart.kinds[index].name, None, None, bank));
         }

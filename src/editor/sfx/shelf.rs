@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::editor::kit::Item;
+use crate::editor::object::kinds::unused_name;
 use crate::sound::Sounds;
 use crate::sound::starters::{self, Family};
 
@@ -16,11 +17,9 @@ pub fn nearest<T>(items: &BTreeMap<usize, T>, number: usize) -> usize {
     items.range(..=number).next_back().or(items.first_key_value()).map_or(0, |(&number, _)| number)
 }
 
-/// `wanted`, or else `wanted2`, `wanted3` and so on.
+/// `wanted`, or else `wanted2`, `wanted3` and so on. Any number of sounds may have no name.
 pub fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let stem = wanted.trim_end_matches(|last: char| last.is_ascii_digit());
-    let mut names = [wanted.to_owned()].into_iter().chain((2..).map(|count| format!("{stem}{count}")));
-    names.find(|name| name.is_empty() || !is_taken(name)).unwrap_or_default()
+    unused_name(wanted, |name| !name.is_empty() && is_taken(name))
 }
 
 /// A cart's effect may share a starter's name, and then takes its place.

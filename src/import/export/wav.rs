@@ -10,6 +10,9 @@ use crate::import::Report;
 use crate::limits::FRAMES_PER_SECOND;
 use crate::sound::{Chip, Cue, Effect, Play, Recording, SAMPLE_RATE, Sounds};
 
+/// What the chip plays.
+pub const SPEC: WavSpec =
+    WavSpec { channels: 2, sample_rate: SAMPLE_RATE as u32, bits_per_sample: 16, sample_format: SampleFormat::Int };
 /// How long an endless effect is held.
 const HELD_SECONDS: f32 = 4.0;
 const LONGEST_MINUTES: usize = 30;
@@ -38,10 +41,8 @@ pub fn song(sounds: &Arc<Sounds>, song: usize, report: &mut Report) -> Result<Ve
 
 /// Until the chip has nothing left to play.
 fn write(mut chip: Chip, report: &mut Report) -> Result<Vec<u8>> {
-    let spec =
-        WavSpec { channels: 2, sample_rate: SAMPLE_RATE as u32, bits_per_sample: 16, sample_format: SampleFormat::Int };
     let mut bytes = Cursor::new(Vec::new());
-    let mut writer = WavWriter::new(&mut bytes, spec).map_err(CartError::new)?;
+    let mut writer = WavWriter::new(&mut bytes, SPEC).map_err(CartError::new)?;
     for frame in 0.. {
         let is_playing = chip.position().is_some()
             || (0..Chip::SLOTS).any(|slot| chip.effect_on(slot).is_some() || chip.recording_on(slot).is_some());
