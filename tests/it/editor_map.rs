@@ -291,6 +291,17 @@ fn texts_have_the_same_lettering_on_the_map_as_in_the_game() {
     assert_looks_as_in_the_game(Editing::new(&cart, "ctrl+3").keys("ctrl+g").point(200, 5));
 }
 
+#[test]
+fn a_panel_that_is_named_in_another_letter_case_is_still_the_scenes_panel() {
+    let with = |panel: &str| {
+        let scene = format!("panel {panel}\nlayer 18 10\ntile 16 16\nobject sign 40 40 fixed on");
+        let cart = game(&[("kinds.txt", "kind sign"), ("scenes/a.scene", &scene), ("scenes/bar.scene", "layer 40 5")]);
+        Editing::new(&cart, "ctrl+3")
+    };
+    let [mut exact, mut loose] = ["bar", "BAR"].map(with);
+    assert!(exact.wait(1).sitting.shell.picture() == loose.wait(1).sitting.shell.picture());
+}
+
 #[track_caller]
 fn assert_looks_as_in_the_game(editing: &mut Editing) {
     let room = |editing: &mut Editing, left: usize, top: usize| -> Vec<[u8; 3]> {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::f64::consts::TAU;
 
 use super::lens::{Point, between, middle, minus, plus, rect};
-use super::scenes::{extent, viewport};
+use super::scenes::{extent, panel_of, viewport};
 use crate::cart::property::{Align, FARTHEST, Movement, ObjectType, Property, Style, Typeface};
 use crate::cart::{AnimationFrame, Cart, Kind, Placed, Scene, Setting, Settings};
 use crate::editor::kit::{Layout, Rect};
@@ -195,7 +195,7 @@ pub fn player_place(cart: &Cart, scene: &Scene) -> Option<Point> {
 pub fn screen_corner(cart: &Cart, scene: &Scene) -> Point {
     let (view, whole) = (viewport(cart, scene), extent(cart, scene));
     let shown = view.middle(whole.width.min(view.width), whole.height.min(view.height));
-    let is_panel = cart.scenes.iter().any(|other| other.setup.panel.as_ref() == Some(&scene.name));
+    let is_panel = cart.scenes.iter().filter_map(|other| panel_of(cart, other)).any(|panel| panel.name == scene.name);
     if is_panel { (0, 0) } else { (-shown.x, -shown.y) }
 }
 

@@ -10,6 +10,7 @@ use crate::cart::text::fold;
 use crate::cart::{Cart, Plane, Result, Scene, Setting, Setup, TileLayer, refuse};
 use crate::editor::kit::{Rect, SCREEN};
 use crate::limits::{LAYER_TILES, WORLD_SIDE, described};
+use crate::stage::find_scene;
 
 /// A column and row of the world.
 pub type Room = (u8, u8);
@@ -63,11 +64,16 @@ fn own_size(scene: &Scene) -> Option<Point> {
     scene.setup.size.or_else(|| ground(scene).map(Cells::pixel_size).reduce(|a, b| (a.0.max(b.0), a.1.max(b.1))))
 }
 
+/// As the game finds it, in any letter case.
+pub fn panel_of<'a>(cart: &'a Cart, scene: &Scene) -> Option<&'a Scene> {
+    Some(&cart.scenes[find_scene(cart, scene.setup.panel.as_ref()?)?])
+}
+
 /// Where on the screen a scene is shown in play.
 pub fn viewport(cart: &Cart, scene: &Scene) -> Rect {
     scene.setup.viewport.unwrap_or_else(|| {
-        let panel = cart.scenes.iter().find(|other| Some(&other.name) == scene.setup.panel.as_ref());
-        let taken = panel.and_then(|panel| own_size(panel)).map_or(0, |size| size.1);
+        let panel = panel_of(cart, scene);
+        let taken = panel.and_then(own_size).map_or(0, |size| size.1);
         Rect { height: (SCREEN.height - taken).max(1), ..SCREEN }
     })
 }
@@ -195,8 +201,10 @@ pub fn rename(cart: &mut Cart, index: usize, name: &str) -> Result<()> {
 /// Scenes that had it as their panel are left without one.
 pub fn delete(cart: &mut Cart, index: usize) {
     if index < cart.scenes.len() {
-        let gone = cart.scenes.remove(index);
-        for scene in cart.scenes.iter_mut().filter(|scene| scene.setup.panel.as_ref() == Some(&gone.name)) {
+        let gone = fold(&cart.scenes.remove(index).name);
+        for scene in
+            cart.scenes.iter_mut().filter(|scene| scene.setup.panel.as_ref().is_some_and(|panel| fold(panel) == gone))
+        {
             Arc::make_mut(&mut Arc::make_mut(scene).setup).panel = None;
         }
     }
