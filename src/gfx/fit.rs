@@ -37,3 +37,12 @@ pub fn wrapped(text: &str, columns: usize, max_lines: usize) -> Vec<String> {
     }
     lines.iter().take(max_lines).filter(|_| !start.is_empty()).map(|line| shortened(line, columns)).collect()
 }
+
+/// Such as "12 KiB" or "1.5 MiB".
+pub fn brief_size(bytes: usize) -> String {
+    if bytes < 1 << 20 {
+        format!("{} KiB", bytes.div_ceil(1 << 10))
+    } else {
+        format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20))
+    }
+}

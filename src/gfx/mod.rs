@@ -23,7 +23,7 @@ mod tiles;
 pub use blit::Rotation;
 pub use canvas::{Canvas, FillPattern, Work};
 pub use colour_map::ColourMap;
-pub use fit::{columns, shortened, tail, wrapped};
+pub use fit::{brief_size, columns, shortened, tail, wrapped};
 pub use font::Font;
 pub use geometry::{Flip, Rect, floor, sprite_part};
 #[cfg(not(target_family = "wasm"))]

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use super::cutting::{self, GoesOn};
 use super::display::Shown;
-use super::{FilmEditor, Open, kibibytes};
+use super::{FilmEditor, Open};
 use crate::cart::film::{Script, Viewer};
 use crate::cart::{Cart, Film, Result, hex};
 use crate::editor::Document;
 use crate::editor::kit::*;
 use crate::flic::{Matcher, Picture, Rate};
+use crate::gfx::brief_size;
 use crate::import::film::{self, Colouring, FilmOptions, Fit, Footage, Key};
 use crate::limits::CART_COLOURS;
 
@@ -200,15 +201,15 @@ impl FilmEditor {
         let (looks, [now, then]) = (&mut self.looks, [area.cut_top(ROW), area.cut_top(ROW)]);
         ui.paint(|canvas| {
             open.film.reel.pack_blocks().ok();
-            let per_second = |bytes: usize| kibibytes((bytes as f64 / open.film.seconds()) as usize);
+            let per_second = |bytes: usize| brief_size((bytes as f64 / open.film.seconds()) as usize);
             let bytes = open.film.bytes();
-            canvas.label(now, &format!("Now {}, {}/s", kibibytes(bytes), per_second(bytes)), SOFT);
+            canvas.label(now, &format!("Now {}, {}/s", brief_size(bytes), per_second(bytes)), SOFT);
             if is_changed {
                 let estimate = || recipe.estimate(&without(&cart, &open.name), &open.film).unwrap_or(bytes);
                 let after = *looks.bytes.get_or_insert_with(estimate);
                 canvas.label(
                     then,
-                    &format!("Then about {}", kibibytes(after)),
+                    &format!("Then about {}", brief_size(after)),
                     if after <= bytes { GOOD } else { WARNING },
                 );
             }

@@ -5,6 +5,7 @@ use super::keyboard::Keyboard;
 use super::sheet::{Cursor, Picked, Sheet};
 use super::{Choice, Overlay, Shelf, Wagon};
 use crate::cart::Origin;
+use crate::gfx::brief_size;
 use crate::limits::PLAYERS;
 use crate::share::collection::{Address, Controls, Query, Sort, Suggestion};
 use crate::shell::depot::{Request, Stock};
@@ -46,15 +47,6 @@ pub enum Filter {
     Sort,
     Controls,
     Players,
-}
-
-/// Such as "12 KiB".
-pub fn size(bytes: usize) -> String {
-    if bytes < 1 << 20 {
-        format!("{} KiB", bytes.div_ceil(1 << 10))
-    } else {
-        format!("{:.1} MiB", bytes as f64 / 1048576.0)
-    }
 }
 
 fn turned<T: Copy + PartialEq>(all: &[T], now: T, step: isize) -> T {
@@ -130,7 +122,7 @@ impl Shelf {
         sheet.row(if is_favourite { "Take out of favourites" } else { "Add to favourites" }, "♥", Action::Favourite);
         sheet.row("Remix", "a new cart, with credit", Action::Take(Choice::Remix));
         sheet.row("Open in the editors", "", Action::Take(Choice::Edit));
-        let bytes = wagon.offer.as_ref().map(|offer| size(offer.size)).unwrap_or_default();
+        let bytes = wagon.offer.as_ref().map(|offer| brief_size(offer.size)).unwrap_or_default();
         match self.catalogue.progress(&origin) {
             Some(done) => sheet.row("Stop the download", format!("{:.0}%", 100.0 * done), Action::StopDownload(origin)),
             None if wagon.has_update() => sheet.row("Update to the new version", bytes, Action::Download),

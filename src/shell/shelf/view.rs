@@ -1,11 +1,11 @@
 //! Draws the shelf.
 
 use super::catalogue::Train;
-use super::pages::size;
 use super::tracks::{COLUMNS, FIRST_WAGON, RAIL_Y, ROWS, WAGON_HEIGHT};
 use super::{BACK_HINT, Back, EDIT_HINT, LABEL, MORE_HINT, NEW_HINT, Overlay, PLAY_HINT, Shelf, TOOLS, Tool, Wagon};
 use crate::cart::{About, Origin};
 use crate::editor::kit::Paint;
+use crate::gfx::brief_size;
 use crate::gfx::{Canvas, ColourMap, FillPattern, Font, Rect};
 use crate::share::collection::Query;
 use crate::shell::devices::Ui;
@@ -255,7 +255,7 @@ impl Shelf {
             }
             _ if wagon.has_update() => say("shelf_update", "New version under More", GOOD),
             (None, Some(offer)) if !wagon.is_here() => {
-                say("shelf_fetch", &format!("{} to download", size(offer.size)), SKY)
+                say("shelf_fetch", &format!("{} to download", brief_size(offer.size)), SKY)
             }
             _ if wagon.is_won() => {
                 draw_rosette(canvas, x + 5, y + 5);
