@@ -8,7 +8,6 @@ use crate::editor::kit::*;
 
 const COMMON: &str = "Common";
 const TOPICS_WIDTH: i32 = 68;
-const TOPIC_HEIGHT: i32 = 10;
 
 /// Stands for an event with no conditions.
 pub static ALWAYS: Phrase =
@@ -153,7 +152,7 @@ impl Browser {
         let count = self.topics.len();
         let step = usize::from(ui.repeating_key("tab")) + (count - 1) * usize::from(ui.repeating_key("shift+tab"));
         let mut chosen = (step > 0).then_some((self.topic + step) % count);
-        let height = (area.height / count as i32).clamp(TOPIC_HEIGHT, ROW);
+        let height = (area.height / count as i32).clamp(LINE, ROW);
         for (index, topic) in self.topics.iter().enumerate() {
             let row = area.cut_top(height);
             let is_on = index == self.topic && self.search.text.is_empty();
