@@ -70,6 +70,13 @@ impl fmt::Display for CartError {
     }
 }
 
+/// For other crates' readers, which trust some of a file's numbers and panic if they are wrong.
+#[cfg(not(target_family = "wasm"))]
+pub(crate) fn guarded<T>(what: &str, read: impl FnOnce() -> Result<T>) -> Result<T> {
+    let damaged = |_| Err(CartError::new(format!("{what} is damaged (its parts do not agree)")));
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(read)).unwrap_or_else(damaged)
+}
+
 /// Returns a [`CartError`] with a formatted cause.
 macro_rules! refuse {
     ($($cause:tt)*) => {

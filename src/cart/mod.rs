@@ -42,6 +42,8 @@ pub use about::{About, CartId, Credit};
 pub use art::{Bank, Colours, TileAnimations};
 pub use art_text::{hex, read_hex};
 pub use entries::CartHash;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use error::guarded;
 pub(crate) use error::refuse;
 pub use error::{CartError, Result};
 pub use film::Film;

@@ -25,7 +25,7 @@ pub fn read(bytes: Vec<u8>, notes: &mut Vec<String>) -> Result<Recording> {
     }
     let recording = match Shape::of_file(&bytes, bytes.len()) {
         Some(_) => Recording::from_blob(Blob::new(bytes)),
-        None => convert(bytes, notes)?,
+        None => super::guarded("its sound", || convert(bytes, notes))?,
     };
     recording.ok_or_else(|| CartError::new("there is no sound in it"))
 }

@@ -1,7 +1,6 @@
 //! Aseprite files: the visible layers flattened, and tags as animations.
 
 use std::io::Read;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use asefile::{AnimationDirection, AsepriteFile};
 use image::RgbaImage;
@@ -9,7 +8,7 @@ use image::RgbaImage;
 use super::bitmap::{check_size, damaged};
 use super::sprites::{self, Drawing, Tag};
 use super::{Form, Import, Report, palette};
-use crate::cart::{Result, refuse};
+use crate::cart::{Result, guarded, refuse};
 use crate::gfx::Rect;
 use crate::limits::{IMPORTED_PIXELS, KIND_FRAMES, described};
 
@@ -36,14 +35,14 @@ pub fn import(import: &mut Import, mut bytes: Vec<u8>) -> Result<()> {
     // An animation on a large canvas may still fit once its border is cut off.
     let form = if frames > 1 { sprites::asked_form(import)? } else { sprites::chosen_form(import, size)? };
     let turned_tags = survey(&mut bytes, &mut import.report)?;
-    let file = guarded(|| AsepriteFile::read(&bytes[..]).map_err(damaged))?;
+    let file = guarded("this image", || AsepriteFile::read(&bytes[..]).map_err(damaged))?;
     if let (Some(Form::Palette), Some(own)) = (form, file.palette()) {
         let clear = file.transparent_color_index().map(u32::from);
         let entries = (0..own.num_colors()).filter(|index| Some(*index) != clear).filter_map(|index| own.color(index));
         let solid = entries.filter(|entry| entry.alpha() >= 128);
         return palette::import_own(import, solid.map(|entry| [entry.red(), entry.green(), entry.blue()]).collect());
     }
-    let mut drawing = guarded(|| flatten(&file, &turned_tags))?;
+    let mut drawing = guarded("this image", || flatten(&file, &turned_tags))?;
     for layer in file.layers().filter(|layer| !layer.is_visible()) {
         import.report.note_of("hidden layers were left out", layer.name());
     }
@@ -62,11 +61,6 @@ pub fn import(import: &mut Import, mut bytes: Vec<u8>) -> Result<()> {
         }
     }
     sprites::import(import, drawing, form)
-}
-
-/// The reader trusts some of a file's numbers, and panics if they are wrong.
-fn guarded<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(damaged("its parts do not agree")))
 }
 
 fn flatten(file: &AsepriteFile, turned_tags: &[bool]) -> Result<Drawing> {

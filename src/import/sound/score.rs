@@ -49,7 +49,7 @@ impl Score {
     pub fn read(bytes: &[u8], report: &mut Report) -> Result<Score> {
         let damaged =
             |error: midly::Error| CartError::new(format!("this MIDI file is damaged ({})", error.kind().message()));
-        let (header, tracks) = midly::parse(bytes).map_err(damaged)?;
+        let (header, tracks) = crate::cart::guarded("this MIDI file", || midly::parse(bytes).map_err(damaged))?;
         let ticks_per_beat = match header.timing {
             Timing::Metrical(ticks) => f64::from(ticks.as_int()),
             Timing::Timecode(rate, ticks) => f64::from(rate.as_f32()) * f64::from(ticks) * 60.0 / USUAL_TEMPO,
