@@ -110,11 +110,13 @@ limits! {
         TILE_FRAMES = 64, Count, "pictures in a tile's animation";
         BACKDROPS = 8, Count, "backdrops in a scene";
         OPEN_SCENES = 4, Count, "scenes opened over one another";
+        REMEMBERED_BYTES = 64 * MIB, Bytes, "what scenes remember";
         WORLD_SIDE = 16, Count, "scenes along a side of the world";
     }
     "Objects" {
         LIVE_OBJECTS = 256, Count, "live objects";
         PLACED_OBJECTS = 2048, Count, "objects placed in a scene";
+        TRAVELLERS = 2048, Count, "objects that come along to another scene";
         OBJECT_KINDS = 128, Count, "object kinds";
         OBJECT_VALUES = 3, Count, "values on an object";
         OBJECT_FLAGS = 32, Count, "flags on an object";
@@ -129,6 +131,7 @@ limits! {
         EVENT_CLAUSES = 48, Count, "conditions and actions in an event";
         EXPRESSION_TERMS = 32, Count, "terms in an event's sum";
         KIND_FRAMES = 512, Count, "pictures in a kind's animations";
+        RESHAPED_FRAMES = 65_536, Count, "pictures of objects whose art differs from their kind's";
         PARAGRAPHS = 256, Count, "paragraphs of a kind";
         PATH_NODES = 256, Count, "nodes in a path";
         ANSWERS = 6, Count, "answers to a question";

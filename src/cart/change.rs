@@ -96,7 +96,7 @@ impl Cart {
     }
 
     /// Roughly how much memory this revision takes that `other` does not share.
-    pub(super) fn bytes_beyond(&self, other: &Cart) -> usize {
+    pub(crate) fn bytes_beyond(&self, other: &Cart) -> usize {
         let code = fresh(other.texts(), self.texts()).map(str::len);
         let banks = fresh(&other.banks, &self.banks).map(|bank| bank.image.pixels.len() + size_of::<Bank>());
         let images = fresh(other.pictures.values().chain(&other.label), self.pictures.values().chain(&self.label));
@@ -115,6 +115,11 @@ impl Cart {
             + plain
             + self.film_bytes_beyond(other)
             + items.sum::<usize>() * ITEM_BYTES
+    }
+
+    /// In all its scenes.
+    pub fn tiles(&self) -> usize {
+        self.layers().map(|layer| layer.tiles.len()).sum()
     }
 
     fn film_bytes_beyond(&self, other: &Cart) -> usize {
@@ -204,9 +209,8 @@ impl Cart {
 
     /// Only tiles can come near the limit, and measuring is slow, so it is done when a cart full of them gains more.
     fn check_unpacked_size(&self, old: &Cart) -> Result<()> {
-        let tiles = |cart: &Cart| cart.layers().map(|layer| layer.tiles.len()).sum::<usize>();
         let imports: usize = self.imports.values().map(|record| record.len()).sum();
-        if tiles(self) > tiles(old) && tiles(self) * TILE_TEXT_BYTES + imports > UNPACKED_CART_BYTES {
+        if self.tiles() > old.tiles() && self.tiles() * TILE_TEXT_BYTES + imports > UNPACKED_CART_BYTES {
             within(described::UNPACKED_CART_BYTES, entries::serialise(&entries::split(self)).len())?;
         }
         Ok(())

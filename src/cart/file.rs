@@ -24,6 +24,9 @@ const FORMAT: Format = Format { magic: MAGIC, version: FORMAT_VERSION, wrong_mag
 /// The pixels, and room for the few numbers in front of them.
 const LABEL_BYTES: usize = PICTURE_WIDTH * PICTURE_HEIGHT + 16;
 
+/// The least that a tile takes in a scene's text as we write it.
+const FEWEST_TILE_BYTES: usize = 4;
+
 /// The same cart always gives the same bytes.
 pub fn write(cart: &Cart) -> Result<Vec<u8>> {
     write_pieces(cart).map(|pieces| pieces.concat())
@@ -108,6 +111,10 @@ pub fn open(store: Arc<dyn Store>) -> Result<Cart> {
             entry => assembly.add(path, role, entry)?,
         }
     }
+    // A layer with no rows is short for an empty one, but we never write that, so no true cart file has more than this.
+    if assembly.cart.tiles() * FEWEST_TILE_BYTES > UNPACKED_CART_BYTES {
+        refuse!("too large: {}", described::UNPACKED_CART_BYTES);
+    }
     if let Some(list) = part_list {
         assembly.cart.parts = parts::read_list(&list, &store, &mut end)?;
     }
@@ -130,6 +137,12 @@ impl Read for Front<'_> {
         self.position += count;
         Ok(count as usize)
     }
+}
+
+/// How much [`open`] would have to unpack, at most.
+pub fn unpacked_bytes(store: &dyn Store) -> u64 {
+    let claimed = FORMAT.open(Front { store, position: 0 }).map_or(0, |sections| sections.claimed_bytes());
+    claimed.min(UNPACKED_CART_BYTES as u64)
 }
 
 /// Reads only the front of the file.

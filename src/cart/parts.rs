@@ -57,6 +57,11 @@ impl Part {
         cart.map_err(|error| error.within(self.path()))
     }
 
+    /// It is known without opening it.
+    pub fn unpacked_bytes(&self) -> u64 {
+        file::unpacked_bytes(&self.file)
+    }
+
     /// Opens it, and reads all that opening takes on trust.
     pub fn open_checked(&self) -> Result<Cart> {
         let cart = self.open()?;

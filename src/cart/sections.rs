@@ -109,6 +109,11 @@ impl<R: Read> Reader<R> {
         self.optional(name, max_bytes)?.ok_or_else(|| CartError::new(format!("damaged: its {name} is missing")))
     }
 
+    /// What the sections that are left say that they unpack to.
+    pub fn claimed_bytes(&self) -> u64 {
+        self.sections.iter().map(|section| u64::from(section.plain_bytes)).sum()
+    }
+
     pub fn refuse_unknown(&self) -> Result<()> {
         match self.sections.front() {
             Some(section) => refuse!("damaged: it has an unknown section, {}", quoted(&section.name)),

@@ -40,7 +40,12 @@ pub fn steers_terminal(character: char) -> bool {
 
 /// Two names with the same fold are one file on Windows or macOS.
 pub fn fold(name: &str) -> String {
-    name.to_uppercase().to_lowercase().nfc().collect()
+    if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_uppercase().to_lowercase().nfc().collect() }
+}
+
+/// What a running cart is charged for having these names folded.
+pub fn cycles_to_fold<'a>(names: impl IntoIterator<Item = &'a String>) -> u64 {
+    names.into_iter().map(|name| if name.is_ascii() { 40 } else { 80 * name.len() as u64 }).sum()
 }
 
 /// Reads UTF-8, or UTF-16 with its byte order mark, and gives every line a plain newline.

@@ -208,6 +208,9 @@ pub fn name(name: &str) -> String {
     if is_plain(name) { name.to_owned() } else { in_quotes(name, '\'') }
 }
 
+/// What a running cart is charged for each name that is weighed for a [`suggestion`].
+pub const CYCLES_TO_COMPARE: u64 = 2000;
+
 /// The candidate most like a mistyped word, as the end of an error message.
 pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     let word: String = word.to_lowercase().chars().take(64).collect();

@@ -68,6 +68,16 @@ impl Journey {
         self.visit.as_ref().map(|visit| &visit.outer.cart)
     }
 
+    /// About how much memory it holds that `other` does not, while `cart` is being played.
+    pub fn bytes_beyond(&self, other: Option<&Journey>, cart: &Cart) -> usize {
+        let old = other.and_then(|other| other.visit.as_ref());
+        let visit = self.visit.as_ref().filter(|visit| old.is_none_or(|old| !Arc::ptr_eq(old, visit)));
+        let waiting = visit.map(|visit| visit.outer_lua.bytes_beyond(None) + visit.outer.stage.bytes_beyond(None));
+        let entered = if let Some(Crossing::Into(_, cart)) = &self.crossing { Some(&**cart) } else { None };
+        let parts = visit.map(|_| cart).into_iter().chain(entered).map(|part| part.bytes_beyond(&Cart::default()));
+        parts.chain(waiting).sum()
+    }
+
     /// Parts share the cart's saved data, each under names that no other can spell: UTF-8 has no such byte.
     pub fn saved_name(&self, name: Vec<u8>) -> Vec<u8> {
         match self.part() {

@@ -1,13 +1,14 @@
 //! Playing a script: one [`Input`] for each frame, and the snapshots that its rewinds go back to.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::ops::Range;
 
 use super::input::{Button, Gamepad, Input, Pad};
 use super::journal::{Cues, Digest, Turn};
-use super::machine::Machine;
+use super::machine::{Machine, Snapshot};
 use super::script::{Action, Script, Switch};
-use crate::limits::PLAYERS;
+use crate::limits::{PLAYERS, REWIND_BYTES, described};
+use crate::lua::Reserve;
 
 pub struct Playback {
     lines: VecDeque<(u64, Action)>,
@@ -17,7 +18,8 @@ pub struct Playback {
     /// For each frame that rewinds, the earlier frame whose starting state it goes back to. A script's rewinds are
     /// known from the outset, so only those states are kept.
     rewinds: HashMap<u64, u64>,
-    snapshots: HashMap<u64, Machine>,
+    /// Each with the memory that it did not share with the one before.
+    snapshots: BTreeMap<u64, (Snapshot, usize)>,
     /// For each frame that is gone back to, how many times that is still to happen.
     visits: HashMap<u64, usize>,
     /// The marks of the frames still to be checked.
@@ -38,7 +40,7 @@ impl Playback {
             held: Input::default(),
             held_pads: Default::default(),
             rewinds,
-            snapshots: HashMap::new(),
+            snapshots: BTreeMap::new(),
             visits,
             marks: script.marks.into(),
             digest: Digest::default(),
@@ -57,17 +59,29 @@ impl Playback {
             let visits = self.visits.entry(target).and_modify(|visits| *visits -= 1).or_default();
             let snapshot =
                 if *visits == 0 { self.snapshots.remove(&target) } else { self.snapshots.get(&target).cloned() };
-            if let Some(snapshot) = snapshot {
-                *machine = snapshot;
+            if let Some((snapshot, _)) = snapshot {
+                *machine = snapshot.thaw(None);
                 rewound = true;
             }
         }
         if self.visits.contains_key(&self.frame) {
-            self.snapshots.insert(self.frame, machine.clone());
+            self.keep(machine);
         }
         let Turn { input, cues } = self.next_turn();
         machine.cue(Cues { rewound: rewound || cues.rewound, ..cues });
         input
+    }
+
+    /// A replay may come from a stranger, and ask to go back to any number of frames.
+    fn keep(&mut self, machine: &mut Machine) {
+        let last = self.snapshots.values().next_back().map(|(last, _)| last);
+        let snapshot = machine.freeze(last, &mut Reserve::default());
+        let bytes = snapshot.bytes_beyond(last);
+        if self.snapshots.values().map(|(_, bytes)| bytes).sum::<usize>() + bytes > REWIND_BYTES {
+            machine.interrupt(&format!("the script rewinds to too many frames: {}", described::REWIND_BYTES));
+        } else {
+            self.snapshots.insert(self.frame, (snapshot, bytes));
+        }
     }
 
     /// Call it after each complete frame. It speaks once, of the first that is not as a replay recorded it.

@@ -4,7 +4,7 @@ use super::Banks;
 use super::space::{Axis, Bounds, Direction, Pixel, pair};
 use crate::cart::property::Property;
 use crate::cart::{Animation, AnimationFrame, Setting, Settings};
-use crate::gfx::{Rect, sprite_part};
+use crate::gfx::{Image, Rect, sprite_part};
 use crate::limits::{CHARACTER_SIDE, DIRECTIONS};
 
 /// What a movement is doing, which chooses an animation.
@@ -136,6 +136,11 @@ impl Art {
         let pixels: i32 = self.pictures.iter().map(|picture| 64 + picture.size.x * picture.size.y).sum();
         pixels as u64 / 2 + 200 * self.reels.len() as u64
     }
+
+    pub(super) fn bytes(&self) -> usize {
+        let masks: usize = self.pictures.iter().map(|picture| size_of_val(&*picture.mask)).sum();
+        masks + size_of_val(&*self.pictures) + size_of_val(&*self.reels)
+    }
 }
 
 impl Reel {
@@ -198,15 +203,34 @@ impl Frame {
     }
 }
 
+/// A bit for each pixel that is not clear, in one row of a part that may overhang the image.
+fn mask_row(image: &Image, part: Rect, y: i32) -> u64 {
+    let seen = Rect { y: part.y + y, height: 1, ..part }.intersection(image.bounds());
+    if seen.is_empty() {
+        return 0;
+    }
+    let mut pixels = [0; 64];
+    pixels[(seen.x - part.x) as usize..][..seen.width as usize]
+        .copy_from_slice(&image.row(seen.y as usize)[seen.x as usize..][..seen.width as usize]);
+    // The product gathers the lowest bit of each of eight bytes into the top one.
+    let gather = |eight: &[u8; 8]| {
+        u64::from_le_bytes(eight.map(|pixel| (pixel != 0).into())).wrapping_mul(0x0102_0408_1020_4080) >> 56
+    };
+    pixels[..(part.width as usize).next_multiple_of(8)]
+        .as_chunks()
+        .0
+        .iter()
+        .rfold(0, |row, eight| row << 8 | gather(eight))
+}
+
 impl Picture {
     /// Without a sprite it is a plain box.
     fn new(sprite: Option<u16>, levels: &[&Settings], banks: &Banks) -> Picture {
         let frame = Frame::new(sprite.unwrap_or(0), levels);
         let source = sprite.map(|_| (frame.bank, frame.part));
         let [size, hotspot, action_point] = [frame.size(), frame.hotspot, frame.action_point].map(|(x, y)| pair(x, y));
-        let is_opaque =
-            |x, y| source.is_none_or(|(bank, part)| banks[bank].image.get(part.x + x, part.y + y).unwrap_or(0) != 0);
-        let mask = (0..size.y).map(|y| (0..size.x).fold(0, |row, x| row | u64::from(is_opaque(x, y)) << x)).collect();
+        let row = |y| source.map_or(u64::MAX >> (64 - size.x), |(bank, part)| mask_row(&banks[bank].image, part, y));
+        let mask = (0..size.y).map(row).collect();
         Picture { source, size, hotspot, action_point, hold: frame.hold as u16, mask }
     }
 

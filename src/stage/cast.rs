@@ -16,6 +16,7 @@ use crate::limits::{LIVE_OBJECTS, described};
 const WAKING_DISTANCE: i32 = 160;
 const SLEEPING_DISTANCE: i32 = 192;
 const CYCLES_TO_CREATE: u64 = 60;
+const TOO_MANY: super::Curb = super::Curb("an object was not made", described::LIVE_OBJECTS);
 
 impl Stage {
     pub fn kinds(&self) -> &[Arc<Config>] {
@@ -77,7 +78,7 @@ impl Stage {
     /// At the limit this changes nothing at all, so that the rest of the game goes on as it would have.
     pub fn spawn(&mut self, kind: KindId, position: Vector) -> Option<Slot> {
         if self.room.live.len() == LIVE_OBJECTS {
-            self.has_refused = true;
+            self.curb = Some(TOO_MANY);
             return None;
         }
         let (config, rank) = (self.kinds[usize::from(kind)].clone(), self.room.live.len() as Rank);
@@ -90,6 +91,7 @@ impl Stage {
     /// An object as a scene places it, or `None` if its kind is not defined.
     pub(super) fn make_placed(&mut self, placed: &Placed, panel: Option<Pixel>, banks: &Banks) -> Option<Object> {
         let kind = self.find_kind(&placed.kind)?;
+        self.work += u64::from(kind);
         let (mut config, mut settings) = (self.kinds[usize::from(kind)].clone(), placed.settings.clone());
         settings.extend(panel.map(|_| (Property::Fixed, Setting::Number(1))));
         if !settings.is_empty() {
@@ -198,7 +200,7 @@ impl Stage {
         let mut waking: Vec<Slot> = self.room.asleep.iter().copied().filter(is_wanted).collect();
         waking.sort_by_key(|slot| self.object(*slot).id);
         let room_left = LIVE_OBJECTS - self.room.live.len();
-        self.has_refused |= waking.len() > room_left;
+        self.curb = self.curb.or((waking.len() > room_left).then_some(TOO_MANY));
         waking.truncate(room_left);
         if !waking.is_empty() {
             waking.iter().for_each(|slot| self.object_mut(*slot).life = Life::Awake);

@@ -77,10 +77,6 @@ impl Config {
 
     /// A copy with some settings changed. They must be in range.
     pub fn with(&self, changes: Settings, banks: &Banks) -> Config {
-        let shapes_art = |property: &Property| {
-            Property::OF_PICTURES.contains(property)
-                || matches!(property, Property::Sprite | Property::Mirror | Property::Box)
-        };
         let needs_art = changes.keys().any(shapes_art);
         let mut given = self.given.clone();
         given.extend(changes);
@@ -163,6 +159,10 @@ impl Config {
     pub fn field(&self, name: &str) -> Option<Field> {
         self.own_fields().find(|(own, _)| *own == name).map(|(_, field)| field).or_else(|| Field::from_name(name))
     }
+}
+
+pub(super) fn shapes_art(property: &Property) -> bool {
+    Property::OF_PICTURES.contains(property) || matches!(property, Property::Sprite | Property::Mirror | Property::Box)
 }
 
 fn hundredths(count: i32) -> Fixed {

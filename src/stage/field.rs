@@ -258,7 +258,10 @@ impl Stage {
         }
     }
 
-    pub(super) fn changed_config(&mut self, config: &Config, changes: Settings, banks: &Banks) -> Arc<Config> {
+    pub(super) fn changed_config(&mut self, config: &Config, mut changes: Settings, banks: &Banks) -> Arc<Config> {
+        if changes.keys().any(super::config::shapes_art) && !self.may_reshape(config) {
+            changes.retain(|property, _| !super::config::shapes_art(property));
+        }
         let changed = config.with(changes, banks);
         let art = if Arc::ptr_eq(&changed.art, &config.art) { 0 } else { changed.art.cost() };
         self.work += CYCLES_TO_RECONFIGURE + art + changed.list(Property::Path).len() as u64;

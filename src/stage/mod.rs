@@ -32,6 +32,7 @@ pub mod space;
 mod story;
 mod terrain;
 mod travel;
+mod weight;
 
 use std::sync::Arc;
 
@@ -57,6 +58,10 @@ pub type Banks = [Arc<Bank>; BANKS];
 
 /// Why the stage will not do what a cart asked.
 pub type Refusal = String;
+
+/// What a limit has kept from happening, where that is no error.
+#[derive(Clone, Copy, Debug)]
+pub struct Curb(pub &'static str, pub crate::limits::Limit);
 
 const SCREEN: Bounds = Bounds { low: pair(0, 0), high: pair(SCREEN_WIDTH as i32, SCREEN_HEIGHT as i32) };
 
@@ -96,8 +101,8 @@ pub struct Stage {
     pointer: Pixel,
     pub is_clicked: bool,
     work: u64,
-    /// An object was not made, or could not wake, for want of room.
-    pub has_refused: bool,
+    /// For the console to log.
+    pub curb: Option<Curb>,
     /// Objects that Lua has seen, as they were when they went. The console takes these and the next.
     pub departed: Vec<Object>,
     /// The functions of waits that will never end.
@@ -128,7 +133,7 @@ impl Stage {
             pointer: pair(0, 0),
             is_clicked: false,
             work: 0,
-            has_refused: false,
+            curb: None,
             departed: Vec::new(),
             abandoned: Vec::new(),
             cart: cart.clone(),

@@ -9,13 +9,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::object::{Object, Slot};
-use super::room::{Room, Sheet, find_scene, within};
+use super::room::{Room, Sheet, within};
 use super::space::{Direction, Fixed, pair};
 use super::travel::Change;
-use super::{Banks, Refusal, Stage};
+use super::{Banks, Curb, Refusal, Stage};
 use crate::cart::property::{Property, Remember};
 use crate::cart::{Setting, Settings, Tile};
-use crate::limits::{OBJECT_VALUES, described};
+use crate::limits::{OBJECT_VALUES, REMEMBERED_BYTES, SAVED_DATA_BYTES, described};
 
 const VERSION: u8 = 1;
 
@@ -37,6 +37,9 @@ pub struct Memory {
     /// By which of the scene's objects it is. `None` is gone.
     pub placed: BTreeMap<u16, Option<Record>>,
     pub created: Vec<Record>,
+    /// Its size when its scene was left, counted alike on every host.
+    #[serde(skip)]
+    pub bytes: usize,
 }
 
 /// An object, as far as it is worth keeping.
@@ -101,6 +104,11 @@ impl Story {
 }
 
 impl Memory {
+    fn measure(&self) -> usize {
+        let records = self.placed.values().flatten().chain(&self.created);
+        size_of_val(&*self.tiles) + records.map(Record::bytes).sum::<usize>()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.tiles.is_empty() && self.placed.is_empty() && self.created.is_empty()
     }
@@ -115,7 +123,29 @@ impl Memory {
     }
 }
 
+impl Record {
+    fn bytes(&self) -> usize {
+        256 + self.settings.iter().map(|(_, words)| 64 + words.len()).sum::<usize>()
+    }
+}
+
 impl Stage {
+    /// Keeps what the room that is being left is to have when it is next entered, if there is room for that.
+    pub(super) fn remember_room(&mut self, staying: &[Slot]) {
+        let (mut memory, name) = (self.memory_of(&self.room, staying, false), &self.room.scene.name);
+        if memory.is_empty() && !self.story.rooms.contains_key(name) {
+            return;
+        }
+        memory.bytes = memory.measure();
+        self.work += (memory.bytes + 20 * self.story.rooms.len() + 20 * self.story.done.len()) as u64;
+        let others = self.story.rooms.iter().filter(|(other, _)| *other != name).map(|(_, memory)| memory.bytes);
+        if others.sum::<usize>() + memory.bytes > REMEMBERED_BYTES {
+            self.curb = Some(Curb("what changed in a scene was forgotten", described::REMEMBERED_BYTES));
+        } else {
+            Arc::make_mut(&mut self.story).rooms.insert(name.clone(), Arc::new(memory));
+        }
+    }
+
     pub fn once_ever(&mut self, key: u64) -> Result<bool, Refusal> {
         let entry = (if self.room.sheet == Sheet::Scene { self.room.scene.name.clone() } else { String::new() }, key);
         if self.story.done.contains(&entry) {
@@ -154,6 +184,7 @@ impl Stage {
     /// `None` if the cart no longer has its kind.
     pub(super) fn make_recorded(&mut self, record: &Record, banks: &Banks) -> Option<Object> {
         let kind = self.find_kind(&record.kind)?;
+        self.work += record.bytes() as u64;
         let read = |(name, words): &(String, String)| {
             let property = Property::from_name(name)?;
             Some((property, Setting::read(property, words).ok()?))
@@ -169,8 +200,10 @@ impl Stage {
         object.speed = record.speed.clamp(0, 2 * super::object::FASTEST);
         object.aim(Direction::new(record.direction.into()));
         object.play(record.animation.as_ref().and_then(|name| object.config.art.reel(name)));
+        let home = record.home.as_ref().and_then(|(scene, index)| Some((self.look_for_scene(scene)? as u8, *index)));
+        // The game may have been saved by a version of the cart that placed more objects.
         object.home =
-            record.home.as_ref().and_then(|(scene, index)| Some((find_scene(&self.cart, scene)? as u8, *index)));
+            home.filter(|&(scene, index)| usize::from(index) < self.cart.scenes[usize::from(scene)].objects.len());
         Some(object)
     }
 
@@ -239,20 +272,23 @@ impl Stage {
             present: Arc::new(self.memory_of(room, &others, true)),
             travellers: travellers.map(|object| self.record_of(object)).collect(),
         };
-        self.work += room.cost_of_leaving();
-        postcard::to_stdvec(&(VERSION, game)).expect("numbers and names always serialise")
+        let bytes = postcard::to_stdvec(&(VERSION, game)).expect("numbers and names always serialise");
+        self.work += room.cost_of_leaving() + 8 * bytes.len() as u64;
+        bytes
     }
 
     /// The game changes at the start of the next frame, whatever other change of scene is asked for.
     pub fn load_game(&mut self, bytes: &[u8]) -> Result<(), Refusal> {
+        // A cart can hand over any bytes at all.
+        self.work += 8 * bytes.len() as u64;
         let game: SavedGame = match bytes.split_first() {
+            _ if bytes.len() > SAVED_DATA_BYTES => return Err("the saved game is damaged".to_owned()),
             Some((&VERSION, rest)) => postcard::from_bytes(rest).map_err(|_| "the saved game is damaged")?,
             _ => return Err("the game was saved by a newer Railcart. Update Railcart to play on".to_owned()),
         };
-        let index = find_scene(&self.cart, &game.scene).or(self.cart.scenes.is_empty().then_some(0));
+        let index = self.look_for_scene(&game.scene).or(self.cart.scenes.is_empty().then_some(0));
         let index = index
             .ok_or_else(|| format!("the game was saved in a scene that the cart no longer has: {:?}", game.scene))?;
-        self.work += 8 * bytes.len() as u64;
         self.change = Some(Change::Load(index, Arc::new(game)));
         Ok(())
     }

@@ -6,11 +6,11 @@ use super::object::{KindId, Life, Object, Slot};
 use super::room::{Room, Wait, find_scene, neighbour, within};
 use super::space::{Axis, Pixel, Vector, leading, pair, pixels};
 use super::story::{Memory, Record, SavedGame};
-use super::{Banks, Refusal, Stage};
+use super::{Banks, Curb, Refusal, Stage};
 use crate::cart::property::Property;
-use crate::cart::text::quoted;
+use crate::cart::text::{cycles_to_fold, quoted};
 use crate::cart::{Placed, words};
-use crate::limits::described;
+use crate::limits::{TRAVELLERS, described};
 
 /// Scenes go by their place in the storyboard.
 #[derive(Clone, Debug)]
@@ -40,9 +40,19 @@ impl Room {
 }
 
 impl Stage {
+    /// Any spelling but the cart's own is slow to match.
+    pub(super) fn look_for_scene(&mut self, name: &str) -> Option<usize> {
+        let (found, scenes) = (find_scene(&self.cart, name), &self.cart.scenes);
+        self.work += match found {
+            Some(index) if scenes[index].name == name => 10 * scenes.len() as u64,
+            Some(_) => cycles_to_fold(scenes.iter().map(|scene| &scene.name)),
+            None => 2 * words::CYCLES_TO_COMPARE * scenes.len() as u64,
+        };
+        found
+    }
+
     fn scene_called(&mut self, name: &str) -> Result<usize, Refusal> {
-        self.work += 10 * self.cart.scenes.len() as u64;
-        find_scene(&self.cart, name).ok_or_else(|| {
+        self.look_for_scene(name).ok_or_else(|| {
             let suggestion = words::suggestion(name, self.cart.scenes.iter().map(|scene| &*scene.name));
             format!("there is no scene called {}{suggestion}", quoted(name))
         })
@@ -72,14 +82,15 @@ impl Stage {
 
     /// Panels are passed over.
     pub fn go_on(&mut self, steps: i32) {
-        let (cart, here) = (&self.cart, self.under.first().map_or(&self.room, |(room, _)| room).index);
+        let (cart, here) = (self.cart.clone(), self.under.first().map_or(&self.room, |(room, _)| room).index);
         let mut panels: Vec<&String> = cart.scenes.iter().filter_map(|scene| scene.setup.panel.as_ref()).collect();
+        panels.sort_unstable();
         panels.dedup();
-        let panels: Vec<usize> = panels.into_iter().filter_map(|name| find_scene(cart, name)).collect();
+        let panels: Vec<usize> = panels.into_iter().filter_map(|name| self.look_for_scene(name)).collect();
         let order: Vec<usize> =
             (0..cart.scenes.len().max(1)).filter(|index| *index == here || !panels.contains(index)).collect();
         let place = order.iter().position(|index| *index == here).unwrap_or(0) as i64;
-        self.work += (10 + 10 * panels.len() as u64) * cart.scenes.len() as u64;
+        self.work += 10 * cart.scenes.len() as u64;
         self.ask_for(Change::Go(order[(place + i64::from(steps)).rem_euclid(order.len() as i64) as usize], None));
     }
 
@@ -178,12 +189,13 @@ impl Stage {
         slots.sort_by_key(|slot| self.object(*slot).id);
         let goes =
             |object: &Object| object.is_alive() && if object.is_on_panel { keeps_panel } else { comes_along(object) };
-        let (travellers, staying): (Vec<Slot>, Vec<Slot>) =
+        let (mut travellers, mut staying): (Vec<Slot>, Vec<Slot>) =
             slots.into_iter().partition(|slot| goes(self.object(*slot)));
-        let memory = self.memory_of(&self.room, &staying, false);
-        if !memory.is_empty() || self.story.rooms.contains_key(&self.room.scene.name) {
-            Arc::make_mut(&mut self.story).rooms.insert(self.room.scene.name.clone(), Arc::new(memory));
+        if travellers.len() > TRAVELLERS {
+            self.curb = Some(Curb("some objects were left behind", described::TRAVELLERS));
+            staying.extend(travellers.drain(TRAVELLERS..));
         }
+        self.remember_room(&staying);
         staying.into_iter().for_each(|slot| self.free(slot));
         self.abandoned.extend(self.room.waits.drain(..).map(|wait| wait.function));
         travellers
@@ -234,6 +246,7 @@ impl Stage {
         let (on_panel, travellers): (Vec<Slot>, Vec<Slot>) =
             travellers.into_iter().partition(|slot| self.object(*slot).is_on_panel);
         let mut unmatched = travellers.clone();
+        self.work += (2 * travellers.len() * scene.objects.len() + memory.bytes / 4) as u64;
         for (number, placed) in (0..).zip(scene.objects.iter()) {
             // A traveller stands in for the first of its kind here. One that began here stands in for itself.
             let is_itself = |slot: &Slot| self.object(*slot).home == Some((index as u8, number));

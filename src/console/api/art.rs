@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::call::{Call, Result};
 use super::{Function, Group, native};
 use crate::cart::Cart;
-use crate::cart::text::quoted;
+use crate::cart::text::{cycles_to_fold, quoted};
 use crate::console::hardware::Hardware;
 use crate::console::log::Log;
 use crate::gfx::{self, Canvas, ColourMap, Flip, Image, Rect, Rotation};
@@ -169,8 +169,9 @@ fn picture(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
 #[cold]
 fn loosely_named_picture<'a>(cart: &'a Cart, call: &mut Call) -> Result<&'a Arc<Image>> {
     let (given, name) = (call.string_at(0)?, call.name(0)?);
-    let cycles = 200 * cart.pictures.len() + call.bytes(given).len();
-    call.charge(cycles as u64);
+    let cycles =
+        200 * cart.pictures.len() as u64 + cycles_to_fold(cart.pictures.keys()) + call.bytes(given).len() as u64;
+    call.charge(cycles);
     cart.picture(&name).ok_or_else(|| {
         let names: Vec<String> = cart.pictures.keys().map(|name| quoted(name)).collect();
         let others = if names.is_empty() { "none".to_owned() } else { names.join(", ") };

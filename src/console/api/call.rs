@@ -8,6 +8,9 @@ use crate::lua::{LuaError, NativeResult, Str, Table, Value, Vm};
 
 pub(super) type Result<T> = std::result::Result<T, LuaError>;
 
+/// Wording an error takes far longer than most calls do, and `pcall` lets a cart make them in a loop.
+pub(super) const CYCLES_FOR_AN_ERROR: u64 = 500;
+
 pub(super) struct Call<'a> {
     vm: &'a mut Vm,
     name: &'static str,
@@ -127,8 +130,7 @@ impl<'a> Call<'a> {
 
     #[cold]
     pub fn error(&mut self, cause: impl Display) -> LuaError {
-        // Wording an error takes far longer than most calls do, and `pcall` lets a cart make them in a loop.
-        self.charge(500);
+        self.charge(CYCLES_FOR_AN_ERROR);
         LuaError::new(format!("{}: {cause}", self.name))
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::call::{Call, Result};
 use super::{Function, Group, native};
-use crate::cart::text::quoted;
+use crate::cart::text::{cycles_to_fold, quoted};
 use crate::cart::{Cart, Film, words};
 use crate::console::hardware::Hardware;
 use crate::gfx::{self, Rect};
@@ -88,15 +88,15 @@ pub(super) const GROUP: Group = Group {
 const OPTIONS: [&str; 9] = ["from", "to", "loop", "stay", "wait", "skip", "volume", "captions", "transparent"];
 
 fn no_such<'a>(call: &mut Call, what: &str, name: &str, known: impl Iterator<Item = &'a String>) -> LuaError {
-    call.charge(50_000);
-    let suggestion = words::suggestion(name, known.map(String::as_str));
+    let known = known.map(String::as_str).inspect(|_| call.charge(words::CYCLES_TO_COMPARE));
+    let suggestion = words::suggestion(name, known);
     call.error(format_args!("there is no {what} called {}{suggestion}", quoted(name)))
 }
 
 fn find<'a>(cart: &'a Cart, call: &mut Call, index: usize) -> Result<(&'a str, &'a Arc<Film>)> {
     let name = call.name(index)?;
     // Any spelling but the cart's own is slow to match.
-    call.charge(if cart.films.contains_key(&name) { 0 } else { 5000 });
+    call.charge(if cart.films.contains_key(&name) { 0 } else { 5000 + cycles_to_fold(cart.films.keys()) });
     cart.film(&name).ok_or_else(|| no_such(call, "film", &name, cart.films.keys()))
 }
 

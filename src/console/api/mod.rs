@@ -138,6 +138,9 @@ macro_rules! native {
                 if $draws {
                     $crate::console::api::charge_for_drawing(hardware, vm);
                 }
+                if result.is_err() {
+                    $crate::console::api::charge_for_failure(hardware, vm);
+                }
                 result
             },
             cycles: $cycles,
@@ -150,6 +153,12 @@ use native;
 /// A name that is a keyword of Rust's is written `r#name`.
 const fn unescaped(name: &'static str) -> &'static str {
     if let [b'r', b'#', ..] = name.as_bytes() { name.split_at(2).1 } else { name }
+}
+
+/// A call that fails has not been charged for what the stage did first, and `pcall` lets a cart make it in a loop.
+#[cold]
+fn charge_for_failure(hardware: &mut Hardware, vm: &mut Vm) {
+    vm.charge(hardware.stage.take_work());
 }
 
 #[inline]

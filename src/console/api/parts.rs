@@ -28,7 +28,7 @@ pub(super) const GROUP: Group = Group {
             help: "Starts a part afresh when this frame ends. This cart waits as it is until the part is left. Its \
                    named `globals`, with score and lives, go into the part and come back.",
             example: "local first = list_parts()[1]\nif first and btnp(\"a\") then enter_part(first.name) end",
-            code: native!(enter_part, 100_000, "1 for each of the part's tiles"),
+            code: native!(enter_part, 100_000, "1 for each byte of the part, unpacked"),
         },
         Function {
             signature: "leave_part()",
@@ -85,8 +85,9 @@ fn enter_part(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
     if hardware.kept.journey.crossing.is_some() {
         return Err(call.error("a part has been entered in this frame already"));
     }
+    // A part may prove to be damaged only at its very end.
+    call.charge(part.unpacked_bytes());
     let cart = part.open().map_err(|error| call.error(error))?;
-    call.charge(cart.scenes.iter().flat_map(|scene| &scene.layers).map(|layer| layer.tiles.len() as u64).sum());
     hardware.kept.journey.crossing = Some(Crossing::Into(part.clone().into(), Arc::new(cart)));
     Ok(Reply::NONE)
 }

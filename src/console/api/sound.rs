@@ -229,7 +229,7 @@ fn empty(hardware: &mut Hardware, what: &'static str, number: usize) -> Sound {
 }
 
 fn no_such(call: &mut Call, what: &str, name: &str, known: Vec<&str>) -> LuaError {
-    call.charge(50_000);
+    call.charge(words::CYCLES_TO_COMPARE * known.len() as u64);
     let suggestion = words::suggestion(name, known);
     call.error(format_args!("there is no {what} called {}{suggestion}", quoted(name)))
 }

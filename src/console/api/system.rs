@@ -4,7 +4,7 @@ use include_dir::{Dir, include_dir};
 
 use super::call::{Call, Result};
 use super::{Code, Function, Group, Native, native};
-use crate::cart::text::quoted;
+use crate::cart::text::{cycles_to_fold, quoted};
 use crate::console::hardware::Hardware;
 use crate::limits::{CYCLES_PER_FRAME, FRAMES_PER_SECOND};
 use crate::lua::{NativeResult, Reply};
@@ -178,7 +178,7 @@ fn find_module(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
     let path = stem.replace('.', "/");
     let candidates = [format!("{path}.lua"), format!("{stem}.lua"), format!("{path}/init.lua")];
     // A name that is not found as it is spelt is compared with every file's.
-    call.charge(1000 * hardware.cart.code.len() as u64);
+    call.charge(1000 * hardware.cart.code.len() as u64 + 3 * cycles_to_fold(hardware.cart.code.keys()));
     let own = candidates.iter().find_map(|file| hardware.cart.code_file(file));
     let built_in = || MODULES.get_file(&candidates[0])?.contents_utf8().map(|source| (candidates[0].as_str(), source));
     let Some((file, source)) = own.or_else(built_in) else {

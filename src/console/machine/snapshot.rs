@@ -8,7 +8,6 @@ use crate::console::reel::Still;
 use crate::console::video::Frame;
 use crate::limits::{BANK_SIDE, SCREEN_HEIGHT, SCREEN_WIDTH};
 use crate::lua::{Frozen, Reserve};
-use crate::stage::Object;
 
 #[derive(Clone)]
 pub struct Snapshot(Arc<Machine<Frozen<Hardware>>>);
@@ -85,7 +84,8 @@ impl Snapshot {
         const SCREENS_AND_SUNDRIES: usize = 2 * SCREEN_WIDTH * SCREEN_HEIGHT + (32 << 10);
         self.0.lua.bytes_beyond(other.map(|other| &other.0.lua))
             + own_banks.count() * BANK_SIDE * BANK_SIDE
-            + hardware.stage.live_objects() * size_of::<Object>()
+            + hardware.stage.bytes_beyond(other.map(|other| &other.0.hardware.stage))
+            + hardware.kept.journey.bytes_beyond(other.map(|other| &other.0.hardware.kept.journey), &hardware.cart)
             + hardware.kept.saved_data.bytes().len()
             + SCREENS_AND_SUNDRIES
     }

@@ -160,6 +160,9 @@ impl Painter<'_> {
         self.work += 20 * stage.cart.scenes.len() as u64;
         for (scene, area) in rooms().filter(|(scene, _)| stage.story.has_visited(&scene.name)) {
             let (area, mark) = (area.shifted(shift), (scene.name == *here).then(|| config.get(Property::Colour) as u8));
+            if !area.grown(1).overlaps(self.canvas.clip().into()) {
+                continue;
+            }
             if config.is_on(Property::Miniature) {
                 self.miniature(scene, area);
                 mark.into_iter().for_each(|colour| self.canvas.rect(area.grown(1).into(), colour));

@@ -201,7 +201,7 @@ fn paragraphs(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
     for (index, paragraph) in (1..).zip(&hardware.stage.kinds()[usize::from(kind)].kind.paragraphs) {
         let text = call.new_text(paragraph)?;
         call.set_item(list, index, text)?;
-        call.charge(10);
+        call.charge(10 + paragraph.len() as u64 / 16);
     }
     call.reply(list)
 }
@@ -214,7 +214,9 @@ pub fn save(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
 
 pub fn load(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
     let bytes = call.string_at(0)?;
-    hardware.stage.load_game(call.bytes(bytes)).map_err(|cause| call.error(cause))?;
+    let outcome = hardware.stage.load_game(call.bytes(bytes));
+    call.charge(hardware.stage.take_work());
+    outcome.map_err(|cause| call.error(cause))?;
     hardware.bridge.is_in_use = true;
     settle(hardware, call).map(|()| Reply::NONE)
 }

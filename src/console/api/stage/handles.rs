@@ -5,8 +5,8 @@ use super::words::meaning;
 use super::{definition, rooted_table, settle};
 use crate::cart::property::{Property, Range};
 use crate::cart::text::quoted;
-use crate::cart::words::suggestion;
-use crate::console::api::call::{Call, Result};
+use crate::cart::words::{CYCLES_TO_COMPARE, suggestion};
+use crate::console::api::call::{CYCLES_FOR_AN_ERROR, Call, Result};
 use crate::console::hardware::Hardware;
 use crate::lua::{NativeResult, Reply, Table, Value, Vm};
 use crate::stage::space::{Vector, fixed, pair};
@@ -141,6 +141,7 @@ pub fn kind_at(hardware: &mut Hardware, call: &mut Call, index: usize) -> Result
 #[cold]
 fn no_such_kind(hardware: &Hardware, call: &mut Call, index: usize) -> crate::lua::LuaError {
     let known = hardware.stage.kinds().iter().map(|config| &*config.kind.name);
+    call.charge(CYCLES_TO_COMPARE * known.len() as u64);
     match call.name(index) {
         Ok(name) => call.error(format_args!("there is no kind called {}{}", quoted(&name), suggestion(&name, known))),
         Err(error) => error,
@@ -155,6 +156,7 @@ pub fn field_at(hardware: &mut Hardware, call: &mut Call, kind: KindId, index: u
 #[cold]
 pub fn no_such_field(hardware: &Hardware, call: &mut Call, kind: KindId, index: usize) -> crate::lua::LuaError {
     let (config, names): (_, Vec<_>) = (&hardware.stage.kinds()[usize::from(kind)], Field::all().collect());
+    call.charge(CYCLES_TO_COMPARE * names.len() as u64);
     let known = config.kind.variables.names().chain(names.iter().map(|(name, _)| &**name));
     match call.name(index) {
         Ok(name) => call.error(format_args!(
@@ -194,6 +196,7 @@ pub fn target_at(hardware: &mut Hardware, call: &mut Call, index: usize, from: O
             return Ok(found);
         }
         candidates.extend(hardware.stage.all_of(kind).into_iter().map(Some));
+        call.charge(hardware.stage.take_work());
     }
     let mut candidates = candidates.into_iter().flatten();
     Ok(if let Some(from) = from { hardware.stage.nearest(from, candidates) } else { candidates.next() })
@@ -267,6 +270,7 @@ pub fn new_index(hardware: &mut Hardware, vm: &mut Vm) -> NativeResult {
     let kind = slot.map(|slot| hardware.stage.object(slot).kind);
     match slot.zip(kind.and_then(|kind| meaning(hardware, vm, key).field(kind))) {
         Some((slot, field)) => write(hardware, vm, slot, field, value).map_err(|cause| {
+            vm.charge(CYCLES_FOR_AN_ERROR);
             crate::lua::LuaError::new(format!(
                 "{}.{}: {cause}",
                 hardware.stage.object(slot).config.kind.name,

@@ -24,10 +24,10 @@ use super::{Code, Native, charge_for_drawing};
 use crate::cart::{Cart, globals};
 use crate::console::hardware::Hardware;
 use crate::console::input::{Button, MouseButton};
-use crate::limits::{SPRITES_PER_FRAME, described};
+use crate::limits::SPRITES_PER_FRAME;
 use crate::lua::{Lua, NativeResult, Reply, Root, Table, Value, Vm};
 use crate::stage::space::{Pixel, pair};
-use crate::stage::{KindId, Outside, Pad, Sheet, Slot, compile};
+use crate::stage::{Curb, KindId, Outside, Pad, Sheet, Slot, compile};
 
 /// What ties the stage to one Lua state.
 #[derive(Clone, Debug, Default)]
@@ -179,7 +179,7 @@ fn rooted_table(vm: &Vm, root: Root) -> Table {
 pub(in crate::console) fn settle(hardware: &mut Hardware, vm: &mut Vm) -> Result<()> {
     vm.charge(hardware.stage.take_work());
     let stage = &hardware.stage;
-    if stage.has_refused || !stage.departed.is_empty() || !stage.abandoned.is_empty() {
+    if stage.curb.is_some() || !stage.departed.is_empty() || !stage.abandoned.is_empty() {
         tidy(hardware, vm)
     } else {
         Ok(())
@@ -188,9 +188,8 @@ pub(in crate::console) fn settle(hardware: &mut Hardware, vm: &mut Vm) -> Result
 
 #[inline(never)]
 fn tidy(hardware: &mut Hardware, vm: &mut Vm) -> Result<()> {
-    if std::mem::take(&mut hardware.stage.has_refused) {
-        let limit = described::LIVE_OBJECTS;
-        hardware.kept.log.notice(limit.name, || format!("frame {}: an object was not made: {limit}", hardware.frame));
+    if let Some(Curb(outcome, limit)) = hardware.stage.curb.take() {
+        hardware.kept.log.notice(limit.name, || format!("frame {}: {outcome}: {limit}", hardware.frame));
     }
     hardware.stage.abandoned.drain(..).for_each(|function| vm.release(function));
     handles::release_departed(hardware, vm)

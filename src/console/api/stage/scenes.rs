@@ -158,8 +158,9 @@ fn close_scene(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
 }
 
 fn name_of_scene(hardware: &mut Hardware, call: &mut Call) -> Result<String> {
-    let name = hardware.stage.scene_name(&call.name(0)?).map_err(|cause| call.error(cause))?;
-    settle(hardware, call).map(|()| name)
+    let name = hardware.stage.scene_name(&call.name(0)?);
+    settle(hardware, call)?;
+    name.map_err(|cause| call.error(cause))
 }
 
 pub fn scene_name(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
