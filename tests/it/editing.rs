@@ -122,22 +122,30 @@ impl Editing {
 }
 
 /// A maker who does anything at all inside one editor.
-struct Monkey {
+pub struct Monkey {
     random: Xoshiro256PlusPlus,
     input: Input,
 }
 
 impl Monkey {
+    pub fn new(seed: u64) -> Monkey {
+        Monkey { random: Xoshiro256PlusPlus::seed_from_u64(seed), input: Input::default() }
+    }
+
+    /// The mouse stays as it is, and nothing else is touched.
+    pub fn resting(&self) -> Input {
+        Input { mouse: railcart::console::Mouse { wheel: 0, ..self.input.mouse }, ..Input::default() }
+    }
+
     fn below(&mut self, limit: usize) -> usize {
         self.random.next_u32() as usize % limit
     }
 
-    fn next(&mut self) -> &Input {
+    pub fn next(&mut self) -> &Input {
         const TEXTS: [&str; 16] =
             ["a", "e", "1", "0", " ", "-", "é", "\"", "(", ".", "[[", "end", "hero", "99999999999", "../𝄞", "\u{301}"];
-        let mouse = railcart::console::Mouse { wheel: 0, ..self.input.mouse };
-        self.input = Input { mouse, ..Input::default() };
-        let choice = self.below(100);
+        self.input = self.resting();
+        let (mouse, choice) = (self.input.mouse, self.below(100));
         match choice {
             0..20 => (self.input.mouse.x, self.input.mouse.y) = (self.below(320) as i32, self.below(200) as i32),
             20..32 => {
@@ -168,7 +176,7 @@ impl Monkey {
     }
 }
 
-fn tap(workbench: &mut Workbench, shortcut: &str) {
+pub fn tap(workbench: &mut Workbench, shortcut: &str) {
     let mut input = Input::default();
     workbench.step(&input);
     shortcut.split('+').for_each(|name| input.keys.set(Key::find(name).unwrap(), true));
@@ -182,7 +190,7 @@ pub fn survives_random_input(cart: &Cart, tab: &str) {
     let desk = Rc::new(IdleDesk(desk_in(&workspace)));
     for seed in 0..40 {
         let mut workbench = Workbench::new(Arc::new(cart.clone()), None, None, desk.clone());
-        let mut monkey = Monkey { random: Xoshiro256PlusPlus::seed_from_u64(seed), input: Input::default() };
+        let mut monkey = Monkey::new(seed);
         tap(&mut workbench, tab);
         let name = workbench.tab_name();
         for count in 0..2500 {
@@ -218,7 +226,7 @@ pub fn desk_in(workspace: &Workspace) -> Rc<HomeDesk> {
 }
 
 /// It runs no jobs, so that random input does not wait for thousands of recovery copies.
-struct IdleDesk(Rc<HomeDesk>);
+pub struct IdleDesk(pub Rc<HomeDesk>);
 
 impl Desk for IdleDesk {
     fn clipboard(&self) -> Rc<dyn Clipboard> {

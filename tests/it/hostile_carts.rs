@@ -11,22 +11,22 @@ enum Entry<'a> {
     Image(u64, u64, &'a [u8]),
 }
 
-struct Section {
-    name: &'static str,
+pub struct Section<'a> {
+    name: &'a str,
     stored: Vec<u8>,
     claimed_bytes: u32,
 }
 
-fn section(name: &'static str, plain: &[u8]) -> Section {
+pub fn section<'a>(name: &'a str, plain: &[u8]) -> Section<'a> {
     Section { name, stored: zstd::bulk::compress(plain, 1).unwrap(), claimed_bytes: plain.len() as u32 }
 }
 
-fn forge_sections(version: u16, sections: &[Section]) -> Vec<u8> {
+pub fn forge_sections(magic: &[u8], version: u16, sections: &[Section]) -> Vec<u8> {
     let checksum = |bytes: &[u8]| *blake3::hash(bytes).as_bytes().first_chunk::<16>().unwrap();
     let table: Vec<_> =
         sections.iter().map(|s| (s.name, s.stored.len() as u32, s.claimed_bytes, checksum(&s.stored))).collect();
     let table = postcard::to_stdvec(&table).unwrap();
-    let mut bytes = [&b"RAILCART"[..], &version.to_le_bytes(), &(table.len() as u16).to_le_bytes(), &table].concat();
+    let mut bytes = [magic, &version.to_le_bytes(), &(table.len() as u16).to_le_bytes(), &table].concat();
     bytes.extend(checksum(&bytes));
     bytes.extend(sections.iter().flat_map(|section| &section.stored));
     bytes
@@ -36,7 +36,7 @@ fn forge_sections(version: u16, sections: &[Section]) -> Vec<u8> {
 fn forge(entries: &[(&str, Entry)]) -> Vec<u8> {
     let mut content = postcard::to_stdvec(&("main.lua", Entry::Text(""))).unwrap();
     content.extend(entries.iter().flat_map(|entry| postcard::to_stdvec(entry).unwrap()));
-    forge_sections(1, &[section("description", b"format = 1"), section("content", &content)])
+    forge_sections(file::MAGIC, 1, &[section("description", b"format = 1"), section("content", &content)])
 }
 
 #[track_caller]
@@ -77,9 +77,9 @@ fn a_decompression_bomb_is_refused_whatever_size_it_claims() {
     let bomb = zstd::bulk::compress(&vec![0; 1 << 24], 1).unwrap().repeat(1024);
     for (claimed_bytes, words) in [(u32::MAX, "too large"), (1000, "does not unpack"), (32 << 20, "does not unpack")] {
         let content = Section { name: "content", stored: bomb.clone(), claimed_bytes };
-        assert_refused(&forge_sections(1, &[section("description", b""), content]), words);
+        assert_refused(&forge_sections(file::MAGIC, 1, &[section("description", b""), content]), words);
     }
-    assert_refused(&forge_sections(1, &[section("description", &vec![b' '; 1 << 20])]), "too large");
+    assert_refused(&forge_sections(file::MAGIC, 1, &[section("description", &vec![b' '; 1 << 20])]), "too large");
 }
 
 #[test]
@@ -88,6 +88,9 @@ fn small_entries_cannot_ask_for_much_memory() {
     assert_refused(&forge(&[("pictures/a.png", Entry::Image(9, 9, &[1]))]), "1 pixels in an image of 9x9");
     assert_refused(&forge(&[("banks/0.png", Entry::Image(1, 1, &[1]))]), "a sprite bank of 1x1");
     assert_refused(&forge(&[("scenes/a.scene", Entry::Text("layer 65536 65536"))]), "a.scene:1: 65536 by 65536 is too");
+    let (names, empty): (Vec<_>, _) =
+        ((0..40).map(|n| format!("scenes/{n}.scene")).collect(), "layer 256 256\n".repeat(4));
+    assert_refused(&forge(&names.iter().map(|name| (&**name, Entry::Text(&empty))).collect::<Vec<_>>()), "too large");
     for (pattern, count, words) in [("#.lua", 5000, "too many files"), ("scenes/#.scene", 256, "one scene too many")] {
         let names: Vec<_> = (0..count).map(|number| pattern.replace('#', &number.to_string())).collect();
         assert_refused(&forge(&names.iter().map(|name| (&**name, Entry::Text(""))).collect::<Vec<_>>()), words);
@@ -131,9 +134,12 @@ fn names_cannot_differ_only_by_case_or_composition() {
 
 #[test]
 fn a_newer_format_is_refused_as_newer() {
-    assert_refused(&forge_sections(2, &[section("hologram", b"")]), "made by a newer Railcart (format 2;");
+    assert_refused(
+        &forge_sections(file::MAGIC, 99, &[section("hologram", b"")]),
+        "made by a newer Railcart (format 99;",
+    );
     let workspace = Workspace::new();
-    workspace.write("game/cart.toml", "hologram = true\nformat = 2\n");
+    workspace.write("game/cart.toml", "hologram = true\nformat = 99\n");
     workspace.fail(&["check", "game"], "game/cart.toml: made by a newer Railcart");
 }
 
@@ -192,4 +198,16 @@ mod links {
         assert_eq!(workspace.read("private/secret.lua"), b"return 'secret'");
         assert_eq!(workspace.files("game"), ["lib", "main.lua"]);
     }
+}
+
+#[test]
+fn a_file_that_another_crates_reader_panics_on_is_only_damaged() {
+    let workspace = Workspace::new();
+    workspace.write("game/main.lua", "");
+    // A rate of -128 frames a second, and 65,535 channels.
+    workspace.write("tune.mid", b"MThd\0\0\0\x06\0\0\0\x01\x80\x18");
+    workspace.fail(&["import", "game", "tune.mid"], "this MIDI file is damaged");
+    let format = b"fmt \x10\0\0\0\x01\0\xff\xff\x40\x1f\0\0\0\0\0\0\x02\0\x10\0";
+    workspace.write("game/recordings/a.wav", [&b"RIFF\x24\0\0\0WAVE"[..], format, b"data\0\0\0\0"].concat());
+    workspace.fail(&["check", "game"], "recordings/a.wav: its sound");
 }
