@@ -222,7 +222,7 @@ fn an_event_stops_when_it_fires_and_objects_can_be_clicked() {
     let mut editing = editing(&STAGE);
     editing.keys("ctrl+6 down f9 ctrl+r").wait(30);
     assert!(editing.debugger().is_paused() && editing.machine().frames() > 2);
-    assert_eq!(value_in(editing.machine(), "globals.score"), "0");
+    assert_eq!(value_in(editing.debugger_looks_like("event").machine(), "globals.score"), "0");
     assert_eq!(value_in(editing.keys("f7").machine(), "globals.score"), "10");
     let [x, y] =
         ["x", "y"].map(|axis| value_in(editing.machine(), &format!("flr(all_of('guard')[1].{axis})")).parse().unwrap());
@@ -316,4 +316,12 @@ fn random_input_does_no_harm() {
         debugged += usize::from(editing.sitting.shell.debugger().is_some());
     }
     assert!(debugged > 200, "{debugged}");
+}
+
+#[test]
+fn events_of_every_shape_can_be_stopped_at() {
+    for actions in ["", "then wait 2 frames\nand win", "then destroy guard", "then create gem at 1 2"] {
+        let mut editing = editing(&[STAGE[0], STAGE[1], ("cart.events", &format!("when lives > 0\n{actions}"))]);
+        assert!(editing.keys("ctrl+6 f9 ctrl+r").wait(3).sitting.shell.debugger().is_some(), "{actions}");
+    }
 }

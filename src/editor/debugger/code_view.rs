@@ -51,7 +51,7 @@ impl CodeView {
         if self.file == file && Arc::ptr_eq(&self.cart, cart) {
             return true;
         }
-        let sheet = sheet_called(cart, file).map(|scene| compile::for_running(cart, scene));
+        let sheet = sheet_called(cart, file).map(|scene| compile::sheet(cart, scene));
         let Some(text) = sheet.as_ref().map(|sheet| sheet.source.as_str().into()).or(cart.code.get(file).cloned())
         else {
             return false;
@@ -76,7 +76,7 @@ impl CodeView {
 
     /// A sheet's function has no name, but the event that it is at has a number.
     fn name_of(cart: &Cart, call: &Activation) -> String {
-        let event = |scene| format!("event {}", compile::for_running(cart, scene).event_at(call.place.line as usize));
+        let event = |scene| format!("event {}", compile::sheet(cart, scene).event_at(call.place.line as usize));
         sheet_called(cart, &call.place.chunk).map_or_else(|| call.name.clone(), event)
     }
 

@@ -29,8 +29,9 @@ struct Compiler<'a> {
     is_acting: bool,
 }
 
-/// `key` is what the event's latches go by. With `fired`, it reports that it ran.
-pub fn compile(event: &Event, key: &str, fired: Option<usize>) -> Lua {
+/// `key` is what the event's latches go by. With `fired`, it reports that it ran, in no more lines than without.
+/// Also gives how many lines come before its first action, or before its `end` if it has none.
+pub fn compile(event: &Event, key: &str, fired: Option<usize>) -> (Lua, usize) {
     let mut compiler = Compiler { key, ..Compiler::default() };
     let (latches, others): (Vec<_>, Vec<_>) =
         event.conditions.iter().partition(|clause| matches!(clause.phrase.code, Code::Latch(_)));
@@ -39,30 +40,30 @@ pub fn compile(event: &Event, key: &str, fired: Option<usize>) -> Lua {
     let mut body = Lua::default();
     compiler.actions(&mut body, &event.actions, &variables);
 
+    // With no actions, the report is all that a breakpoint has to stop at.
+    let (opened, end) = match fired {
+        Some(number) if body.lines() == 0 => (String::new(), format!("fired({number}) end")),
+        Some(number) => (format!(" fired({number});"), "end".to_owned()),
+        None => (String::new(), "end".to_owned()),
+    };
     let mut code = Lua::default();
     match &tests[..] {
-        [] => code.open("do"),
+        [] => code.open(format!("do{opened}")),
         [first, rest @ .., last] if tests.concat().len() > 64 => {
             code.line(format!("if {first}"));
             rest.iter().for_each(|test| code.line(format!("    and {test}")));
-            code.open(format!("    and {last} then"));
+            code.open(format!("    and {last} then{opened}"));
         }
-        _ => code.open(format!("if {} then", tests.join(" and "))),
-    }
-    if let Some(number) = fired {
-        code.line(format!("fired({number})"));
+        _ => code.open(format!("if {} then{opened}", tests.join(" and "))),
     }
     compiler.preamble.iter().for_each(|line| code.line(line));
-    match header.filter(|_| !event.actions.is_empty()) {
-        Some(header) => {
-            code.open(header);
-            code.append(body);
-            code.close("end");
-        }
-        None => code.append(body),
-    }
-    code.close("end");
-    code
+    let header = header.filter(|_| body.lines() > 0);
+    header.iter().for_each(|header| code.open(header));
+    let lines_before = code.lines();
+    code.append(body);
+    header.iter().for_each(|_| code.close("end"));
+    code.close(&end);
+    (code, lines_before)
 }
 
 fn name_in(clause: &Clause, wanted: Named) -> Option<&str> {

@@ -27,6 +27,8 @@ pub struct Compiled {
     pub source: String,
     /// The line that each event starts on.
     starts: Vec<usize>,
+    /// The line of each event's first action, unless it is switched off.
+    actions: Vec<Option<usize>>,
 }
 
 impl Compiled {
@@ -35,12 +37,9 @@ impl Compiled {
         self.starts.partition_point(|start| *start <= line).max(1)
     }
 
-    /// The first line to run once an event's conditions have held, as the console runs it.
+    /// The line of an event's first action.
     pub fn actions_line(&self, number: usize) -> Option<usize> {
-        let (start, mark) = (*self.starts.get(number.checked_sub(1)?)?, format!("fired({number})"));
-        let lines =
-            (1..).zip(self.source.lines()).skip(start - 1).take_while(|(line, _)| self.event_at(*line) == number);
-        lines.filter(|(_, text)| text.trim() == mark).map(|(line, _)| line).next()
+        *self.actions.get(number.checked_sub(1)?)?
     }
 }
 
@@ -60,7 +59,7 @@ pub fn sheet(cart: &Cart, scene: Option<&Scene>) -> Compiled {
     compile(cart, scene, Form::Shown)
 }
 
-/// The same as the console runs it, counting the events that fire.
+/// The same as the console runs it, counting the events that fire. It matches `sheet` line for line.
 pub fn for_running(cart: &Cart, scene: Option<&Scene>) -> Compiled {
     compile(cart, scene, Form::Running)
 }
@@ -73,11 +72,12 @@ fn compile(cart: &Cart, scene: Option<&Scene>, form: Form) -> Compiled {
         (_, Some(scene)) => format!("events({}, function()", text(&scene.name)),
         (_, None) => "events(function()".to_owned(),
     });
+    let mut actions = Vec::new();
     let mut write = |code: &mut Code, events: &[Event]| {
         for event in events {
             code.gap();
             starts.push(code.lines() + 1);
-            write_event(code, event, starts.len(), form);
+            actions.push(write_event(code, event, starts.len(), form));
         }
     };
     write(&mut code, &sheet.ungrouped);
@@ -88,20 +88,23 @@ fn compile(cart: &Cart, scene: Option<&Scene>, form: Form) -> Compiled {
         code.close("end");
     }
     code.close(if form == Form::Running { "end" } else { "end)" });
-    Compiled { source: code.finish(), starts }
+    Compiled { source: code.finish(), starts, actions }
 }
 
-fn write_event(code: &mut Code, event: &Event, number: usize, form: Form) {
+/// Gives the line of its first action, unless it is switched off.
+fn write_event(code: &mut Code, event: &Event, number: usize, form: Form) -> Option<usize> {
     let heading = format!("Event {number}{}", if event.is_off { ", switched off" } else { "" });
     let note = if event.note.is_empty() { heading } else { format!("{heading}: {}", event.note) };
     for line in printable(&note).lines() {
         code.line(format!("-- {line}"));
     }
     let key = if let Form::ForGood(stem) = form { text(&format!("{stem} {number}")) } else { number.to_string() };
-    let body = event::compile(event, &key, (form == Form::Running).then_some(number)).finish();
-    for line in body.lines() {
+    let (body, lines_before) = event::compile(event, &key, (form == Form::Running).then_some(number));
+    let first_action = code.lines() + lines_before + 1;
+    for line in body.finish().lines() {
         code.line(format!("{}{line}", if event.is_off { "-- " } else { "" }));
     }
+    (!event.is_off).then_some(first_action)
 }
 
 /// Moves the sheets that are `chosen` into a new code file that `main.lua` requires, and gives the file's name.
