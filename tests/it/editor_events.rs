@@ -190,3 +190,10 @@ fn the_finder_goes_to_an_event() {
 fn random_input_does_no_harm() {
     survives_random_input(&game(), TAB);
 }
+
+#[test]
+fn topics_scroll_when_there_are_too_many() {
+    let mut editing = Editing::new(&with_events(""), TAB);
+    editing.click(50, 48).text("always\n").keys("shift+tab shift+tab shift+tab shift+tab").looks_like("event-sounds");
+    editing.keys("tab tab tab").looks_like("event-last-topic");
+}

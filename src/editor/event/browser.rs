@@ -7,7 +7,10 @@ use crate::cart::events::{ACTIONS, CONDITIONS, Code, Part, Phrase};
 use crate::editor::kit::*;
 
 const COMMON: &str = "Common";
+/// These go last, where they may have to be scrolled to.
+const RARE_TOPICS: [&str; 2] = ["Echoes", "Lua"];
 const TOPICS_WIDTH: i32 = 68;
+const TOPIC_HEIGHT: i32 = 10;
 
 /// Stands for an event with no conditions.
 pub static ALWAYS: Phrase =
@@ -56,6 +59,7 @@ pub struct Browser {
     phrases: Vec<&'static Phrase>,
     topics: Vec<&'static str>,
     topic: usize,
+    topic_list: List,
     search: LineEdit,
     shown: Vec<&'static Phrase>,
     lit: usize,
@@ -97,8 +101,9 @@ impl Browser {
         for phrase in &phrases {
             topics.extend(Some(phrase.menu).filter(|topic| !topics.contains(topic)));
         }
+        topics.sort_by_key(|topic| RARE_TOPICS.contains(topic));
         let (search, (shown, lit, list)) = (LineEdit::default().with_placeholder("Type to search"), Default::default());
-        Browser { phrases, topics, topic: 0, search, shown, lit, list }.at(COMMON)
+        Browser { phrases, topics, topic: 0, topic_list: List::default(), search, shown, lit, list }.at(COMMON)
     }
 
     pub fn at(mut self, topic: &str) -> Browser {
@@ -152,25 +157,27 @@ impl Browser {
         let count = self.topics.len();
         let step = usize::from(ui.repeating_key("tab")) + (count - 1) * usize::from(ui.repeating_key("shift+tab"));
         let mut chosen = (step > 0).then_some((self.topic + step) % count);
-        let height = (area.height / count as i32).clamp(LINE, ROW);
-        for (index, topic) in self.topics.iter().enumerate() {
-            let row = area.cut_top(height);
-            let is_on = index == self.topic && self.search.text.is_empty();
-            let (paper, ink) = if is_on {
+        area.cut_bottom(1);
+        let height = (area.height / count as i32).clamp(TOPIC_HEIGHT, ROW);
+        let (topics, current) = (&self.topics, self.search.text.is_empty().then_some(self.topic));
+        let area = area.cut_top(area.height / height * height);
+        ui.list(area, &mut self.topic_list, (count, height), current, |ui, index, row| {
+            let (paper, ink) = if current == Some(index) {
                 (ACCENT, WELL)
             } else if ui.hover(row) {
                 (RAISED, TEXT)
             } else {
                 (PANEL, SOFT)
             };
+            ui.fill(row, PANEL);
             ui.paint(|canvas| {
                 let mut rest = row;
                 canvas.rounded(row, paper);
-                canvas.icon(rest.cut_left(BUTTON + 1), topic_icon(topic), ink);
-                canvas.label(rest.moved(0, 1), topic, ink);
+                canvas.icon(rest.cut_left(BUTTON), topic_icon(topics[index]), ink);
+                canvas.label(rest.moved(0, 1), topics[index], ink);
             });
             chosen = chosen.or(ui.pressable(row, "A topic. Tab goes to the next").then_some(index));
-        }
+        });
         if let Some(topic) = chosen {
             self.topic = topic;
             self.search.text.clear();

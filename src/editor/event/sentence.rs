@@ -161,6 +161,8 @@ pub fn slot_title(phrase: &Phrase, slot: &Slot) -> &'static str {
         "key" | "scene" | "group" | "recording" | "movement" => "name",
         "direction" => "way",
         "answers" => "answer",
+        // "play sound sound" would read as a slip.
+        name if matches!(slot.takes, Takes::Name(_)) && phrase.words.contains(&format!("{name} {{{name}}}")) => "name",
         name => name,
     }
 }
