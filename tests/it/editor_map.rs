@@ -364,3 +364,12 @@ fn the_map_survives_random_input() {
 fn the_world_survives_random_input() {
     survives_random_input(&two_rooms().cart(), "ctrl+4");
 }
+
+#[test]
+fn a_screen_shows_that_it_goes_on_and_its_lives_as_they_start() {
+    let workspace = crate::workspace::Workspace::new();
+    workspace.write("game/kinds.txt", "kind hearts\ntype lives");
+    workspace.write("game/main.lua", "");
+    let mut editing = Editing::new(&workspace.cart("game"), "ctrl+3");
+    editing.keys("3 o").click(40, 40).keys("b").point(200, 160).looks_like("map-new-screen");
+}

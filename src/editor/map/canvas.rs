@@ -13,6 +13,7 @@ use crate::limits::described;
 const ZOOMS: std::ops::RangeInclusive<i32> = -7..=3;
 /// How much of the scene always stays on the canvas.
 const KEPT_IN_VIEW: i32 = 16;
+const PLACE_BAR: i32 = 2;
 const KEY_PAN: i32 = 16;
 const EDGE_PAN: i32 = 4;
 /// How far the mouse goes before a click on something becomes a drag.
@@ -104,6 +105,7 @@ impl MapEditor {
         ui.cursor(area, if is_panning { Cursor::Move } else { self.cursor(here, here.lens.to_scene(ui.mouse())) });
         ui.clipped(area, |ui| {
             self.paint_map(ui, here);
+            ui.paint(|canvas| paint_place_bars(canvas, here.lens.rect(here.extent), area));
             if self.tool != Tool::Resize {
                 self.show_room_tabs(ui, document, here);
             }
@@ -241,11 +243,13 @@ impl MapEditor {
         let card = here.canvas.middle(196, 36);
         let (mut buttons, has_layer) = (card.inset(5, 4), here.layer.is_some());
         let text = buttons.cut_top(BUTTON + 2).moved(0, -1);
+        let card = Rect { height: card.height + ROW, ..card };
         ui.paint(|canvas| {
             canvas.rounded(card.inset(-1, -1), EDGE);
             canvas.rounded(card, PANEL);
             let words = if has_layer { "There are no tiles to paint with yet" } else { "This scene has no tile layer" };
             canvas.centred_label(text, words, TEXT);
+            canvas.centred_label({ card }.cut_bottom(ROW + 3), "Or press O to place objects", SOFT);
         });
         if let Some(layer) = &here.layer {
             if ui.button(buttons.cut_left(80), DRAW) {
@@ -256,6 +260,25 @@ impl MapEditor {
             self.add_layer(document, here);
         }
         ui.clicked(card);
+    }
+}
+
+/// Bars along the foot and the right that show which part of the scene is in view, if some of it is not.
+fn paint_place_bars(canvas: &mut Canvas, scene: Rect, view: Rect) {
+    let thumb = |start: i32, whole: i32, shown: i32| {
+        let along = |at: i32| (i64::from(at.clamp(0, whole)) * i64::from(shown) / i64::from(whole)) as i32;
+        let length = (along(start + shown) - along(start)).max(4);
+        (start > 0 || start + shown < whole).then(|| (along(start).min(shown - length), length))
+    };
+    if let Some((x, width)) = thumb(view.x - scene.x, scene.width, view.width) {
+        let track = { view }.cut_bottom(PLACE_BAR);
+        canvas.fill_rect(track, RAISED);
+        canvas.fill_rect(Rect { x: track.x + x, width, ..track }, SOFT);
+    }
+    if let Some((y, height)) = thumb(view.y - scene.y, scene.height, view.height) {
+        let track = { view }.cut_right(PLACE_BAR);
+        canvas.fill_rect(track, RAISED);
+        canvas.fill_rect(Rect { y: track.y + y, height, ..track }, SOFT);
     }
 }
 

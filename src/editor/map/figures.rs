@@ -6,7 +6,7 @@ use std::f64::consts::TAU;
 use super::lens::{Point, between, middle, minus, plus, rect};
 use super::scenes::{extent, panel_of, viewport};
 use crate::cart::property::{Align, FARTHEST, Movement, ObjectType, Property, Style, Typeface};
-use crate::cart::{AnimationFrame, Cart, Kind, Placed, Scene, Setting, Settings};
+use crate::cart::{AnimationFrame, Cart, Kind, Placed, Scene, Setting, Settings, globals};
 use crate::editor::kit::{Layout, Rect};
 use crate::editor::object::pictures::{Cut, pair};
 use crate::limits::DIRECTIONS;
@@ -124,22 +124,28 @@ impl<'a> Figure<'a> {
             }
             ObjectType::Film => {
                 let name = if let Some(Setting::Text(name)) = self.setting(Property::FilmName) { name } else { "" };
-                let Some((_, film)) = cart.film(name) else { return self.text_look(kind) };
+                let Some((_, film)) = cart.film(name) else { return self.text_look(cart, kind) };
                 let [width, height] =
                     [film.reel.width, film.reel.height].map(|side| side as i32 * self.number(Property::Scale));
                 (Look::Film(format!("[{name}]")), rect((0, 0), (width, height)))
             }
-            _ => self.text_look(kind),
+            _ => self.text_look(cart, kind),
         }
     }
 
-    fn text_look(&self, kind: &Kind) -> (Look, Rect) {
+    fn text_look(&self, cart: &Cart, kind: &Kind) -> (Look, Rect) {
         let given = if let Some(Setting::Text(text)) = self.setting(Property::Text) { Some(&**text) } else { None };
         let paragraph = kind.paragraphs.get(self.number(Property::Paragraph) as usize - 1);
         let text = match (self.sort(), given.or(paragraph.map(|text| &**text)).filter(|text| !text.is_empty())) {
             (ObjectType::Text, Some(text)) => text.to_owned(),
             (ObjectType::Text | ObjectType::Items | ObjectType::Map | ObjectType::Film, _) => {
                 format!("[{}]", kind.name)
+            }
+            (ObjectType::Lives, _) => {
+                let name = globals::LIVES[self.number(Property::Player) as usize];
+                let lives = globals::values(&cart.globals).find(|value| value.0 == name).map_or(0.0, |value| value.1);
+                let digits = self.number(Property::Digits) as usize;
+                format!("{}{:0digits$}", given.unwrap_or_default(), lives as i64)
             }
             _ => format!("{}{}", given.unwrap_or_default(), "0".repeat(self.number(Property::Digits) as usize)),
         };
