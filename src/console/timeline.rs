@@ -222,8 +222,8 @@ impl Timeline {
                 opening: self.opening.clone(),
                 journal: self.past.journal.clone(),
             }),
-            (0, _) => Err("this run has gone on too long for a replay"),
-            _ => Err("the cart was changed as it ran, so this run has no replay"),
+            (0, _) => Err("this run has gone on too long to be kept"),
+            _ => Err("the cart changed during this run. Ctrl+Shift+R runs your input again and makes one"),
         }
     }
 

@@ -6,7 +6,7 @@ use super::kit::*;
 use super::{Document, Editor, Workbench};
 use crate::cart::{About, Colours, Image, Usage};
 use crate::console::Frame;
-use crate::gfx::TED;
+use crate::gfx::{Rgb, TED};
 use crate::limits::PLAYERS;
 
 const LABEL_WIDTH: i32 = 44;
@@ -124,7 +124,7 @@ fn show_label(ui: &mut Ui, document: &mut Document, mut area: Rect) {
     });
     if ui.enabled(document.run.machine.is_some(), |ui| ui.button_with(buttons.cut_left(56), "Capture", CAPTURE, false))
     {
-        capture_label(document);
+        capture_label(ui, document);
     }
     if ui.enabled(cart.label.is_some(), |ui| ui.button_with(buttons.cut_right(56), "Remove", "Remove the label", false))
     {
@@ -132,10 +132,16 @@ fn show_label(ui: &mut Ui, document: &mut Document, mut area: Rect) {
     }
 }
 
-fn capture_label(document: &mut Document) {
-    if let Some(label) = document.run.machine.as_ref().map(|machine| label_of(machine.frame())) {
-        document.edit("capture the label", |cart| cart.label = Some(Arc::new(label)));
-    }
+fn capture_label(ui: &mut Ui, document: &mut Document) {
+    let Some(frame) = document.run.machine.as_ref().map(|machine| machine.frame()) else { return };
+    let label = label_of(frame);
+    let mut pixels = frame.image.pixels.iter().zip(&label.pixels);
+    let news = match pixels.all(|(&seen, &kept)| frame.palette[seen] == TED[usize::from(kept)]) {
+        true => "This is the new label. Ctrl+S keeps it, and Ctrl+Z undoes it.",
+        false => "In a label the cart's own colours change. Ctrl+S keeps it.",
+    };
+    document.edit("capture the label", |cart| cart.label = Some(Arc::new(label)));
+    ui.notify(news);
 }
 
 impl Workbench {
@@ -144,17 +150,29 @@ impl Workbench {
         let is_the_page = |index: &usize| self.tabs[*index].command().name == CartPage::TAB.name;
         self.go_to_tab((0..self.tabs.len()).find(is_the_page).unwrap_or(self.current));
         self.document.whereabouts = self.whereabouts();
-        capture_label(&mut self.document);
-        self.ui.notify("This is the new label. Ctrl+S keeps it, and Ctrl+Z undoes it.".to_owned());
+        capture_label(&mut self.ui, &mut self.document);
         self.is_stale = true;
     }
 }
 
+/// Luma and chroma, with a clear hue made as strong as the TED's all are. Otherwise grey would be nearest to navy.
+fn with_hue_stressed(rgb: Rgb) -> [f32; 3] {
+    const TED_CHROMA: f32 = 48.0;
+    let [red, green, blue] = rgb.map(f32::from);
+    let luma = 0.299 * red + 0.587 * green + 0.114 * blue;
+    let (u, v) = (0.492 * (blue - luma), 0.877 * (red - luma));
+    let (most, least) = (red.max(green).max(blue), red.min(green).min(blue));
+    let has_clear_hue = most - least >= (most / 3.0).max(20.0);
+    let gain = if has_clear_hue { (TED_CHROMA / (u * u + v * v).sqrt()).max(1.0) } else { 1.0 };
+    [luma, u * gain, v * gain]
+}
+
 /// A frame as it was seen, in the nearest of the TED's colours.
 pub fn label_of(frame: &Frame) -> Image {
-    let nearest = frame.palette.0.map(|rgb| {
-        let distance = |index: &usize| crate::gfx::distance(rgb, TED[*index]);
-        (1..Colours::FIRST).min_by_key(distance).unwrap_or(0) as u8
+    let choices = TED.map(with_hue_stressed);
+    let nearest = frame.palette.0.map(with_hue_stressed).map(|wanted| {
+        let distance = |index: usize| (0..3).map(|at| (wanted[at] - choices[index][at]).powi(2)).sum::<f32>();
+        (1..Colours::FIRST).min_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or(0) as u8
     });
     Image { pixels: frame.image.pixels.iter().map(|&index| nearest[usize::from(index)]).collect(), ..frame.image }
 }

@@ -262,6 +262,14 @@ impl Workbench {
         self.document.history.next_steps()[0]
     }
 
+    /// Shows a notice of the shell's in the hint line. False if that is taken for now.
+    pub fn relay(&mut self, message: &str) -> bool {
+        let is_shown = self.ui.relay(message);
+        self.is_stale |= is_shown;
+        self.paint();
+        is_shown
+    }
+
     /// What the hint line is telling the maker.
     pub fn notice(&self) -> Option<&str> {
         self.ui.notice().map(|(message, _)| message)

@@ -89,7 +89,7 @@ impl Shell {
     pub(super) fn capture_replay(&mut self) {
         match self.replay() {
             Ok(replay) => self.capture(Content::Replay(replay)),
-            Err(cause) => self.notify(format!("Nothing was saved: {cause}.")),
+            Err(cause) => self.notify(format!("No replay: {cause}.")),
         }
     }
 

@@ -163,6 +163,7 @@ impl Shell {
     /// One sixtieth of a second.
     pub fn step(&mut self, devices: &Devices) -> Happened {
         let happened = self.step_screen(devices);
+        self.relay_notice();
         match &mut self.screen {
             Screen::Shelf if self.stands_alone => return Happened::Quit,
             Screen::Error(error) => error.stands_alone = self.stands_alone,
@@ -282,7 +283,7 @@ impl Shell {
             Ok(_) if play.may_save_again() => self.save(),
             Ok(_) => {}
             Err(error) if let Some(workbench) = &mut self.workbench => {
-                if play.timeline.replay().is_ok() {
+                if play.machine().frames() > 0 && play.timeline.replay().is_ok() {
                     workbench.run_mut().add_log(&[LogLine::Notice("Shift+F9 saves a replay of this run.".to_owned())]);
                 }
                 self.show_editors(Some(error.clone()));
@@ -360,6 +361,19 @@ impl Shell {
 
     fn show_notice(&mut self, message: String) {
         self.notice = (message, NOTICE_FRAMES);
+    }
+
+    /// A banner would cover the controls of the editors and the debugger, so their hint line takes the notice.
+    fn relay_notice(&mut self) {
+        let is_taken = match (&self.screen, &mut self.workbench, &mut self.debugger) {
+            _ if self.notice.1 == 0 => false,
+            (Screen::Editors(_), Some(workbench), _) => workbench.relay(&self.notice.0),
+            (Screen::Play(_), _, Some(debugger)) => debugger.relay(&self.notice.0),
+            _ => false,
+        };
+        if is_taken {
+            (self.notice.1, self.is_still) = (0, false);
+        }
     }
 
     fn log_notice(&mut self, message: &str) {
@@ -470,7 +484,7 @@ impl Shell {
         self.capture_progress
             .iter()
             .for_each(|percent| style::toast(&mut layer, &format!("Saving the clip: {percent:2}%")));
-        if self.notice.1 > 0 {
+        if self.notice.1 > 0 && !self.is_editing() && self.debugger().is_none() {
             style::banner(&mut layer, &self.notice.0);
         }
         let shown = |(&over, &under)| if over == style::CLEAR { palette[under] } else { own_palette[over] };

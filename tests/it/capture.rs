@@ -3,11 +3,13 @@
 
 use std::sync::Arc;
 
-use railcart::console::{Boot, Input, Machine};
+use railcart::cart::{Cart, Image};
+use railcart::console::{Boot, Frame, Input, Machine};
 use railcart::flic;
-use railcart::gfx::Rgb;
+use railcart::gfx::{Palette, Rgb, TED};
 use railcart::shell::Pad;
 
+use crate::editing::Editing;
 use crate::pictures::read_png;
 use crate::replays::with_game;
 use crate::sitting::Sitting;
@@ -149,4 +151,39 @@ fn one_key_makes_the_label() {
     workspace.write("game/main.lua", "function _draw() cls(frame()) end");
     Sitting::playing(&workspace, "game").wait(0x35).keys("f7 ctrl+s").wait(2);
     assert!(workspace.cart("game").label.unwrap().pixels.iter().all(|&pixel| pixel == 0x34));
+}
+
+#[test]
+fn a_label_keeps_the_hue_of_dark_colours_and_says_that_they_changed() {
+    let workspace = Workspace::new();
+    workspace.write("game/main.lua", "function _draw() cls(128) pset(1, 0, 129) pset(2, 0, 130) end");
+    let mut cart = workspace.cart("game");
+    Arc::make_mut(&mut cart.colours).0[..3].copy_from_slice(&[[16, 16, 48], [60, 24, 72], [60, 60, 64]].map(Some));
+    let mut editing = Editing::new(&cart, "ctrl+r");
+    assert!(editing.wait(3).keys("f7").notice().contains("own colours change"));
+    let label = editing.cart().label.clone().unwrap();
+    let [navy, purple, grey] = [0, 1, 2].map(|x| TED[usize::from(label.pixels[x])]);
+    assert!(navy[2] > 2 * navy[0] && purple[0].min(purple[2]) > 2 * purple[1], "{navy:?} {purple:?}");
+    assert_eq!(grey, [grey[0]; 3]);
+}
+
+#[test]
+fn every_ted_colour_is_its_own_in_a_label() {
+    let image = Image { width: 128, height: 1, pixels: (0..128).collect() };
+    let label = railcart::editor::label_of(&Frame { image, palette: Palette::ted() });
+    assert!(label.pixels.iter().map(|&index| TED[usize::from(index)]).eq(*TED));
+}
+
+#[test]
+fn the_editors_show_the_shells_notices_in_the_hint_line() {
+    let mut editing = Editing::new(&Cart::from_code("main.lua", "function _draw() end"), "ctrl+r");
+    editing.wait(3).keys("escape ctrl+end").text(" x = 1").keys("escape").wait(3).keys("escape").wait(2);
+    let bars = editing.sitting.shell.picture()[..320 * 24].to_vec();
+    assert!(editing.keys("shift+f9").notice().starts_with("No replay: the cart changed"), "{}", editing.notice());
+    assert!(editing.looks_like("shell-notice").sitting.shell.picture().starts_with(&bars));
+}
+
+#[test]
+fn a_replay_is_offered_only_of_a_run_that_began() {
+    Editing::new(&Cart::from_code("main.lua", "x = = 1"), "ctrl+r").wait(3).looks_like("code-never-ran");
 }

@@ -154,6 +154,11 @@ impl Debugger {
         if is_good { self.ui.notify(message) } else { self.ui.warn(message) }
     }
 
+    /// Shows a notice of the shell's in the hint line. False if that is taken for now.
+    pub fn relay(&mut self, message: &str) -> bool {
+        self.ui.relay(message)
+    }
+
     /// The error that the game is stopped at.
     pub fn failure(&self) -> Option<&RunError> {
         self.failure.as_ref()

@@ -9,7 +9,7 @@ use super::fields::Focus;
 use super::keyboard::Keyboard;
 use super::pointer::Pointer;
 use super::popup::Popups;
-use super::theme::{BAD, GOOD, SCREEN, SOFT};
+use super::theme::{ACCENT, BAD, GOOD, SCREEN, SOFT};
 use crate::cart::Colours;
 use crate::console::Input;
 use crate::gfx::{Canvas, Rect};
@@ -261,6 +261,16 @@ impl Ui {
     pub fn warn(&mut self, message: impl Into<String>) {
         self.notice = Some((message.into(), BAD, self.frame));
         self.wake_in(0);
+    }
+
+    /// Passes on news from outside the editors, unless the hint line has some of its own. Says whether it did.
+    pub fn relay(&mut self, message: &str) -> bool {
+        let is_free = self.notice.is_none();
+        if is_free {
+            self.notice = Some((message.to_owned(), ACCENT, self.frame));
+            self.wake_in(0);
+        }
+        is_free
     }
 
     pub fn notice(&self) -> Option<(&str, u8)> {
