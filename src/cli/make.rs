@@ -19,8 +19,10 @@ pub fn new(path: &Path, template: &str, existing: Existing) -> Result<(), Failed
 }
 
 pub fn pack(name: &Path, output: &Path, existing: Existing) -> Result<(), Failed> {
-    let cart = open(name)?.cart;
+    let carts::Opened { cart, root, .. } = open(name)?;
     cart.check_limits().map_err(|error| error.within(name.display()))?;
+    let mistakes = crate::host::check::mistakes(&cart, &root, &mut Vec::new());
+    terminal::warn(&mistakes.iter().map(ToString::to_string).collect::<Vec<_>>());
     carts::write_file(output, &cart, existing)?;
     terminal::out(format_args!("Packed {} into {}.", name.display(), output.display()));
     Ok(())

@@ -30,9 +30,9 @@ impl Target {
     }
 }
 
-/// Refuses a cart that is over a limit.
+/// Refuses a cart that is over a limit or has a mistake.
 pub fn write(cart: &Cart, path: &Path, target: &Target, existing: Existing) -> Result<()> {
-    cart.check_limits()?;
+    super::check::fit_to_send(cart)?;
     write_unchecked(cart, path, target, existing)
 }
 

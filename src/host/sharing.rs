@@ -5,7 +5,7 @@ use std::path::Path;
 use super::collections::{Collections, build, locate};
 use super::export::{self, Target};
 use super::files::Existing;
-use super::{carts, chain};
+use super::{carts, chain, check};
 use crate::cart::{CartError, Result};
 use crate::editor::{Shared, Task};
 
@@ -15,7 +15,7 @@ pub fn share(home: &Path, task: Task, path: &Path, progress: &(dyn Fn(usize, usi
         Task::Export(cart) => {
             match Target::named(path) {
                 Some(target) => export::write(&cart, path, &target, Existing::Replace),
-                None => cart.check_limits().and_then(|()| carts::write_file(path, &cart, Existing::Replace)),
+                None => check::fit_to_send(&cart).and_then(|()| carts::write_file(path, &cart, Existing::Replace)),
             }?;
             "Exported. This one file is all that you need to send:".to_owned()
         }

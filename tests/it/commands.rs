@@ -160,3 +160,12 @@ fn run_takes_every_form_and_replaces_a_screenshot_only_with_force() {
     workspace.succeed(&[&["game.cart"], &run[2..], &["--force"]].concat());
     assert_eq!(workspace.read("shots/a.png"), first);
 }
+
+#[test]
+fn a_cart_with_a_mistake_is_not_exported_and_packs_with_a_warning() {
+    let workspace = Workspace::new();
+    workspace.write("game/main.lua", "x = 1\nx = = 1");
+    workspace.fail(&["export", "game", "-o", "game.html"], "main.lua:2");
+    assert!(!workspace.path("game.html").exists());
+    assert!(workspace.succeed(&["pack", "game", "-o", "game.cart"]).err.contains("main.lua:2"));
+}
