@@ -218,3 +218,15 @@ fn without_ffmpeg_a_video_gets_advice() {
         "{said}"
     );
 }
+
+#[test]
+fn silent_footage_imported_again_keeps_the_films_soundtrack() {
+    let (workspace, fixture) = (Workspace::new(), crate::workspace::fixture);
+    workspace.write("clip.flc", std::fs::read(fixture("version-2/folder/films/Clip.flc")).unwrap());
+    workspace.write("clip.ogg", std::fs::read(fixture("tone.ogg")).unwrap());
+    workspace.succeed(&["new", "game"]);
+    workspace.succeed(&["import", "game", "clip.flc", "clip.ogg", "--as", "film"]);
+    let again = workspace.succeed(&["import", "game", "clip.flc"]);
+    assert!((again.out + &again.err).contains("keeps the soundtrack"));
+    assert!(workspace.cart("game").films["clip"].sound.is_some());
+}

@@ -235,6 +235,10 @@ pub(super) fn import(import: &mut Import) -> Result<()> {
         film.sound = files.soundtrack(path, start..start + film.seconds(), channels > 1)?.map(Arc::new);
     }
     if let Some(earlier) = &earlier {
+        if film.sound.is_none() && earlier.sound.is_some() && !options.is_silent {
+            film.sound = earlier.sound.clone();
+            notes.push("it has no sound, so the film keeps the soundtrack that it had".to_owned());
+        }
         let retimed = |frame: usize| (earlier.rate().seconds_of(frame) * film.rate().per_second()).round() as usize;
         let mut script = earlier.script.clone();
         script.markers.iter_mut().for_each(|marker| marker.frame = retimed(marker.frame).min(film.frames() - 1));
