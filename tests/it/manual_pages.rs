@@ -94,7 +94,7 @@ fn every_command_runs() {
     for page in pages() {
         let example = blocks_in(&page, "sh").concat();
         let example = if has_ffmpeg { example } else { example.replace("--record flight.mp4", "") };
-        if !example.contains("railcart ") {
+        if !example.lines().any(|line| line.starts_with("railcart ")) {
             continue;
         }
         let workspace = crate::workspace::Workspace::new();
