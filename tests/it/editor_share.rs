@@ -5,13 +5,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use railcart::cart::{About, Cart};
-use railcart::editor::kit::Clipboard;
-use railcart::editor::{Desk, Disk, Job};
-use railcart::host::desk::HomeDesk;
 use railcart::host::home::Home;
 use railcart::shell::Shell;
 
 use crate::editing::{Editing, desk_in};
+use crate::import_editor::SlowDesk;
 use crate::server::curated;
 
 fn sharing() -> Editing {
@@ -63,32 +61,11 @@ fn a_collection_is_started_built_and_put_on_the_shelf() {
     assert!(editing.workspace.succeed(&["collection", "list"]).out.contains("Branch Line (4 carts)"));
 }
 
-/// It keeps its long jobs until it is told to do them.
-struct BusyDesk(Rc<HomeDesk>, RefCell<Vec<Job>>);
-
-impl Desk for BusyDesk {
-    fn clipboard(&self) -> Rc<dyn Clipboard> {
-        self.0.clipboard()
-    }
-
-    fn disk(&self) -> Arc<dyn Disk> {
-        self.0.disk()
-    }
-
-    fn run(&self, job: Job) {
-        job();
-    }
-
-    fn run_aside(&self, job: Job) {
-        self.1.borrow_mut().push(job);
-    }
-}
-
 #[test]
 fn editing_and_saving_go_on_while_an_export_is_made() {
     let mut editing = sharing();
     let (cart, origin) = (editing.cart(), editing.workbench().origin().cloned());
-    let desk = Rc::new(BusyDesk(desk_in(&editing.workspace), RefCell::default()));
+    let desk = Rc::new(SlowDesk(desk_in(&editing.workspace), RefCell::default()));
     editing.sitting.shell = Shell::new(Box::new(Home(editing.workspace.path("home"))), desk.clone(), Box::new(|| 0));
     editing.sitting.shell.edit(cart.clone(), origin);
     editing.keys("ctrl+k f enter").looks_like("share-busy").keys("ctrl+1").text("--").keys("ctrl+s");

@@ -115,7 +115,7 @@ fn the_menu_exports_and_asks_before_it_replaces() {
 }
 
 /// Its long jobs wait until they are told to run.
-struct SlowDesk(Rc<dyn Desk>, RefCell<Vec<Job>>);
+pub struct SlowDesk(pub Rc<dyn Desk>, pub RefCell<Vec<Job>>);
 
 impl Desk for SlowDesk {
     fn clipboard(&self) -> Rc<dyn Clipboard> {

@@ -66,7 +66,6 @@ const BEFORE: &str = r#"
         esac
         "$PROGRAM" "${@/https:\/\/carts.example\//site}"
     }
-    cargo() { :; }
     [[ $EXAMPLE == *"new mygame"* ]] || railcart new mygame --template platformer
     mkdir frames maps mycarts windows
     ln -s "$TOP/carts" carts
@@ -83,7 +82,8 @@ const BEFORE: &str = r#"
     echo '<map width="1" height="1" tilewidth="8" tileheight="8"/>' >level.tmx
     printf 'GIMP Palette\n40 20 60\n' >dusk.gpl
     echo 'function _draw() end' >game.lua
-    echo '5 press a' | tee jump.txt >win.replay
+    echo '5 press a' >jump.txt
+    [[ $EXAMPLE != *"input win.replay"* ]] || railcart run mygame --headless --input jump.txt --record win.replay
     [[ $EXAMPLE != *"join cars"* ]] || railcart chain new cars/one.cart
 "#;
 
@@ -92,9 +92,11 @@ const BEFORE: &str = r#"
 fn every_command_runs() {
     let has_ffmpeg = std::process::Command::new("ffmpeg").arg("-version").output().is_ok();
     for page in pages() {
-        let example = blocks_in(&page, "sh").concat();
+        // The other blocks are the maintainers' builds, tests and benches.
+        let is_for_users = |block: &String| block.lines().any(|line| line.starts_with("railcart "));
+        let example: String = blocks_in(&page, "sh").into_iter().filter(is_for_users).collect();
         let example = if has_ffmpeg { example } else { example.replace("--record flight.mp4", "") };
-        if !example.lines().any(|line| line.starts_with("railcart ")) {
+        if example.is_empty() {
             continue;
         }
         let workspace = crate::workspace::Workspace::new();
