@@ -109,3 +109,32 @@ fn every_command_runs() {
         assert!(output.status.success(), "{}:\n{}", page.display(), String::from_utf8_lossy(&output.stderr));
     }
 }
+
+/// Sound files, block maps and input scripts have tests of their own.
+#[test]
+fn every_example_of_a_carts_text_files_is_read() {
+    let film = fs::read(crate::workspace::fixture("version-2/folder/films/Clip.flc")).unwrap();
+    for page in ["events", "films", "objects", "stage-files", "cart-formats"] {
+        let page = repository().join(format!("docs/{page}.md"));
+        for example in ["text\n", "toml\n", "\n"].into_iter().flat_map(|language| blocks_in(&page, language)) {
+            let mut words = example.split_whitespace();
+            let name = match words.next().unwrap() {
+                "when" | "note" => "cart.events",
+                "kind" => "kinds.txt",
+                "value" => "globals.txt",
+                "background" => "scenes/yard.scene",
+                "rate" => "films/news.film",
+                "format" => "cart.toml",
+                "#" => words.next().unwrap().trim_end_matches(':'),
+                other => panic!("{}: no file starts with {other}", page.display()),
+            };
+            let files = [("main.lua", &b""[..]), ("films/news.flc", &film), (name, example.as_bytes())];
+            let files = files.map(|(name, bytes)| (name.to_owned(), bytes.to_vec())).into();
+            let read = railcart::cart::folder::read(&files, &mut Vec::new());
+            read.unwrap_or_else(|error| panic!("{}: {error}", page.display()));
+        }
+    }
+    for example in blocks_in(&repository().join("docs/replays.md"), "text") {
+        railcart::console::Script::parse(&example).unwrap();
+    }
+}
