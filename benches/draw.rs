@@ -21,7 +21,10 @@ const PLAIN: Setup = ["", ""];
 const PATTERNED: Setup = ["fillp(0x5a5a)", "dither(0.5)"];
 const NARROW: Setup = ["font('narrow')", ""];
 const RECOLOURED: Setup = ["pal(1, 2)", "pal(1, 2)"];
-const ALL_RECOLOURED: Setup = ["for c = 1, 127 do pal(c, c - 1) end", "for c in range(1, 128): pal(c, c - 1)"];
+const ALL_RECOLOURED: Setup = ["for c = 1, 255 do pal(c, c - 1) end", "for c in range(1, 255): pal(c, c - 1)"];
+const HALF_RECOLOURED: Setup = ["for c = 1, 127 do pal(c, c - 1) end", "for c in range(1, 128): pal(c, c - 1)"];
+/// Pyxel has only one transparent colour.
+const THREE_CLEAR: Setup = ["palt(3, true) palt(200, true)", ""];
 
 /// A name, its set-up, our call and Pyxel's if it has one. `x` and `y` vary from 0 to 127.
 #[rustfmt::skip]
@@ -62,10 +65,13 @@ const CASES: &[(&str, Setup, &str, &str)] = &[
     ("spr 16", PLAIN, "spr(1, x, y, 2, 2)", "blt(x, y, 0, 8, 0, 16, 16, 0)"),
     ("spr 16 flipped", PLAIN, "spr(1, x, y, 2, 2, true)", "blt(x, y, 0, 8, 0, -16, 16, 0)"),
     ("spr 16 recoloured", RECOLOURED, "spr(1, x, y, 2, 2)", "blt(x, y, 0, 8, 0, 16, 16, 0)"),
+    ("spr 16, 255 recoloured", ALL_RECOLOURED, "spr(1, x, y, 2, 2)", "blt(x, y, 0, 8, 0, 16, 16, 0)"),
     ("spr 64", PLAIN, "spr(1, x, y, 8, 8)", "blt(x, y, 0, 8, 0, 64, 64, 0)"),
     ("spr 64 flipped", PLAIN, "spr(1, x, y, 8, 8, true)", "blt(x, y, 0, 8, 0, -64, 64, 0)"),
     ("spr 64 recoloured", RECOLOURED, "spr(1, x, y, 8, 8)", "blt(x, y, 0, 8, 0, 64, 64, 0)"),
-    ("spr 64, 127 recoloured", ALL_RECOLOURED, "spr(1, x, y, 8, 8)", "blt(x, y, 0, 8, 0, 64, 64, 0)"),
+    ("spr 64, 127 recoloured", HALF_RECOLOURED, "spr(1, x, y, 8, 8)", "blt(x, y, 0, 8, 0, 64, 64, 0)"),
+    ("spr 64, 255 recoloured", ALL_RECOLOURED, "spr(1, x, y, 8, 8)", "blt(x, y, 0, 8, 0, 64, 64, 0)"),
+    ("spr 64, 3 transparent", THREE_CLEAR, "spr(1, x, y, 8, 8)", "blt(x, y, 0, 8, 0, 64, 64, 0)"),
     ("spr 64 clipped", PLAIN, "spr(1, x % 32 - 48, y, 8, 8)", "blt(x % 32 - 48, y, 0, 8, 0, 64, 64, 0)"),
     ("sspr 8 to 12", PLAIN, "sspr(0, 0, 8, 8, x + 2, y + 2, 12, 12)", "blt(x + 4, y + 4, 0, 0, 0, 8, 8, 0, 0, 1.5)"),
     ("sspr 16 to 32", PLAIN, "sspr(0, 0, 16, 16, x, y, 32, 32)", "blt(x + 8, y + 8, 0, 0, 0, 16, 16, 0, 0, 2)"),
@@ -76,6 +82,7 @@ const CASES: &[(&str, Setup, &str, &str)] = &[
     ("map 32", PLAIN, "map(0, 0, x, y, 4, 4)", "bltm(x, y, 0, 0, 0, 32, 32, 0)"),
     ("map screen", PLAIN, "map(0, 0, -x, -y)", "bltm(0, 0, 0, x, y, 320, 200, 0)"),
     ("map screen recoloured", RECOLOURED, "map(0, 0, -x, -y)", "bltm(0, 0, 0, x, y, 320, 200, 0)"),
+    ("map screen, 3 transparent", THREE_CLEAR, "map(0, 0, -x, -y)", "bltm(0, 0, 0, x, y, 320, 200, 0)"),
     ("tline 320", PLAIN, "tline(0, y, 319, y, x / 8, y / 8, 0.09, 0.03)", ""),
     ("mget", PLAIN, "mget(x, y)", ""),
     ("btn", PLAIN, "btn(4)", ""),

@@ -4,13 +4,15 @@ use crate::limits::PALETTE_ENTRIES;
 
 /// Colours that differ only in their low four bits, which a vector instruction can look up at once.
 pub(super) const GROUP: usize = 16;
-const GROUPS: usize = PALETTE_ENTRIES / GROUP;
+pub(super) const GROUPS: usize = PALETTE_ENTRIES / GROUP;
 
 #[derive(Clone, Debug)]
 pub struct ColourMap {
     drawn_as: [u8; PALETTE_ENTRIES],
     /// 0xff for a transparent colour and 0 for the rest, so that it serves as a mask.
     skipped: [u8; PALETTE_ENTRIES],
+    /// The same as bits: for each half of the palette and each place in a group, a bit for each of the eight groups.
+    skipped_bits: [[u8; GROUP]; 2],
     /// For each group of colours, how many are drawn as another.
     remapped_counts: [u8; GROUPS],
     skipped_count: u16,
@@ -50,12 +52,24 @@ impl ColourMap {
     /// Every colour is itself, and none is transparent.
     pub fn opaque() -> ColourMap {
         let skipped = [0; PALETTE_ENTRIES];
-        ColourMap { drawn_as: IDENTITY, skipped, remapped_counts: [0; GROUPS], skipped_count: 0, skipped_xor: 0 }
+        ColourMap {
+            drawn_as: IDENTITY,
+            skipped,
+            skipped_bits: [[0; GROUP]; 2],
+            remapped_counts: [0; GROUPS],
+            skipped_count: 0,
+            skipped_xor: 0,
+        }
     }
 
     /// Every colour is transparent.
     pub fn invisible() -> ColourMap {
-        ColourMap { skipped: [0xff; PALETTE_ENTRIES], skipped_count: PALETTE_ENTRIES as u16, ..ColourMap::opaque() }
+        ColourMap {
+            skipped: [0xff; PALETTE_ENTRIES],
+            skipped_bits: [[0xff; GROUP]; 2],
+            skipped_count: PALETTE_ENTRIES as u16,
+            ..ColourMap::opaque()
+        }
     }
 
     #[inline]
@@ -78,6 +92,7 @@ impl ColourMap {
     pub fn set_transparent(&mut self, colour: u8, transparent: bool) {
         if transparent != self.is_transparent(colour) {
             self.skipped[usize::from(colour)] ^= 0xff;
+            self.skipped_bits[usize::from(colour >> 7)][usize::from(colour) % GROUP] ^= 1 << (colour >> 4 & 7);
             self.skipped_xor ^= colour;
             self.skipped_count = if transparent { self.skipped_count + 1 } else { self.skipped_count - 1 };
         }
@@ -106,6 +121,12 @@ impl ColourMap {
     pub(super) fn remapped_groups(&self) -> impl Iterator<Item = (u8, [u8; GROUP])> {
         let groups = (0..GROUPS).filter(|group| self.remapped_counts[*group] != 0);
         groups.map(|group| ((group * GROUP) as u8, self.drawn_as.as_chunks().0[group]))
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub(super) fn skipped_bits(&self) -> [[u8; GROUP]; 2] {
+        self.skipped_bits
     }
 
     #[inline]

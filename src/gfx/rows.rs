@@ -2,6 +2,8 @@
 
 use super::ColourMap;
 use super::colour_map::Transfer;
+#[cfg(target_arch = "x86_64")]
+use super::shuffle;
 
 /// Where the rows of a block lie in a buffer of pixels.
 #[derive(Clone, Copy)]
@@ -41,17 +43,22 @@ impl Block<'_> {
     fn draw_rows<const MIRRORED: bool>(self, colours: &ColourMap) {
         match (colours.transfer(), self.width) {
             (Transfer::Copy, 64..) if !MIRRORED => self.each_row(<[u8]>::copy_from_slice),
+            // SAFETY: the processor has the instructions.
+            #[cfg(target_arch = "x86_64")]
+            (_, 32..) if shuffle::is_available() => unsafe { shuffle::draw::<32, MIRRORED>(self, colours) },
             (Transfer::Copy, 16..) => self.chunked::<16, MIRRORED>(|source, _| source),
             (Transfer::Copy, 8..) => self.chunked::<8, MIRRORED>(|source, _| source),
             (Transfer::SkipOne(key), 16..) => self.chunked::<16, MIRRORED>(|source, under| skip_16(source, under, key)),
             (Transfer::SkipOne(key), 8..) => {
                 self.chunked::<8, MIRRORED>(|source, under| blend_8(source, source, under, key))
             }
+            // SAFETY: as above, for both.
             #[cfg(target_arch = "x86_64")]
-            (Transfer::MapSkippingOne(key), 16..) if super::shuffle::suits(colours) => {
-                // SAFETY: `suits` has seen that the processor has the instructions.
-                unsafe { super::shuffle::draw::<MIRRORED>(self, colours, key) }
-            }
+            (_, 16..) if shuffle::is_available() => unsafe { shuffle::draw::<16, MIRRORED>(self, colours) },
+            #[cfg(target_arch = "x86_64")]
+            (Transfer::LookUp, 8..) if shuffle::is_available() => unsafe {
+                shuffle::draw::<8, MIRRORED>(self, colours)
+            },
             (Transfer::MapSkippingOne(key), 8..) => self.chunked::<8, MIRRORED>(|source, under| {
                 blend_8(source, source.map(|colour| colours.get(colour)), under, key)
             }),
