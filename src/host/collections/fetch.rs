@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use ureq::tls::TlsConfig;
+use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Error};
 use url::{Host, Url};
 
@@ -60,7 +60,10 @@ impl Fetcher {
             reason = "it lacks post-quantum key exchange, but builds quickly, and carts are no secret"
         )]
         let cryptography = Arc::new(rustls::crypto::ring::default_provider());
-        let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(cryptography);
+        // The system's certificates stay current, and include those of a school's or an office's proxy.
+        let tls = TlsConfig::builder()
+            .root_certs(RootCerts::PlatformVerifier)
+            .unversioned_rustls_crypto_provider(cryptography);
         let config = Agent::config_builder()
             .tls_config(tls.build())
             .user_agent(concat!("Railcart/", env!("CARGO_PKG_VERSION")))
@@ -119,7 +122,7 @@ impl Fetcher {
             let config = self.agent.get(url.as_str()).config().timeout_recv_body(Some(self.time_for(room)));
             // To a proxy, this machine's own address would mean the proxy.
             let config = if is_this_machine(&url) { config.proxy(None) } else { config };
-            let response = config.build().call().map_err(|error| self.explain(error))?;
+            let response = config.build().call().map_err(|error| self.explain_call(error))?;
             let location = response.headers().get("location").and_then(|location| location.to_str().ok());
             match (response.status(), location.and_then(|location| url.join(location).ok())) {
                 (status, Some(next)) if status.is_redirection() && Address::may_redirect(&url, &next) => url = next,
@@ -136,16 +139,28 @@ impl Fetcher {
         refuse!("the server redirects more than {MOST_REDIRECTS} times")
     }
 
+    /// A name that cannot be looked up and a certificate that is refused both come as I/O errors.
+    fn explain_call(&self, error: Error) -> CartError {
+        let Error::Io(error) = error else { return self.explain(error) };
+        match error.get_ref().and_then(|inner| inner.downcast_ref()) {
+            Some(rustls::Error::InvalidCertificate(fault)) => {
+                CartError::new(format!("this computer does not trust the server's certificate ({fault})"))
+            }
+            _ => CartError::new(format!(
+                "the server cannot be reached ({}). Check the address and your connection",
+                cause_of(error).cause
+            )),
+        }
+    }
+
     fn explain(&self, error: Error) -> CartError {
-        use ErrorKind::{ConnectionAborted, ConnectionRefused, ConnectionReset, UnexpectedEof};
+        use ErrorKind::{ConnectionAborted, ConnectionReset, UnexpectedEof};
         CartError::new(match error {
             Error::Timeout(_) => format!("the server has stalled: it was given up on after {:?}", self.patience),
-            Error::HostNotFound => "the server cannot be found. Check the address and your connection".to_owned(),
-            Error::Io(error) => match error.kind() {
-                UnexpectedEof | ConnectionReset | ConnectionAborted => "the download was cut short".to_owned(),
-                ConnectionRefused => "the server cannot be reached".to_owned(),
-                _ => return cause_of(error),
-            },
+            Error::Io(error) if matches!(error.kind(), UnexpectedEof | ConnectionReset | ConnectionAborted) => {
+                "the download was cut short".to_owned()
+            }
+            Error::Io(error) => return cause_of(error),
             error => error.to_string(),
         })
     }
