@@ -1,4 +1,4 @@
-//! Tells Cargo about the folders embedded in the binary, and picks the VM's dispatchers.
+//! Tells Cargo about the folders embedded in the binary, picks the VM's dispatchers, and sets the stack on Windows.
 
 fn main() {
     println!("cargo::rerun-if-changed=carts");
@@ -17,4 +17,11 @@ fn main() {
     {
         println!("cargo::rustc-cfg=tail_calls");
     }
+
+    // Windows gives the first thread 1 MiB unless it is told, and Lua needs `lua::STACK_BYTES`.
+    if is_one_of("CARGO_CFG_TARGET_OS", &["windows"]) {
+        let flag = if is_one_of("CARGO_CFG_TARGET_ENV", &["msvc"]) { "/STACK:" } else { "-Wl,--stack," };
+        println!("cargo::rustc-link-arg={flag}{}", 8 << 20);
+    }
+    println!("cargo::rustc-check-cfg=cfg(windowed)");
 }

@@ -4,6 +4,7 @@
 
 use std::fmt;
 use std::io::{self, Read};
+use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 /// Where a host keeps bytes: in memory, or in a file that it holds open.
@@ -79,7 +80,7 @@ impl Blob {
 
     /// Reads from its start, without checking its hash.
     pub fn reader(&self) -> impl Read + use<> {
-        BlobReader { blob: self.clone(), position: 0 }
+        StoreReader::new(Box::new(self.clone()))
     }
 
     pub fn size(&self) -> usize {
@@ -114,17 +115,24 @@ impl Store for Blob {
     }
 }
 
-struct BlobReader {
-    blob: Blob,
-    position: usize,
+/// Reads a store from its start.
+pub struct StoreReader<S> {
+    store: S,
+    pub position: u64,
 }
 
-impl Read for BlobReader {
+impl<S> StoreReader<S> {
+    pub fn new(store: S) -> StoreReader<S> {
+        StoreReader { store, position: 0 }
+    }
+}
+
+impl<S: Deref<Target: Store>> Read for StoreReader<S> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = buffer.len().min(self.blob.size - self.position);
-        self.blob.read_at(self.position, &mut buffer[..count])?;
+        let count = (self.store.size() - self.position).min(buffer.len() as u64);
+        self.store.read_at(self.position, &mut buffer[..count as usize])?;
         self.position += count;
-        Ok(count)
+        Ok(count as usize)
     }
 }
 

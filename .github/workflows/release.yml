@@ -43,6 +43,8 @@ jobs:
           RUSTFLAGS: -C target-feature=+crt-static
         run: |
           cargo build --locked --release
+          cp target/release/railcart.exe railcart.com
+          cargo rustc --locked --release --bin railcart -- --cfg windowed
           cp target/release/railcart.exe railcart.exe
       - name: Play every sample cart to its end
         run: |

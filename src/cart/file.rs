@@ -14,7 +14,7 @@ use super::{About, Cart, FORMAT_VERSION, Header, parts};
 use crate::limits::{
     ABOUT_BYTES, MEDIA_BYTES, PART_BYTES, PICTURE_HEIGHT, PICTURE_WIDTH, UNPACKED_CART_BYTES, described,
 };
-use crate::media::{Blob, Store};
+use crate::media::{Blob, Store, StoreReader};
 
 /// The first bytes of every cart file.
 pub const MAGIC: &[u8; 8] = b"RAILCART";
@@ -29,11 +29,21 @@ const FEWEST_TILE_BYTES: usize = 4;
 
 /// The same cart always gives the same bytes.
 pub fn write(cart: &Cart) -> Result<Vec<u8>> {
-    write_pieces(cart).map(|pieces| pieces.concat())
+    write_after(write_sections(cart)?, cart)
+}
+
+/// Makes the whole file from what [`write_sections`] gave.
+pub fn write_after(mut sections: Vec<u8>, cart: &Cart) -> Result<Vec<u8>> {
+    blobs(cart).try_for_each(|blob| blob.map(|blob| sections.extend_from_slice(&blob)))?;
+    Ok(sections)
 }
 
 /// The same bytes in pieces: the sections, and then each of the media and the parts, which seldom change.
 pub fn write_pieces(cart: &Cart) -> Result<Vec<Vec<u8>>> {
+    [write_sections(cart)].into_iter().chain(blobs(cart)).collect()
+}
+
+fn blobs(cart: &Cart) -> impl Iterator<Item = Result<Vec<u8>>> {
     let media = entries::media(cart).map(|(role, media)| {
         let piece = match media {
             Media::Sound(sound) => entries::read_sound(sound),
@@ -41,7 +51,7 @@ pub fn write_pieces(cart: &Cart) -> Result<Vec<Vec<u8>>> {
         };
         piece.map_err(|error| error.within(role.path()))
     });
-    [write_sections(cart)].into_iter().chain(media).chain(cart.parts.iter().map(|part| part.read_file())).collect()
+    media.chain(cart.parts.iter().map(|part| part.read_file()))
 }
 
 /// Reads all the media, which opening a cart does not, to see that none is damaged.
@@ -56,8 +66,8 @@ pub fn check_media(cart: &Cart) -> Result<()> {
     })
 }
 
-/// All but the media, which is what the limit on a packed cart counts.
-pub(super) fn write_sections(cart: &Cart) -> Result<Vec<u8>> {
+/// All but the media and the parts, which is what the limit on a packed cart counts. This is the slow half of writing.
+pub fn write_sections(cart: &Cart) -> Result<Vec<u8>> {
     let about = cart.about.to_toml(cart.format_version())?;
     let label = cart.label.as_deref().map(|label| postcard::to_stdvec(&Entry::from(label)));
     let label = label.transpose().map_err(CartError::new)?;
@@ -84,7 +94,7 @@ pub fn read(source: impl Read) -> Result<Cart> {
 
 /// Leaves the media in the store, to be read as they are played.
 pub fn open(store: Arc<dyn Store>) -> Result<Cart> {
-    let mut front = Front { store: &*store, position: 0 };
+    let mut front = StoreReader::new(&*store);
     let mut sections = FORMAT.open(&mut front)?;
     let mut assembly = Assembly::new(header(&mut sections)?)?;
     let content = sections.required("content", UNPACKED_CART_BYTES)?;
@@ -124,24 +134,17 @@ pub fn open(store: Arc<dyn Store>) -> Result<Cart> {
     assembly.finish()
 }
 
-/// Reads a store from its start.
-struct Front<'a> {
-    store: &'a dyn Store,
-    position: u64,
-}
-
-impl Read for Front<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-        let count = (self.store.size() - self.position).min(buffer.len() as u64);
-        self.store.read_at(self.position, &mut buffer[..count as usize])?;
-        self.position += count;
-        Ok(count as usize)
-    }
+/// What the sections take as they are stored, and what the content unpacks to.
+pub(super) fn sizes(store: &dyn Store) -> Result<(usize, usize)> {
+    let mut front = StoreReader::new(store);
+    let sections = FORMAT.open(&mut front)?;
+    let (stored, content) = (sections.stored_bytes(), sections.plain_bytes("content"));
+    Ok((front.position as usize + stored, content))
 }
 
 /// How much [`open`] would have to unpack, at most.
 pub fn unpacked_bytes(store: &dyn Store) -> u64 {
-    let claimed = FORMAT.open(Front { store, position: 0 }).map_or(0, |sections| sections.claimed_bytes());
+    let claimed = FORMAT.open(StoreReader::new(store)).map_or(0, |sections| sections.claimed_bytes());
     claimed.min(UNPACKED_CART_BYTES as u64)
 }
 
@@ -152,7 +155,7 @@ pub fn read_header(source: impl Read) -> Result<Header> {
 
 /// The same, from a store.
 pub fn open_header(store: &dyn Store) -> Result<Header> {
-    read_header(Front { store, position: 0 })
+    read_header(StoreReader::new(store))
 }
 
 fn header(sections: &mut Reader<impl Read>) -> Result<Header> {

@@ -37,9 +37,14 @@ struct Listed {
 
 impl Part {
     pub fn new(name: &str, cart: &Cart) -> Result<Part> {
+        Part::from_file(name, cart, file::write(cart)?)
+    }
+
+    /// `file` is what [`file::write`] gives for `cart`.
+    pub fn from_file(name: &str, cart: &Cart, file: Vec<u8>) -> Result<Part> {
         refuse_nested(cart)?;
         let header = Header { about: cart.about.clone(), label: cart.label.clone() };
-        Ok(Part { name: name.to_owned(), header, hash: cart.hash(), file: Blob::new(file::write(cart)?) })
+        Ok(Part { name: name.to_owned(), header, hash: cart.hash(), file: Blob::new(file) })
     }
 
     /// Whether every disk could have a folder for a part of this name.
@@ -69,7 +74,12 @@ impl Part {
         if cart.hash() != self.hash {
             return Err(CartError::new("damaged: it is not the part that is listed").within(self.path()));
         }
+        file::check_media(&cart).map_err(|error| error.within(self.path()))?;
         Ok(cart)
+    }
+
+    pub fn file(&self) -> &dyn Store {
+        &self.file
     }
 
     pub(super) fn read_file(&self) -> Result<Vec<u8>> {

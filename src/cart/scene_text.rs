@@ -11,7 +11,6 @@
 //!   1   1   1   1
 //! ```
 
-use std::fmt::Write;
 use std::sync::Arc;
 
 use super::error::{Result, refuse};
@@ -72,18 +71,18 @@ fn write_layer(layer: &TileLayer) -> String {
     let TileLayer { bank, tile_width, tile_height, columns, rows, tiles, plane } = layer;
     let mut text =
         format!("layer {columns} {rows}{}\nbank {bank}\ntile {tile_width} {tile_height}\n", write_plane(plane));
-    let mut word = String::new();
-    for (index, &tile) in tiles.iter().enumerate() {
-        word.clear();
-        if tile == Tile::EMPTY {
-            word.push('.');
-        } else {
-            word.push_str(itoa::Buffer::new().format(tile.number()));
-            word.extend(FLIP_LETTERS.iter().filter(|(_, flip)| tile.has(*flip)).map(|(letter, _)| letter));
+    text.reserve(4 * tiles.len());
+    let mut digits = itoa::Buffer::new();
+    for row in tiles.chunks(*columns) {
+        for &tile in row {
+            let number = if tile == Tile::EMPTY { "." } else { digits.format(tile.number()) };
+            let flips = FLIP_LETTERS.iter().filter(|(_, flip)| tile.has(*flip)).map(|(letter, _)| *letter);
+            // A fixed width, so that a longer number does not realign every row.
+            (number.len() + flips.clone().count()..3).for_each(|_| text.push(' '));
+            number.chars().chain(flips).chain([' ']).for_each(|character| text.push(character));
         }
-        // A fixed width, so that a longer number does not realign every row.
-        let separator = if (index + 1) % columns == 0 { '\n' } else { ' ' };
-        write!(text, "{word:>3}{separator}").expect("a String takes any text");
+        text.pop();
+        text.push('\n');
     }
     text
 }

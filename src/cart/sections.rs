@@ -114,6 +114,15 @@ impl<R: Read> Reader<R> {
         self.sections.iter().map(|section| u64::from(section.plain_bytes)).sum()
     }
 
+    /// What the sections that are left take in the file.
+    pub fn stored_bytes(&self) -> usize {
+        self.sections.iter().fold(0, |sum, section| sum.saturating_add(section.stored_bytes as usize))
+    }
+
+    pub fn plain_bytes(&self, name: &str) -> usize {
+        self.sections.iter().find(|section| section.name == name).map_or(0, |section| section.plain_bytes as usize)
+    }
+
     pub fn refuse_unknown(&self) -> Result<()> {
         match self.sections.front() {
             Some(section) => refuse!("damaged: it has an unknown section, {}", quoted(&section.name)),

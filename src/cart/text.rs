@@ -56,14 +56,14 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     #[cfg(target_family = "wasm")]
     let (text, malformed) = (String::from_utf8_lossy(bytes), str::from_utf8(bytes).is_err());
     let text = plain_newlines(&text);
-    match text.find(char::REPLACEMENT_CHARACTER).filter(|_| malformed) {
+    match malformed.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten() {
         Some(at) => Err(CartError::new("this is not UTF-8 text. Save it as UTF-8").at_line(line_at(&text, at))),
         None => Ok(text),
     }
 }
 
 pub(super) fn plain_newlines(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.to_owned() }
 }
 
 /// The line, counted from 1, that holds a byte.
@@ -117,6 +117,11 @@ pub(super) fn end_of_line(mut words: SplitWhitespace) -> Result<()> {
         Some(word) => refuse!("{} is one word too many", quoted(word)),
         None => Ok(()),
     }
+}
+
+/// Such as "1 cart" or "3 carts".
+pub fn counted(count: usize, what: &str) -> String {
+    format!("{count} {what}{}", if count == 1 { "" } else { "s" })
 }
 
 /// A word from a file as an error shows it: in quotes, and cut short if it is huge.

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use super::error::{CartError, Result};
-use super::{Cart, Scene, entries, file, globals};
+use super::error::Result;
+use super::{Cart, Scene, file, globals};
 use crate::limits::{Limit, described};
+use crate::media::Store;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Usage {
@@ -27,34 +28,15 @@ impl fmt::Display for Usage {
 }
 
 impl Cart {
-    /// This packs the cart, to learn its packed size.
-    pub fn usage(&self) -> Result<Vec<Usage>> {
-        self.usage_packing_from(0)
-    }
-
-    /// A cart whose content is under `bytes` is not packed, and that size stands in for its packed one.
-    fn usage_packing_from(&self, bytes: usize) -> Result<Vec<Usage>> {
-        let unpacked = entries::serialise(&entries::split(self)).len();
-        let packed = if unpacked < bytes { unpacked } else { file::write_sections(self)?.len() };
+    /// `file` is its cart file, of which the sections are enough.
+    pub fn usage(&self, file: &dyn Store) -> Result<Vec<Usage>> {
+        let (packed, unpacked) = file::sizes(file)?;
         self.films.values().try_for_each(|film| film.reel.pack_blocks())?;
         let mut usage = self.quick_usage();
         usage.extend(super::parts::usage(&self.parts));
         usage.push(Usage { key: "packed_bytes", limit: described::PACKED_CART_BYTES, used: packed });
         usage.push(Usage { key: "unpacked_bytes", limit: described::UNPACKED_CART_BYTES, used: unpacked });
         Ok(usage)
-    }
-
-    /// Refuses a cart that is too large to share.
-    pub fn check_limits(&self) -> Result<()> {
-        for part in self.parts.iter() {
-            part.open()?.check_limits().map_err(|error| error.within(part.path()))?;
-        }
-        self.check_films()?;
-        // Packing is slow, and the label, description and framing cannot add a quarter of the limit.
-        self.usage_packing_from(described::PACKED_CART_BYTES.max / 4 * 3)?
-            .into_iter()
-            .find(Usage::is_over)
-            .map_or(Ok(()), |over| Err(CartError::new(over)))
     }
 
     /// All but the sizes of the whole cart.

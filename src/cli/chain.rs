@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Failed, Force};
+use crate::cart::text::counted;
 use crate::host::{chain, terminal};
 
 #[derive(clap::Subcommand)]
@@ -41,8 +42,7 @@ pub fn chain(command: Command) -> Result<(), Failed> {
         }
         Command::Join { cars, output, from, force } => {
             let count = chain::join(&cars, from.as_deref(), &output, force.into())?;
-            let cars = if count == 1 { "car" } else { "cars" };
-            terminal::out(format_args!("Joined {count} {cars} into {}.", output.display()));
+            terminal::out(format_args!("Joined {} into {}.", counted(count, "car"), output.display()));
         }
     }
     Ok(())

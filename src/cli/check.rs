@@ -5,28 +5,41 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use super::Failed;
-use crate::cart::{CartError, Usage};
-use crate::host::check::{Report, examine};
-use crate::host::{carts, terminal};
+use crate::cart::{Cart, CartError, Usage};
+use crate::host::carts::{self, Opened};
+use crate::host::check::examine;
+use crate::host::terminal;
 
 const METER_WIDTH: usize = 20;
 
-pub fn check(name: &Path, as_json: bool) -> Result<(), Failed> {
-    let report = match carts::open(name) {
-        Ok(opened) => examine(name, opened),
-        Err(error) => Report { errors: vec![error], ..Report::default() },
-    };
-    if as_json {
-        terminal::json(&report.to_json());
-    } else {
-        report.print();
-    }
-    terminal::warn(&report.warnings);
-    report.errors.iter().for_each(terminal::err);
-    if report.errors.is_empty() { Ok(()) } else { Err(Failed) }
+#[derive(Default)]
+struct Findings {
+    cart: Option<Cart>,
+    usage: Vec<Usage>,
+    errors: Vec<CartError>,
+    warnings: Vec<String>,
 }
 
-impl Report {
+pub fn check(name: &Path, as_json: bool) -> Result<(), Failed> {
+    let found = match carts::open(name) {
+        Ok(Opened { cart, root, notes, .. }) => {
+            let report = examine(&cart, &root);
+            let (errors, warnings) = (report.errors(name), [notes, report.warnings].concat());
+            Findings { cart: Some(cart), usage: report.usage, errors, warnings }
+        }
+        Err(error) => Findings { errors: vec![error], ..Findings::default() },
+    };
+    if as_json {
+        terminal::json(&found.to_json());
+    } else {
+        found.print();
+    }
+    terminal::warn(&found.warnings);
+    found.errors.iter().for_each(terminal::err);
+    if found.errors.is_empty() { Ok(()) } else { Err(Failed) }
+}
+
+impl Findings {
     fn print(&self) {
         let Some(cart) = &self.cart else { return };
         terminal::out(format_args!("{}\nhash {}\n", cart.about.title.replace('\n', " "), cart.hash()));

@@ -4,12 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::{Failed, Force};
-use crate::cart::text::quoted;
+use super::{Failed, Force, one_of};
+use crate::cart::text::{counted, quoted};
 use crate::cart::{CartError, Result, file, refuse};
-use crate::editor::kit::shortened;
+use crate::gfx::shortened;
 use crate::host::collections::{Collections, build, locate};
 use crate::host::files::{self, Existing, failed};
 use crate::host::home::Home;
@@ -59,12 +58,12 @@ pub enum Command {
         #[arg(value_name = "WORD")]
         words: Vec<String>,
         /// Only carts that can be played with this
-        #[arg(long, default_value = "any", value_parser = one_of(Controls::ALL, Controls::name))]
+        #[arg(long, default_value = "any", ignore_case = true, value_parser = one_of(Controls::ALL, Controls::name))]
         controls: Controls,
         /// Only carts for at least N players
         #[arg(long, value_name = "N", default_value = "1", value_parser = 1..=PLAYERS as i64)]
         players: i64,
-        #[arg(long, default_value = "listed", value_parser = one_of(Sort::ALL, Sort::name))]
+        #[arg(long, default_value = "listed", ignore_case = true, value_parser = one_of(Sort::ALL, Sort::name))]
         sort: Sort,
         /// Only this collection
         #[arg(long, value_name = "SOURCE")]
@@ -85,12 +84,6 @@ pub enum Command {
         #[command(flatten)]
         force: Force,
     },
-}
-
-fn one_of<T: Copy + Send + Sync>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> {
-    let find =
-        move |given: String| all.iter().copied().find(|&item| name(item) == given).ok_or("there is no such choice");
-    PossibleValuesParser::new(all.iter().map(|&item| name(item))).try_map(find)
 }
 
 pub fn run(command: Command) -> std::result::Result<(), Failed> {
@@ -133,8 +126,7 @@ fn init(folder: &Path) -> Result<()> {
 }
 
 fn describe(address: &Address, index: &Index) -> String {
-    let count = index.carts.len();
-    format!("{} ({count} {}) at {address}", index.title, if count == 1 { "cart" } else { "carts" })
+    format!("{} ({}) at {address}", index.title, counted(index.carts.len(), "cart"))
 }
 
 fn add(collections: &Collections, source: &str) -> Result<()> {
@@ -288,9 +280,7 @@ fn get(
     output: Option<&Path>,
     existing: Existing,
 ) -> Result<()> {
-    if let Some(output) = output.filter(|output| existing == Existing::Keep && output.exists()) {
-        return Err(files::already_exists(output));
-    }
+    files::check_free(output, existing)?;
     let (indexes, wanted) = (indexes(collections, from)?, name.to_lowercase());
     let entries = || indexes.iter().flat_map(|(address, index)| index.carts.iter().map(move |entry| (address, entry)));
     let mut found: Vec<_> = entries().filter(|(_, entry)| entry.name.to_string() == wanted).collect();

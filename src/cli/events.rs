@@ -5,9 +5,7 @@ use std::path::Path;
 use super::{Failed, open};
 use crate::cart::text::{fold, quoted};
 use crate::cart::{CartError, Origin, Scene};
-use crate::host::carts::{self, Form};
-use crate::host::files::Existing;
-use crate::host::terminal;
+use crate::host::{carts, terminal};
 use crate::stage::compile;
 
 #[derive(clap::Args)]
@@ -47,10 +45,7 @@ pub fn events(name: &Path, flags: &Flags) -> Result<(), Failed> {
         return Err(refusal("a bundled cart cannot be changed. Make a copy with \"railcart unpack\"".to_owned()).into());
     };
     let file = compile::for_good(&mut cart, is_chosen).map_err(|error| error.within(name.display()))?;
-    match Form::found(&path) {
-        Form::File => carts::write_file(&path, &cart, Existing::Replace),
-        _ => carts::write_folder(&path, &cart, Existing::Replace),
-    }?;
+    carts::save(&path, &cart)?;
     terminal::out(format_args!("The events are now in {file}, which main.lua requires."));
     Ok(())
 }

@@ -2,9 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::error::ErrorKind;
-
-use super::{Failed, Force, open};
+use super::{Failed, Force, misuse, open};
 use crate::host::export::{self, Target};
 use crate::host::terminal;
 
@@ -37,8 +35,4 @@ pub fn export(name: &Path, flags: &Flags) -> Result<(), Failed> {
         .map_err(|error| error.or_within(name.display()))?;
     terminal::out(format_args!("Exported {} to {}.", name.display(), flags.output.display()));
     Ok(())
-}
-
-pub fn misuse(advice: &str) -> ! {
-    clap::Error::raw(ErrorKind::InvalidValue, format!("{advice}\n")).exit()
 }

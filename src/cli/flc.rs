@@ -4,10 +4,9 @@ use std::fs::File;
 use std::io::{BufReader, BufWriter};
 use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Subcommand};
 
-use super::{Failed, Force};
+use super::{Failed, Force, misuse, one_of};
 use crate::cart::{CartError, Result, read_hex};
 use crate::flic::{Depth, Encoded, FlicError, Header, Picture, Rate, Reader, Writer};
 use crate::host::files::{self, Existing, failed};
@@ -62,7 +61,7 @@ pub struct Flags {
     #[arg(long, value_name = "WxH", value_parser = read_size)]
     size: Option<(usize, usize)>,
     /// What is done with a picture of another shape [default: letterbox]
-    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(Fit::NAMES).map(fit_named))]
+    #[arg(long, ignore_case = true, value_parser = one_of(Fit::ALL, Fit::name))]
     fit: Option<Fit>,
     /// From 0 for the fewest bytes to 100 for the best picture [default: 50]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=100))]
@@ -85,17 +84,13 @@ impl Flags {
     pub fn options(&self) -> FilmOptions {
         let &Flags { fps: rate, size, fit, quality, dither: dithers, key, from, to } = self;
         if to.is_some_and(|to| to <= from.unwrap_or(0)) {
-            clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, "--to must be later than --from\n").exit();
+            misuse("--to must be later than --from");
         }
         FilmOptions { rate, size, fit, quality, dithers, key, from, to, ..FilmOptions::default() }
     }
 }
 
 type Parsed<T> = std::result::Result<T, String>;
-
-fn fit_named(name: String) -> Fit {
-    Fit::ALL.iter().copied().find(|fit| fit.name().eq_ignore_ascii_case(&name)).expect("clap has checked it")
-}
 
 fn read_size(text: &str) -> Parsed<(usize, usize)> {
     let sides = text.split_once(['x', 'X']).and_then(|(width, height)| width.parse().ok().zip(height.parse().ok()));
@@ -135,9 +130,7 @@ pub fn flc(command: Command) -> std::result::Result<(), Failed> {
 }
 
 fn encode(input: &Path, output: &Path, options: &FilmOptions, existing: Existing) -> Result<()> {
-    if existing == Existing::Keep && output.exists() {
-        return Err(files::already_exists(output));
-    }
+    files::check_free([output], existing)?;
     let (progress, mut notes) = (terminal::Progress::new(input), Vec::new());
     let goes_on = |done| progress.show(done);
     let reader = imports::Reader::new(&goes_on);

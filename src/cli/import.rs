@@ -2,12 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-
-use super::{Failed, open};
+use super::{Failed, one_of, open};
 use crate::cart::{CartError, Origin};
 use crate::host::carts::{self, Form};
-use crate::host::files::Existing;
 use crate::host::home::Home;
 use crate::host::{imports, terminal};
 use crate::import::film::{Colouring, FilmOptions};
@@ -19,7 +16,7 @@ use crate::limits::BANKS;
 pub struct Flags {
     /// What an image becomes, in place of what its size suggests. A large one is shrunk to a picture, or cut over banks
     #[arg(long = "as", value_name = "FORM", ignore_case = true)]
-    #[arg(value_parser = PossibleValuesParser::new(import::Form::NAMES).map(form_named))]
+    #[arg(value_parser = one_of(import::Form::ALL, import::Form::name))]
     form: Option<import::Form>,
     /// The bank for sprites and tiles. A sheet takes the place of what is there
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..BANKS as i64))]
@@ -32,10 +29,6 @@ pub struct Flags {
     /// Leave a video's sound out
     #[arg(long)]
     silent: bool,
-}
-
-fn form_named(name: String) -> import::Form {
-    import::Form::ALL.iter().copied().find(|form| form.name().eq_ignore_ascii_case(&name)).expect("clap has checked it")
 }
 
 /// The cart is written only if every file comes in.
@@ -61,8 +54,7 @@ pub fn import(name: &Path, paths: &[PathBuf], flags: &Flags) -> Result<(), Faile
         notes.extend(report.notes.iter().map(named));
         sources.push(source);
     }
-    let write = if path.is_dir() { carts::write_folder } else { carts::write_file };
-    write(&path, &opened.cart, Existing::Replace)?;
+    carts::save(&path, &opened.cart)?;
     if let Err(error) = Home::find().and_then(|home| home.keep_sources(&path, opened.cart.about.id, &sources)) {
         notes.push(format!("the editors will not watch these files for changes: {error}"));
     }

@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use super::{Failed, open};
 use crate::cart::About;
-use crate::host::carts;
 use crate::host::files::Existing;
-use crate::host::{bundled, terminal};
+use crate::host::{bundled, carts, check, terminal};
 
 pub fn new(path: &Path, template: &str, existing: Existing) -> Result<(), Failed> {
     let mut cart = bundled::TEMPLATES.read(&template.to_lowercase(), &mut Vec::new())?;
@@ -20,10 +19,10 @@ pub fn new(path: &Path, template: &str, existing: Existing) -> Result<(), Failed
 
 pub fn pack(name: &Path, output: &Path, existing: Existing) -> Result<(), Failed> {
     let carts::Opened { cart, root, .. } = open(name)?;
-    cart.check_limits().map_err(|error| error.within(name.display()))?;
-    let mistakes = crate::host::check::mistakes(&cart, &root, &mut Vec::new());
-    terminal::warn(&mistakes.iter().map(ToString::to_string).collect::<Vec<_>>());
-    carts::write_file(output, &cart, existing)?;
+    let report = check::examine(&cart, &root);
+    terminal::warn(&report.mistakes.iter().map(ToString::to_string).collect::<Vec<_>>());
+    let file = report.into_file().map_err(|error| error.within(name.display()))?;
+    carts::write_packed(output, &cart, &file, existing)?;
     terminal::out(format_args!("Packed {} into {}.", name.display(), output.display()));
     Ok(())
 }

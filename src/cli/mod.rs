@@ -17,7 +17,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::ErrorKind;
 use clap::{Args, Parser, Subcommand};
 
 use crate::cart::CartError;
@@ -35,6 +36,9 @@ struct CommandLine {
     command: Option<Command>,
     #[arg(help = CART_HELP)]
     cart: Option<PathBuf>,
+    /// If the cart cannot be opened, say why in a window. For launchers, which show no standard error
+    #[arg(long, conflicts_with = "headless")]
+    launched: bool,
     #[command(flatten)]
     flags: run::RunFlags,
 }
@@ -168,6 +172,18 @@ impl From<Force> for Existing {
     }
 }
 
+/// Reads one of some named things. The flag should have `ignore_case`.
+fn one_of<T: Copy + Send + Sync>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> {
+    let find = move |given: String| all.iter().copied().find(|&item| name(item).eq_ignore_ascii_case(&given));
+    PossibleValuesParser::new(all.iter().map(|&item| name(item)))
+        .map(move |given| find(given).expect("clap has checked it"))
+}
+
+/// For flags that do not go together in a way that clap cannot see.
+fn misuse(advice: &str) -> ! {
+    clap::Error::raw(ErrorKind::InvalidValue, format!("{advice}\n")).exit()
+}
+
 /// A command has failed, and has said why.
 struct Failed;
 
@@ -179,15 +195,17 @@ impl From<CartError> for Failed {
 }
 
 /// Exits with 0, with 1 for a bad file or a cart's error, or with 2 for a bad command line.
-pub fn main() -> ExitCode {
+/// `is_windowed` says that nobody will see standard error.
+pub fn main(is_windowed: bool) -> ExitCode {
     if let Some(program) = std::env::current_exe().ok().filter(|program| carts::is_program(program)) {
         let mut arguments: Vec<OsString> = std::env::args_os().collect();
         arguments.insert(arguments.len().min(1), "--cart".into());
         let outcome = run::run(Some(&program), run::Mode::StandAlone, GameLine::parse_from(arguments).flags);
         return if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     }
-    let CommandLine { command, cart, flags } = CommandLine::parse();
+    let CommandLine { command, cart, launched, flags } = CommandLine::parse();
     let outcome = match command {
+        None if launched || is_windowed => run::run(cart.as_deref(), run::Mode::Launched, flags),
         None => run::run(cart.as_deref(), run::Mode::Play, flags),
         Some(Command::Run { cart, flags }) => run::run(Some(&cart), run::Mode::Play, flags),
         Some(Command::Edit { cart, flags }) => run::run(Some(&cart), run::Mode::Edit, flags),

@@ -57,7 +57,7 @@ impl Flags {
 pub fn export(name: &Path, parts: &[Part], output: &Path, existing: Existing) -> Result<(), Failed> {
     let Some(part) = parts.iter().find(|part| part.suits(output)) else {
         let endings: Vec<&str> = parts.iter().flat_map(Part::endings).copied().collect();
-        super::export::misuse(&format!("for that, OUT must end in .{}", endings.join(" or .")))
+        super::misuse(&format!("for that, OUT must end in .{}", endings.join(" or .")))
     };
     let outcome = imports::export(&open(name)?.cart, part, output, existing);
     let (paths, notes) = outcome.map_err(|error| error.or_within(name.display()))?;

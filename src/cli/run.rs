@@ -70,22 +70,23 @@ fn record_path(path: &str) -> Result<PathBuf, &'static str> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     Play,
+    /// The same, by a double click.
+    Launched,
     Edit,
     /// The program is the game.
     StandAlone,
 }
 
 pub fn run(name: Option<&Path>, mode: Mode, flags: RunFlags) -> Result<(), Failed> {
-    let opened = name.map(open).transpose()?;
+    let opened = match name.map(open).transpose() {
+        Err(error) if mode == Mode::Launched && !flags.headless => return show_refusal(error, &flags),
+        opened => opened?,
+    };
     let mut script = flags.input.as_deref().map(replays::read).transpose()?;
     script.iter_mut().zip(flags.seed).for_each(|(script, seed)| script.set_seed(seed));
     let existing = Existing::from(Force { force: flags.force });
     // Refused now, and not at the end of a long game.
-    if let Some(path) =
-        flags.screenshot.iter().chain(&flags.record).find(|path| existing == Existing::Keep && path.exists())
-    {
-        return Err(files::already_exists(path).into());
-    }
+    files::check_free(flags.screenshot.iter().chain(&flags.record), existing)?;
     if let (Some(script), Some(opened), Some(path)) = (&script, &opened, &flags.input) {
         terminal::warn(script.warning_for(&opened.cart).map(|text| format!("{}: {text}", path.display())).as_slice());
     }
@@ -120,6 +121,17 @@ pub fn run(name: Option<&Path>, mode: Mode, flags: RunFlags) -> Result<(), Faile
     // Recording a replay afresh is how one that has parted is mended.
     let has_parted = outcome.parting.is_some() && !wants_replay;
     if left_on_error || has_parted || outcome.error.is_some() || !is_all_written { Err(Failed) } else { Ok(()) }
+}
+
+/// The error screen leads to the shelf, so the player has somewhere to go.
+fn show_refusal(error: CartError, flags: &RunFlags) -> Result<(), Failed> {
+    let start = |desk| {
+        let mut session = session(None, Mode::Launched, None, flags, desk)?;
+        session.shell.refuse(error.clone());
+        Ok(session)
+    };
+    in_window(&mut Recorders::default(), start).map_err(|_| error)?;
+    Err(Failed)
 }
 
 /// One that cannot be written is no reason to lose the others.

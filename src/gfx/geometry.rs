@@ -77,6 +77,11 @@ impl Rect {
     }
 }
 
+/// Larger on every side, or smaller if `by` is negative.
+pub fn grown(area: Rect, by: i32) -> Rect {
+    Rect::new(area.x - by, area.y - by, area.width + 2 * by, area.height + 2 * by)
+}
+
 /// Mirroring, applied before any rotation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Flip {

@@ -25,9 +25,9 @@ pub use canvas::{Canvas, FillPattern, Work};
 pub use colour_map::ColourMap;
 pub use fit::{brief_size, columns, shortened, tail, wrapped};
 pub use font::Font;
-pub use geometry::{Flip, Rect, floor, sprite_part};
+pub use geometry::{Flip, Rect, floor, grown, sprite_part};
 #[cfg(not(target_family = "wasm"))]
 pub use gif::GifWriter;
 pub use image::Image;
-pub use palette::{FIRST_CART_COLOUR, Palette, Rgb, TED, colour, distance, seen_distance};
+pub use palette::{FIRST_CART_COLOUR, Palette, RAINBOW, Rgb, TED, colour, distance, seen_distance, ted};
 pub use tiles::{Texture, Tile, TileMap};

@@ -70,6 +70,14 @@ impl IndexMut<u8> for Palette {
     }
 }
 
+/// TED hues in the order of a rainbow, one for each letter of the console's name.
+pub const RAINBOW: [u8; 8] = [0x2, 0x8, 0x7, 0xa, 0x5, 0x3, 0x6, 0x4];
+
+/// The entry of one of the TED's colours.
+pub const fn ted(luma: u8, hue: u8) -> u8 {
+    luma * 16 + hue
+}
+
 fn ted_colour(index: usize) -> Rgb {
     let (luma, hue) = (index / 16, index % 16);
     let level = if hue == 0 { BLACK_LEVEL } else { LUMA_LEVELS[luma] };

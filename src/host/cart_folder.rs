@@ -134,8 +134,7 @@ fn finish_pending(root: &Path) -> Result<()> {
 }
 
 fn walk(root: &Path, depth: usize) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
-    let is_hidden =
-        |entry: &DirEntry| entry.file_name().as_encoded_bytes().starts_with(b".") && entry.file_name() != REMOVED;
+    let is_hidden = |entry: &DirEntry| files::is_hidden(entry.path()) && entry.file_name() != REMOVED;
     WalkDir::new(root)
         .min_depth(1)
         .max_depth(depth)

@@ -159,14 +159,27 @@ fn sketch_about(path: &Path) -> Arc<About> {
     Arc::new(About { title: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), ..About::default() })
 }
 
-/// A picture cart stays a picture, and a stand-alone game a program.
 pub fn write_file(path: &Path, cart: &Cart, existing: Existing) -> Result<()> {
+    write_packed(path, cart, &file::write(cart).map_err(|error| error.within(path.display()))?, existing)
+}
+
+/// `file` is the cart's. A picture cart stays a picture, and a stand-alone game a program.
+pub fn write_packed(path: &Path, cart: &Cart, file: &[u8], existing: Existing) -> Result<()> {
     let target = match Target::named(path) {
         Some(Target::Picture) => Target::Picture,
         _ if is_program(path) => Target::Program(Some(path.to_owned())),
-        _ => return files::write(path, &file::write(cart).map_err(|error| error.within(path.display()))?, existing),
+        _ => return files::write(path, file, existing),
     };
-    export::write_unchecked(cart, path, &target, existing)
+    export::write_packed(cart, file, path, &target, existing)
+}
+
+/// Replaces what is at a path, and keeps its form. Where there is nothing, the name chooses one.
+pub fn save(path: &Path, cart: &Cart) -> Result<()> {
+    match if path.exists() { Form::found(path) } else { Form::named(path) } {
+        Form::File => write_file(path, cart, Existing::Replace),
+        Form::Folder => write_folder(path, cart, Existing::Replace),
+        Form::Lua => files::write(path, cart.main_file().unwrap_or_default().1.as_bytes(), Existing::Replace),
+    }
 }
 
 pub use cart_folder::write as write_folder;

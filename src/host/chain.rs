@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::carts;
-use super::files::{Existing, failed};
+use super::carts::{self, Opened};
+use super::files::{Existing, failed, is_hidden};
 use super::{bundled, check};
 use crate::cart::text::{fold, hyphenated};
 use crate::cart::{Cart, CartError, Part, Result};
@@ -53,10 +53,8 @@ fn list_cars(named: &[PathBuf], output: &Path) -> Result<Vec<PathBuf>> {
     for path in named {
         if path.is_dir() && !carts::is_cart(path) {
             let inside = fs::read_dir(path).map_err(failed(path))?.flatten().map(|entry| entry.path());
-            let is_car = |path: &PathBuf| {
-                let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-                !is_hidden && carts::is_cart(path) && path.canonicalize().ok() != output
-            };
+            let is_car =
+                |path: &PathBuf| !is_hidden(path) && carts::is_cart(path) && path.canonicalize().ok() != output;
             let first = paths.len();
             paths.extend(inside.filter(is_car));
             if paths.len() == first {
@@ -71,14 +69,14 @@ fn list_cars(named: &[PathBuf], output: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn couple(path: &Path, template: &Cart, before: &[Part]) -> std::result::Result<Part, Vec<CartError>> {
-    let opened = carts::open(path).map_err(|error| vec![error])?;
-    let (car, in_car) = (opened.cart.clone(), |fault: CartError| fault.within(path.display()));
-    let mut faults = Vec::from_iter(chain::faults(&car, template).into_iter().map(in_car));
-    faults.extend(check::examine(path, opened).errors);
+    let Opened { cart: car, root, .. } = carts::open(path).map_err(|error| vec![error])?;
+    let (report, in_car) = (check::examine(&car, &root), |fault: CartError| fault.within(path.display()));
+    let faults: Vec<_> = chain::faults(&car, template).into_iter().map(in_car).chain(report.errors(path)).collect();
     if !faults.is_empty() {
         return Err(faults);
     }
-    Part::new(&part_name(path, before), &car).map_err(|fault| vec![in_car(fault)])
+    let part = report.into_file().and_then(|file| Part::from_file(&part_name(path, before), &car, file));
+    part.map_err(|fault| vec![in_car(fault)])
 }
 
 /// From the car's file name, made safe on any disk. Many people will send a `car.cart`, so repeats are numbered.

@@ -2,55 +2,78 @@
 
 use std::path::Path;
 
-use super::carts::Opened;
-use crate::cart::{Cart, CartError, Usage, file};
+use crate::cart::{Cart, CartError, Result, Usage, file};
 use crate::lua::{self, SyntaxError};
 use crate::stage;
 
+/// What was found in a cart and its parts.
 #[derive(Default)]
 pub struct Report {
-    pub cart: Option<Cart>,
     pub usage: Vec<Usage>,
-    pub errors: Vec<CartError>,
+    /// What is certain to stop its code or events.
+    pub mistakes: Vec<CartError>,
+    /// What only may.
     pub warnings: Vec<String>,
+    /// Limits that it is over, and damage. They do not name the cart.
+    pub faults: Vec<CartError>,
+    /// Its cart file, which had to be made to learn its size. It is whole if there are no faults.
+    file: Vec<u8>,
 }
 
-/// What is certain to stop a cart's code or events. What only may is added to `notes`.
-pub fn mistakes(cart: &Cart, root: &Path, notes: &mut Vec<String>) -> Vec<CartError> {
-    let mistakes = cart.code.iter().filter_map(|(file, source)| lua::check_syntax(source.as_bytes(), file).err());
-    let locate = |mistake: SyntaxError| {
-        CartError::new(mistake.message).at_line(mistake.line as usize).within(root.join(mistake.chunk).display())
-    };
-    let mut errors: Vec<_> = mistakes.map(locate).collect();
-    for fault in stage::check::faults(cart) {
-        let event = fault.event.map_or(String::new(), |number| format!("event {number}: "));
-        let error = CartError::new(event + &fault.cause).within(root.join(fault.file).display());
-        if fault.is_certain { errors.push(error) } else { notes.push(error.to_string()) }
-    }
-    errors
-}
-
-/// Refuses a cart that would not work for whoever it was sent to.
-pub fn fit_to_send(cart: &Cart) -> Result<(), CartError> {
-    mistakes(cart, Path::new(""), &mut Vec::new()).into_iter().next().map_or_else(|| cart.check_limits(), Err)
-}
-
-pub fn examine(name: &Path, Opened { cart, root, mut notes, origin }: Opened) -> Report {
-    let mut errors = mistakes(&cart, &root, &mut notes);
-    let usage = cart.usage().map_err(|error| errors.push(error.within(name.display()))).unwrap_or_default();
-    errors.extend(file::check_media(&cart).err().map(|error| error.within(name.display())));
-    let over = usage.iter().filter(|usage| usage.is_over());
-    errors.extend(over.map(|usage| CartError::new(usage).within(name.display())));
+/// `root` is what the names of the cart's files follow in a message.
+pub fn examine(cart: &Cart, root: &Path) -> Report {
+    let mut report = Report::default();
+    report.find_mistakes(cart, root);
+    let packed = file::write_sections(cart).and_then(|sections| {
+        report.usage = cart.usage(&sections)?;
+        cart.check_films()?;
+        file::write_after(sections, cart)
+    });
+    report.file = packed.map_err(|fault| report.faults.push(fault)).unwrap_or_default();
+    report.faults.extend(excesses(&report.usage));
     for part in cart.parts.iter() {
-        match part.open_checked() {
-            Ok(cart) => {
-                let (root, origin) = (root.join(part.path()), origin.clone());
-                let report = examine(&name.join(part.path()), Opened { cart, root, origin, notes: Vec::new() });
-                errors.extend(report.errors);
-                notes.extend(report.warnings);
-            }
-            Err(error) => errors.push(error.within(name.display())),
+        let faults = part.open_checked().and_then(|cart| {
+            report.find_mistakes(&cart, &root.join(part.path()));
+            let usage = cart.usage(part.file())?;
+            Ok(excesses(&usage).map(|fault| fault.within(part.path())).collect())
+        });
+        report.faults.extend(faults.unwrap_or_else(|fault| vec![fault]));
+    }
+    report
+}
+
+fn excesses(usage: &[Usage]) -> impl Iterator<Item = CartError> {
+    usage.iter().filter(|usage| usage.is_over()).map(CartError::new)
+}
+
+impl Report {
+    fn find_mistakes(&mut self, cart: &Cart, root: &Path) {
+        let mistakes = cart.code.iter().filter_map(|(file, source)| lua::check_syntax(source.as_bytes(), file).err());
+        let locate = |mistake: SyntaxError| {
+            CartError::new(mistake.message).at_line(mistake.line as usize).within(root.join(mistake.chunk).display())
+        };
+        self.mistakes.extend(mistakes.map(locate));
+        for fault in stage::check::faults(cart) {
+            let event = fault.event.map_or(String::new(), |number| format!("event {number}: "));
+            let error = CartError::new(event + &fault.cause).within(root.join(fault.file).display());
+            if fault.is_certain { self.mistakes.push(error) } else { self.warnings.push(error.to_string()) }
         }
     }
-    Report { cart: Some(cart), usage, errors, warnings: notes }
+
+    /// The mistakes, and then the faults as those of the cart called `name`.
+    pub fn errors(&self, name: &Path) -> Vec<CartError> {
+        let faults = self.faults.iter().map(|fault| fault.clone().within(name.display()));
+        self.mistakes.iter().cloned().chain(faults).collect()
+    }
+
+    /// Its cart file, unless it is over a limit or damaged.
+    pub fn into_file(self) -> Result<Vec<u8>> {
+        self.faults.into_iter().next().map_or(Ok(self.file), Err)
+    }
+}
+
+/// The file of a cart that will work for whoever it is sent to.
+pub fn fit_to_send(cart: &Cart) -> Result<Vec<u8>> {
+    let report = examine(cart, Path::new(""));
+    report.mistakes.first().cloned().map_or_else(|| report.into_file(), Err)
 }

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use super::carts;
 use super::files::{self, Existing, failed};
-use super::home::children;
+use super::home::{children, hashed_name};
 use super::pieces::{self, Copy, ENDINGS};
 use crate::cart::{Cart, CartError, Origin, Result};
 use crate::editor::Kept;
@@ -60,7 +60,7 @@ impl Copies {
     /// The folder for a cart's saves, and those in it with their numbers, newest first.
     fn saves_of(&self, cart: &Path) -> (PathBuf, Vec<(u64, PathBuf)>) {
         let cart = cart.canonicalize().unwrap_or_else(|_| cart.to_owned());
-        let folder = self.earlier.join(format!("{:.32}", blake3::hash(cart.to_string_lossy().as_bytes()).to_hex()));
+        let folder = self.earlier.join(hashed_name(cart.to_string_lossy().as_bytes()));
         let numbered = |path: PathBuf| {
             let (number, _) = path.file_name()?.to_str()?.split_once('.').filter(|name| ENDINGS.contains(&name.1))?;
             Some((number.parse().ok()?, path))

@@ -75,11 +75,7 @@ impl Disk for HomeDisk {
     }
 
     fn write(&self, path: &Path, cart: &Cart) -> Result<PathBuf> {
-        match if path.exists() { Form::found(path) } else { Form::named(path) } {
-            Form::File => carts::write_file(path, cart, Existing::Replace),
-            Form::Folder => carts::write_folder(path, cart, Existing::Replace),
-            Form::Lua => files::write(path, cart.main_file().unwrap_or_default().1.as_bytes(), Existing::Replace),
-        }?;
+        carts::save(path, cart)?;
         path.canonicalize().map_err(failed(path))
     }
 

@@ -32,21 +32,20 @@ impl Target {
 
 /// Refuses a cart that is over a limit or has a mistake.
 pub fn write(cart: &Cart, path: &Path, target: &Target, existing: Existing) -> Result<()> {
-    super::check::fit_to_send(cart)?;
-    write_unchecked(cart, path, target, existing)
+    write_packed(cart, &super::check::fit_to_send(cart)?, path, target, existing)
 }
 
-/// For saving a picture or a game that was opened in the editors, which no limit may stop.
-pub(super) fn write_unchecked(cart: &Cart, path: &Path, target: &Target, existing: Existing) -> Result<()> {
+/// `file` is the cart's. Nothing is refused, as a picture or a game that was opened in the editors must be saved.
+pub(super) fn write_packed(cart: &Cart, file: &[u8], path: &Path, target: &Target, existing: Existing) -> Result<()> {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let bytes = match target {
-        Target::Page => web::page(cart, &stem)?.into_bytes(),
-        Target::Zip => web::zip(cart, &stem)?,
-        Target::Picture => picture::write(cart)?,
+        Target::Page => web::page(cart, file, &stem).into_bytes(),
+        Target::Zip => web::zip(cart, file, &stem)?,
+        Target::Picture => picture::write(cart, file)?,
         Target::Program(from) => {
             let from = from.clone().map_or_else(std::env::current_exe, Ok).map_err(CartError::new)?;
             let bare = files::read(&from, IMPORTED_FILE_BYTES.max, IMPORTED_FILE_BYTES)?;
-            program::write(bare, cart).map_err(|error| error.within(from.display()))?
+            program::write(bare, file, cart.format_version()).map_err(|error| error.within(from.display()))?
         }
     };
     files::write(path, &bytes, existing)?;

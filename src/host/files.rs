@@ -31,6 +31,16 @@ pub fn already_exists(path: &Path) -> CartError {
     CartError::new("it already exists. Add --force to replace it").within(path.display())
 }
 
+/// Refuses at the start of a long job what writing would refuse at its end.
+pub fn check_free(paths: impl IntoIterator<Item: AsRef<Path>>, existing: Existing) -> Result<()> {
+    let taken = paths.into_iter().find(|path| existing == Existing::Keep && path.as_ref().exists());
+    taken.map_or(Ok(()), |path| Err(already_exists(path.as_ref())))
+}
+
+pub fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
 /// Reads a file that may hold `room` bytes, which is all of `limit` or what other files have left of it.
 pub fn read(path: &Path, room: usize, limit: Limit) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();

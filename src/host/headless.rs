@@ -66,9 +66,9 @@ impl Stats {
         self.micros_per_frame = (self.spent.as_secs_f64() * 1e7 / self.frames as f64).round() / 10.0;
     }
 
-    /// Adds what the machine ended with.
-    pub fn finish(self, machine: &Machine) -> Stats {
-        Stats { frame_hash: machine.frame().hash(), won: machine.won(), ..self }
+    /// Adds the last complete frame.
+    pub fn finish(self, frame: &Frame) -> Stats {
+        Stats { frame_hash: frame.hash(), ..self }
     }
 
     pub fn to_json(&self) -> String {
@@ -110,7 +110,13 @@ pub fn run_watched(cart: Arc<Cart>, options: Options, mut watch: impl FnMut(&Mac
     });
     let replay = journal.map(|journal| Replay { cart: machine.cart().clone(), opening, journal });
     let replay = replay.ok_or("none was asked for");
-    Outcome { frame: machine.frame().clone(), stats: stats.finish(&machine), error: outcome.err(), replay, parting }
+    Outcome {
+        frame: machine.frame().clone(),
+        stats: Stats { won: machine.won(), ..stats }.finish(machine.frame()),
+        error: outcome.err(),
+        replay,
+        parting,
+    }
 }
 
 pub fn print_log(machine: &mut Machine) {

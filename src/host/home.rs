@@ -65,7 +65,7 @@ impl Home {
     }
 
     fn save_path(&self, id: Option<CartId>, origin: &Origin) -> PathBuf {
-        self.saves_folder(id).join(format!("{:.32}.save", blake3::hash(origin.to_string().as_bytes()).to_hex()))
+        self.saves_folder(id).join(hashed_name(origin.to_string().as_bytes()) + ".save")
     }
 
     /// The most recent progress that any copy of a cart has made. Any cart in a collection can claim the id, so its
@@ -83,7 +83,7 @@ impl Home {
 impl Storage for Home {
     fn list_carts(&self, recent: &[PathBuf]) -> Vec<Listing> {
         let mut own = children(&self.carts_folder());
-        own.retain(|path| !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")));
+        own.retain(|path| !files::is_hidden(path));
         own.sort_by_cached_key(|path| text::fold(&path.to_string_lossy()));
         let mut seen = HashSet::new();
         let paths = own.iter().chain(recent).filter(|path| carts::is_cart(path));
@@ -142,6 +142,11 @@ fn read_saved(path: &Path) -> Result<Option<Saved>> {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Err(error) => Err(failed(path)(error)),
     }
+}
+
+/// What a path or an address is filed under in the data folder.
+pub(super) fn hashed_name(place: &[u8]) -> String {
+    format!("{:.32}", blake3::hash(place).to_hex())
 }
 
 /// A folder that is not there has nothing in it.

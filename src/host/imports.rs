@@ -13,7 +13,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::files::{self, Existing, failed};
-use super::home::{Home, children};
+use super::home::{Home, children, hashed_name};
 use super::video;
 use crate::cart::text::fold;
 use crate::cart::{Cart, CartError, CartId, Result};
@@ -143,9 +143,7 @@ pub fn export(cart: &Cart, part: &Part, path: &Path, existing: Existing) -> Resu
     let exported = export::export(cart, part, &path.file_name().unwrap_or_default().to_string_lossy())?;
     let beside = exported.files[1..].iter().map(|(name, _)| path.with_file_name(name));
     let paths: Vec<PathBuf> = std::iter::once(path.to_owned()).chain(beside).collect();
-    if let Some(taken) = paths.iter().find(|path| existing == Existing::Keep && path.exists()) {
-        return Err(files::already_exists(taken));
-    }
+    files::check_free(&paths, existing)?;
     // A map is written last, so that whatever is watching it finds its images.
     paths.iter().zip(&exported.files).rev().try_for_each(|(path, (_, bytes))| files::write(path, bytes, existing))?;
     Ok((paths, exported.notes))
@@ -153,7 +151,7 @@ pub fn export(cart: &Cart, part: &Part, path: &Path, existing: Existing) -> Resu
 
 impl Home {
     fn ledger_path(&self, cart: &Path) -> PathBuf {
-        self.0.join("imports").join(format!("{:.32}.json", blake3::hash(cart.as_os_str().as_encoded_bytes()).to_hex()))
+        self.0.join("imports").join(hashed_name(cart.as_os_str().as_encoded_bytes()) + ".json")
     }
 
     fn ledger(&self, cart: &Path) -> Option<Ledger> {

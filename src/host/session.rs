@@ -20,7 +20,10 @@ pub struct Session {
     stats: Stats,
     /// The time that the frame in progress has taken so far.
     frame_time: Duration,
-    last_frame: Frame,
+    /// The cart's last complete frame.
+    last_played: Frame,
+    /// What was showing at the end, if that was not a game.
+    last_screen: Option<Frame>,
     /// The error that ended a run with a limit.
     error: Option<RunError>,
     /// For `edit` and a scripted shelf, where a frame is any step, and a script stands in for every device.
@@ -35,7 +38,7 @@ struct Editing {
 impl Session {
     pub fn new(shell: Shell, frame_limit: Option<u64>) -> Session {
         let (stats, frame_time) = Default::default();
-        let last_frame = Frame { image: Canvas::screen().into_image(), palette: Palette::ted() };
+        let last_played = Frame { image: Canvas::screen().into_image(), palette: Palette::ted() };
         Session {
             shell,
             recorders: Recorders::default(),
@@ -43,7 +46,8 @@ impl Session {
             frame_limit,
             stats,
             frame_time,
-            last_frame,
+            last_played,
+            last_screen: None,
             error: None,
             editing: None,
         }
@@ -83,8 +87,8 @@ impl Session {
                 if !machine.is_mid_frame() {
                     // The player may leave the cart at any time, so its last state is noted on every frame.
                     self.stats.add_frame(machine, std::mem::take(&mut self.frame_time));
-                    self.stats = std::mem::take(&mut self.stats).finish(machine);
-                    self.last_frame.clone_from(machine.frame());
+                    self.stats.won = machine.won();
+                    self.last_played.clone_from(machine.frame());
                 }
             }
             (Happened::Stopped(error), _) if self.frame_limit.is_some() => self.error = Some(*error),
@@ -99,7 +103,7 @@ impl Session {
         match (happened, self.shell.machine()) {
             _ if self.recorders.all.is_empty() => {}
             _ if self.editing.is_some() => {
-                self.recorders.add(self.shell.frame().as_ref().unwrap_or(&self.last_frame), self.shell.samples());
+                self.recorders.add(self.shell.frame().as_ref().unwrap_or(&self.last_played), self.shell.samples());
             }
             (Happened::Played, Some(machine)) if !machine.is_mid_frame() => {
                 self.recorders.add(machine.frame(), machine.samples());
@@ -113,9 +117,9 @@ impl Session {
         self.shell.save();
         self.darkroom.iter_mut().for_each(|darkroom| darkroom.finish(&mut self.shell));
         if let Some(frame) = self.shell.frame().filter(|_| self.shell.is_editing() || self.shell.debugger().is_some()) {
-            self.last_frame = frame;
+            self.last_screen = Some(frame);
         } else if self.editing.is_some() && self.shell.shelf_titles().is_some() {
-            self.last_frame = indexed(&self.shell.picture());
+            self.last_screen = Some(indexed(&self.shell.picture()));
         }
         self.shell.close_editors(self.editing.as_ref().is_some_and(|editing| editing.playback.is_some()));
     }
@@ -123,8 +127,9 @@ impl Session {
     pub fn finish(mut self) -> Outcome {
         self.close();
         self.print_log();
+        let stats = if self.stats.frames > 0 { self.stats.finish(&self.last_played) } else { self.stats };
         let (replay, parting) = (self.shell.replay(), self.shell.parting().map(str::to_owned));
-        Outcome { frame: self.last_frame, stats: self.stats, error: self.error, replay, parting }
+        Outcome { frame: self.last_screen.unwrap_or(self.last_played), stats, error: self.error, replay, parting }
     }
 
     fn print_log(&mut self) {

@@ -15,7 +15,8 @@ pub fn share(home: &Path, task: Task, path: &Path, progress: &(dyn Fn(usize, usi
         Task::Export(cart) => {
             match Target::named(path) {
                 Some(target) => export::write(&cart, path, &target, Existing::Replace),
-                None => check::fit_to_send(&cart).and_then(|()| carts::write_file(path, &cart, Existing::Replace)),
+                None => check::fit_to_send(&cart)
+                    .and_then(|file| carts::write_packed(path, &cart, &file, Existing::Replace)),
             }?;
             "Exported. This one file is all that you need to send:".to_owned()
         }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
+pub use crate::cart::text::counted;
 use crate::cart::text::quoted;
 
 /// How many names a note spells out before it counts the rest.
@@ -80,11 +81,6 @@ pub fn listed(names: &[String]) -> String {
         Some((shown, rest)) if !rest.is_empty() => format!("{} and {} more", shown.join(", "), rest.len()),
         _ => names.join(", "),
     }
-}
-
-/// Such as "1 tile" or "3 tiles".
-pub fn counted(count: usize, what: &str) -> String {
-    format!("{count} {what}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Numbers in order, such as "3, 7-12".

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::cart::Cart;
 use crate::console::{Boot, Frame, Input, Machine, Step};
-use crate::gfx::{Canvas, Flip, Font, Palette, Rect, colour, columns, shortened};
+use crate::gfx::{Canvas, Flip, Font, Palette, RAINBOW, Rect, colour, columns, grown, shortened, ted};
 use crate::limits::{FRAMES_PER_SECOND, SCREEN_HEIGHT, SCREEN_WIDTH};
 
 const SIZE: (usize, usize) = (392, 332);
@@ -86,14 +86,6 @@ fn paint(title: &str) -> u8 {
     HUES[usize::from(blake3::hash(title.as_bytes()).as_bytes()[0]) % HUES.len()]
 }
 
-fn shade(luma: u8, hue: u8) -> u8 {
-    luma * 16 + hue
-}
-
-fn grown(area: Rect, by: i32) -> Rect {
-    Rect::new(area.x - by, area.y - by, area.width + 2 * by, area.height + 2 * by)
-}
-
 /// A slab lit from above, with a black edge.
 fn slab(canvas: &mut Canvas, area: Rect, [dark, middle, light]: [u8; 3]) {
     canvas.fill_rect(Rect { x: area.x - 1, width: area.width + 2, ..area }, colour::BLACK);
@@ -112,7 +104,7 @@ fn draw_running_gear(canvas: &mut Canvas) {
     let (width, floor) = (SIZE.0 as i32, BODY.y + BODY.height);
     let iron = [IRON[0], IRON[1], IRON[2]];
     for x in (6..width).step_by(28) {
-        slab(canvas, Rect::new(x, RAIL + 3, 16, 4), [1, 2, 3].map(|luma| shade(luma, 0x9)));
+        slab(canvas, Rect::new(x, RAIL + 3, 16, 4), [1, 2, 3].map(|luma| ted(luma, 0x9)));
     }
     slab(canvas, Rect::new(1, RAIL, width - 2, 3), [IRON[1], IRON[3], 0x61]);
     for middle in [88, width - 88] {
@@ -122,13 +114,13 @@ fn draw_running_gear(canvas: &mut Canvas) {
                 canvas.fill_circle(x, y, radius, ink);
             }
             for (across, down) in [(11, 0), (0, 11), (8, 8), (8, -8)] {
-                canvas.line(x - across, y - down, x + across, y + down, shade(3, 0x2));
+                canvas.line(x - across, y - down, x + across, y + down, ted(3, 0x2));
             }
         }
         slab(canvas, Rect::new(middle - 8, floor + 6, 17, 12), iron);
         slab(canvas, Rect::new(middle - 27, RAIL - 19, 55, 6), iron);
         for x in [middle - 23, middle + 23] {
-            slab(canvas, Rect::new(x - 3, RAIL - 19, 7, 7), [3, 5, 6].map(|luma| shade(luma, BRASS)));
+            slab(canvas, Rect::new(x - 3, RAIL - 19, 7, 7), [3, 5, 6].map(|luma| ted(luma, BRASS)));
         }
     }
     slab(canvas, Rect::new(4, floor + 2, width - 8, 3), [IRON[1], IRON[2], IRON[3]]);
@@ -140,31 +132,30 @@ fn draw_running_gear(canvas: &mut Canvas) {
 }
 
 fn draw_body(canvas: &mut Canvas, hue: u8) {
-    let tones = |first: u8| [first, first + 1, first + 2].map(|luma| shade(luma, hue));
+    let tones = |first: u8| [first, first + 1, first + 2].map(|luma| ted(luma, hue));
     slab(canvas, BODY, tones(1));
     for y in (BODY.y + 11..BODY.y + BODY.height).step_by(12) {
-        canvas.fill_rect(Rect { y, height: 1, ..BODY }, shade(0, hue));
-        canvas.fill_rect(Rect { y: y + 1, height: 1, ..BODY }, shade(3, hue));
+        canvas.fill_rect(Rect { y, height: 1, ..BODY }, ted(0, hue));
+        canvas.fill_rect(Rect { y: y + 1, height: 1, ..BODY }, ted(3, hue));
     }
     for x in [BODY.x, BODY.x + BODY.width - 9] {
         slab(canvas, Rect { x, width: 9, ..BODY }, tones(2));
         (BODY.y + 10..BODY.y + BODY.height)
             .step_by(24)
-            .for_each(|y| rivet(canvas, x + 3, y, [1, 6].map(|luma| shade(luma, hue))));
+            .for_each(|y| rivet(canvas, x + 3, y, [1, 6].map(|luma| ted(luma, hue))));
     }
     slab(canvas, Rect::new(BODY.x + 14, 1, BODY.width - 28, 6), [IRON[1], IRON[2], IRON[3]]);
     slab(canvas, Rect::new(BODY.x - 5, 6, BODY.width + 10, 6), [IRON[1], IRON[2], IRON[3]]);
-    slab(canvas, grown(WINDOW, 3), [3, 5, 7].map(|luma| shade(luma, BRASS)));
+    slab(canvas, grown(WINDOW, 3), [3, 5, 7].map(|luma| ted(luma, BRASS)));
     canvas.rect(grown(WINDOW, 1), colour::BLACK);
-    slab(canvas, PLATE, [shade(5, BRASS), shade(7, BRASS), colour::WHITE]);
+    slab(canvas, PLATE, [ted(5, BRASS), ted(7, BRASS), colour::WHITE]);
 }
 
 fn draw_lettering(canvas: &mut Canvas, cart: &Cart) {
     let about = &cart.about;
-    let rainbow = [0x2, 0x8, 0x7, 0xa, 0x5, 0x3, 0x6, 0x4];
     slab(canvas, Rect::new(PLATE.x, 16, 138, 20), [colour::BLACK, IRON[0], IRON[1]]);
-    for ((letter, hue), x) in b"RAILCART".iter().zip(rainbow).zip((PLATE.x + 6..).step_by(16)) {
-        canvas.scaled_text(Font::Wide, [*letter], x, 19, shade(6, hue), 2);
+    for ((letter, hue), x) in b"RAILCART".iter().zip(RAINBOW).zip((PLATE.x + 6..).step_by(16)) {
+        canvas.scaled_text(Font::Wide, [*letter], x, 19, ted(6, hue), 2);
     }
     let players = if about.players == 1 { "1 player".to_owned() } else { format!("1-{} players", about.players) };
     for (text, y) in [("This picture is the game.", 16), ("Drop it on Railcart to play.", 27)] {
@@ -179,9 +170,9 @@ fn draw_lettering(canvas: &mut Canvas, cart: &Cart) {
     let title = shortened(title, columns(Font::Wide, room / scale));
     canvas.scaled_text(Font::Wide, &title, left, PLATE.y + 12 - 4 * scale, colour::BLACK, scale);
     let (players_width, y) = (Font::Narrow.measure(&players).0, PLATE.y + 22);
-    canvas.text(Font::Narrow, &players, left + room - players_width, y, shade(2, BRASS));
+    canvas.text(Font::Narrow, &players, left + room - players_width, y, ted(2, BRASS));
     if !about.author.trim().is_empty() {
         let author = shortened(&format!("by {}", about.author), columns(Font::Narrow, room - players_width - 8));
-        canvas.text(Font::Narrow, author, left, y, shade(2, BRASS));
+        canvas.text(Font::Narrow, author, left, y, ted(2, BRASS));
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use png::chunk::{ChunkType, IEND};
 
 use super::label;
-use crate::cart::{Cart, CartError, Result, file, refuse};
+use crate::cart::{Cart, CartError, Result, refuse};
 use crate::media::Store;
 
 const SIGNATURE: &[u8; 8] = b"\x89PNG\r\n\x1a\n";
@@ -17,8 +17,9 @@ const CHECKSUM_BYTES: u64 = 4;
 /// Encoders write chunks of 8 KiB or more, so no picture that a cart could be in has this many.
 const MOST_CHUNKS: usize = 4096;
 
-pub fn write(cart: &Cart) -> Result<Vec<u8>> {
-    label::wagon(cart).to_png(Some((CHUNK, &file::write(cart)?))).map_err(CartError::new)
+/// `file` is the cart's.
+pub fn write(cart: &Cart, file: &[u8]) -> Result<Vec<u8>> {
+    label::wagon(cart).to_png(Some((CHUNK, file))).map_err(CartError::new)
 }
 
 /// Where the cart is, or `None` if this is no PNG.

@@ -8,7 +8,7 @@ use flate2::write::DeflateEncoder;
 use rawzip::{CompressionMethod, ZipArchiveWriter};
 
 use super::label;
-use crate::cart::{Cart, CartError, Result, file, text};
+use crate::cart::{Cart, CartError, Result, text};
 
 const PAGE: &str = include_str!("../../bios/web/page.html");
 const STYLE: &str = include_str!("../../bios/web/player.css");
@@ -35,17 +35,18 @@ pub fn embed(player_folder_url: &str, cart_url: &str, download_name: &str) -> St
     )
 }
 
-/// One file that plays the cart with no network. `stem` names the cart's download, and the page if it has no title.
-pub fn page(cart: &Cart, stem: &str) -> Result<String> {
+/// One file that plays the cart with no network. `file` is the cart's.
+/// `stem` names the cart's download, and the page if it has no title.
+pub fn page(cart: &Cart, file: &[u8], stem: &str) -> String {
     let about = &cart.about;
-    let (packed, icon) = (file::write(cart)?, label::icon(cart));
+    let icon = label::icon(cart);
     let value = |name| match name {
         "title" => escape(if about.title.trim().is_empty() { stem } else { &about.title }),
         "author" => escape(&about.author),
         "description" => escape(&about.description),
         "name" => escape(&format!("{stem}.cart")),
         "icon" => STANDARD.encode(&icon),
-        "cart" => STANDARD.encode(&packed),
+        "cart" => STANDARD.encode(file),
         "core" => STANDARD.encode(CORE),
         "style" => STYLE.to_owned(),
         "script" => SCRIPT.to_owned(),
@@ -53,12 +54,12 @@ pub fn page(cart: &Cart, stem: &str) -> Result<String> {
     };
     // In one pass, so that a title which looks like a place stays a title.
     let fill = |piece: &'static str| piece.split_once("}}").map_or(piece.to_owned(), |(name, rest)| value(name) + rest);
-    Ok(PAGE.split("{{").map(fill).collect())
+    PAGE.split("{{").map(fill).collect()
 }
 
 /// The page as `index.html`, which is what itch.io and its like look for.
-pub fn zip(cart: &Cart, stem: &str) -> Result<Vec<u8>> {
-    zip_one("index.html", page(cart, stem)?.as_bytes()).map_err(CartError::new)
+pub fn zip(cart: &Cart, file: &[u8], stem: &str) -> Result<Vec<u8>> {
+    zip_one("index.html", page(cart, file, stem).as_bytes()).map_err(CartError::new)
 }
 
 fn zip_one(name: &str, contents: &[u8]) -> std::result::Result<Vec<u8>, rawzip::Error> {

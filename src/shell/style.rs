@@ -2,7 +2,7 @@
 
 use crate::cart::Usage;
 use crate::gfx::{Canvas, FillPattern, Font, Rect, colour};
-pub use crate::gfx::{columns, shortened, tail, wrapped};
+pub use crate::gfx::{RAINBOW, columns, grown, shortened, tail, ted, wrapped};
 use crate::limits::{FRAMES_PER_SECOND, SCREEN_HEIGHT, SCREEN_WIDTH};
 
 pub const WIDTH: i32 = SCREEN_WIDTH as i32;
@@ -35,19 +35,8 @@ pub const ACCENT: u8 = colour::YELLOW;
 pub const GOOD: u8 = colour::LIGHT_GREEN;
 pub const BAD: u8 = 0x62;
 
-/// TED hues in the order of a rainbow, one for each letter of the name.
-pub const RAINBOW: [u8; 8] = [0x2, 0x8, 0x7, 0xa, 0x5, 0x3, 0x6, 0x4];
-
 pub const LINE: i32 = Font::Narrow.height();
 pub const HINT_BAR: Rect = Rect::new(0, HEIGHT - 13, WIDTH, 13);
-
-pub const fn ted(luma: u8, hue: u8) -> u8 {
-    luma * 16 + hue
-}
-
-pub fn grown(area: Rect, by: i32) -> Rect {
-    Rect::new(area.x - by, area.y - by, area.width + 2 * by, area.height + 2 * by)
-}
 
 pub fn centred(width: i32, height: i32) -> Rect {
     Rect::new((WIDTH - width) / 2, (HEIGHT - height) / 2, width, height)

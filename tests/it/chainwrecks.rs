@@ -285,6 +285,8 @@ fn parts_survive_every_form_and_damage_is_named() {
 
     space.write("folder/parts/car-2.part/main.lua", "if then");
     space.fail(&["check", "folder"], "car-2.part/main.lua:1: ");
+    space.fail(&["export", "folder", "-o", "jam.html"], "parts/car-2.part/main.lua:1: ");
+    assert!(space.succeed(&["pack", "folder", "-o", "faulty.cart"]).err.contains("car-2.part/main.lua:1: "));
     assert_ne!(space.cart("folder").hash(), wreck.hash());
     let shorter = Cart { parts: wreck.parts[..1].into(), ..Cart::clone(&wreck) };
     carts::write_folder(&space.path("folder"), &shorter, Existing::Replace).unwrap();

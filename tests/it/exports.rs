@@ -123,6 +123,19 @@ fn a_program_can_be_made_from_another_platform_s_railcart() {
 }
 
 #[test]
+fn a_game_for_windows_asks_for_no_text_console() {
+    let (space, mut program) = (with_game(), vec![0; 0x200]);
+    for (at, bytes) in [(0, &b"MZ"[..]), (0x3c, &[0x80]), (0x80, b"PE"), (0xdc, &[3])] {
+        program[at..at + bytes.len()].copy_from_slice(bytes);
+    }
+    program.extend(b"Railcart starts carts of format \x01\x00");
+    space.write("railcart.com", &program);
+    space.succeed(&["export", "game", "-o", "game.exe", "--native", "railcart.com"]);
+    program[0xdc] = 2;
+    assert!(space.read("game.exe").starts_with(&program));
+}
+
+#[test]
 fn export_refuses_what_it_should_not_write() {
     let space = with_game();
     space.write("game.html", "mine");

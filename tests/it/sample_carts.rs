@@ -61,7 +61,7 @@ fn key_frames(script: &str, frames: u64) -> Vec<(u64, String)> {
 fn each_win_replay_wins_within_every_limit() {
     const REFRESH: &str = "If the cart was meant to change, run this test with RAILCART_BLESS=1";
     for_each_cart(&["carts"], |Sample { name, folder, cart }| {
-        for usage in cart.usage().unwrap() {
+        for usage in cart.usage(&railcart::cart::file::write_sections(&cart).unwrap()).unwrap() {
             assert!(usage.used <= usage.limit.max, "the cart uses {}, and {}", usage.used, usage.limit);
         }
         let (path, source) = (folder.join("win.replay"), fs::read_to_string(fixture(&format!("{name}/win.txt"))).ok());

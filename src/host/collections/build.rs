@@ -16,11 +16,12 @@ use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::trial;
-use crate::cart::{CartError, Result, file, folder, text};
-use crate::host::check::{Report, examine};
+use crate::cart::{CartError, Result, folder, text};
+use crate::host::carts::{self, Opened};
+use crate::host::check::examine;
 use crate::host::files::{self, Existing, failed};
 use crate::host::home::children;
-use crate::host::{cart_folder, carts, headless};
+use crate::host::{cart_folder, headless};
 use crate::limits::{ABOUT_BYTES, COLLECTION_CARTS, DOWNLOAD_BYTES, described};
 use crate::share::collection::{Entry, FileHash, INDEX_FILE, Index, Inputs, MANIFEST_FILE, Manifest, Name, site};
 
@@ -61,7 +62,7 @@ impl Built {
         let changes: Vec<String> =
             counts.iter().filter(|(n, _)| *n > 0).map(|(n, what)| format!("{n} {what}")).collect();
         let changes = if changes.is_empty() { "none changed".to_owned() } else { changes.join(", ") };
-        format!("{carts} {}: {changes}", if *carts == 1 { "cart" } else { "carts" })
+        format!("{}: {changes}", text::counted(*carts, "cart"))
     }
 }
 
@@ -164,7 +165,7 @@ fn find_carts(source: &Path, built: &mut Built) -> Result<Vec<(Name, PathBuf)>> 
     while let Some(entry) = walk.next() {
         let entry = entry.map_err(|error| refusal(&error.to_string(), source))?;
         let (path, is_folder) = (entry.path(), entry.file_type().is_dir());
-        let is_passed_over = entry.file_name().as_encoded_bytes().starts_with(b".") || path.join(RECORD_FILE).exists();
+        let is_passed_over = files::is_hidden(path) || path.join(RECORD_FILE).exists();
         let is_cart = !is_passed_over && carts::is_cart(path);
         if is_folder && (is_cart || is_passed_over) {
             walk.skip_current_dir();
@@ -211,11 +212,11 @@ impl Builder<'_> {
             return Ok(Made { entry: old.clone(), source, warnings: None });
         }
         let in_cart = |error: CartError| error.within(path.display());
-        let Report { cart, errors, mut warnings, .. } = examine(path, carts::open(path)?);
-        errors.into_iter().next().map_or(Ok(()), Err)?;
-        let cart = Arc::new(cart.unwrap_or_default());
+        let Opened { cart, root, notes, .. } = carts::open(path)?;
+        let (report, cart) = (examine(&cart, &root), Arc::new(cart));
+        report.errors(path).into_iter().next().map_or(Ok(()), Err)?;
+        let (mut warnings, packed) = ([notes, report.warnings.clone()].concat(), report.into_file()?);
         let picture = trial::run(cart.clone(), self.test_frames).map_err(in_cart)?;
-        let packed = file::write(&cart).map_err(in_cart)?;
         if packed.len() > DOWNLOAD_BYTES {
             return Err(in_cart(CartError::new(format!("too large: {}", described::DOWNLOAD_BYTES))));
         }

@@ -24,7 +24,7 @@ pub use workers::Workers;
 
 use self::fetch::Fetcher;
 use super::files::{self, Existing, failed};
-use super::home::children;
+use super::home::{children, hashed_name};
 use crate::cart::{CartError, Image, Origin, Result, file, folder, text};
 use crate::limits::{INDEX_BYTES, LABEL_FILE_BYTES, described};
 use crate::share::collection::{Address, Entry, FileHash, INDEX_FILE, Index, Library, Name};
@@ -77,7 +77,7 @@ impl Collections {
     }
 
     fn cache(&self, address: &Address) -> PathBuf {
-        self.home.join(format!("collections/1/{:.32}", blake3::hash(address.to_string().as_bytes()).to_hex()))
+        self.home.join("collections").join("1").join(hashed_name(address.to_string().as_bytes()))
     }
 
     /// A collection that cannot be read is not added.

@@ -10,6 +10,7 @@ use url::form_urlencoded;
 
 use super::{Address, Controls, Entry, FileHash, Index};
 use crate::cart::Credit;
+use crate::cart::text::counted;
 use crate::share::web::{self, PLAYER_FILES, escape};
 
 const STYLE: &str = include_str!("../../../bios/site/site.css");
@@ -113,8 +114,7 @@ fn gallery(index: &Index, newest: &[&Entry], catalogue: FileHash) -> String {
     tags.sort_by_key(|(_, count)| Reverse(*count));
     let tags = tag_links("", tags.into_iter().take(SHOWN_TAGS).map(|(tag, _)| tag));
     let cards: String = newest.iter().take(FIRST_CARDS).map(|entry| card(Some(entry))).collect();
-    let (pattern, description, count) = (card(None), escape(&index.description), index.carts.len());
-    let carts = if count == 1 { "cart" } else { "carts" };
+    let (pattern, description, count) = (card(None), escape(&index.description), counted(index.carts.len(), "cart"));
     let links: String =
         index.suggests.iter().map(|other| list_link(&other.address.to_string(), &other.title, "")).collect();
     let others = if links.is_empty() { links } else { format!("<h2>Other collections</h2>\n<ul>\n{links}</ul>\n") };
@@ -126,7 +126,7 @@ fn gallery(index: &Index, newest: &[&Entry], catalogue: FileHash) -> String {
 <select name="players" aria-label="Players"><option value="">1+ players<option value="2">2+ players<option value="3">3+ players<option value="4">4 players</select>
 <select name="sort" aria-label="Order"><option value="">Newest<option value="title">By title<option value="author">By author</select>
 </form>
-{tags}<p id="count" role="status">{count} {carts}</p>
+{tags}<p id="count" role="status">{count}</p>
 <ul id="gallery">
 {cards}</ul>
 <button id="more" hidden>Show more</button>

@@ -5,6 +5,7 @@ use super::keyboard::Keyboard;
 use super::sheet::{Cursor, Picked, Sheet};
 use super::{Choice, Overlay, Shelf, Wagon};
 use crate::cart::Origin;
+use crate::cart::text::counted;
 use crate::gfx::brief_size;
 use crate::limits::PLAYERS;
 use crate::share::collection::{Address, Controls, Query, Sort, Suggestion};
@@ -221,8 +222,7 @@ fn state(collection: &Collection) -> String {
     match (collection.updating, &collection.trouble, collection.stock.wagons.len()) {
         (Some(_), ..) => "checking…".to_owned(),
         (None, Some(_), _) => "not updated".to_owned(),
-        (None, None, 1) => "1 cart".to_owned(),
-        (None, None, count) => format!("{count} carts"),
+        (None, None, count) => counted(count, "cart"),
     }
 }
 

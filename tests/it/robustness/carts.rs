@@ -5,15 +5,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use railcart::cart::folder::{self, Files};
-use railcart::cart::{Cart, Origin, file};
+use railcart::cart::{Cart, CartId, file};
 use railcart::console::{Boot, Machine};
 use railcart::editor::{Desk, Workbench};
-use railcart::host::carts::Opened;
 use railcart::host::check;
 use railcart::import::export::{Part, export};
 use railcart::media::Stretch;
 use railcart::share::collection::Inputs;
-use railcart::share::picture;
+use railcart::share::{chain, picture, program};
 
 use super::mutate::{self, files_of};
 use super::{Verdict, campaign, keep};
@@ -71,8 +70,7 @@ impl Trial {
         match dice.below(8) {
             0 | 1 => assert_is_written_back_whole(dice, &cart),
             2 => {
-                let (origin, root, notes) = (Origin::Bundled("case".to_owned()), "case".into(), Vec::new());
-                check::examine(Path::new("case"), Opened { cart: Cart::clone(&cart), origin, root, notes });
+                check::examine(&cart, Path::new("case"));
                 Inputs::of(&cart);
             }
             3 => export_something(dice, &cart),
@@ -271,18 +269,71 @@ pub fn damage_container(dice: &mut Dice, bytes: &[u8]) -> Vec<u8> {
     container.seal()
 }
 
+/// A stand-alone game is all cart but for its header and its trailer.
+fn damage_ends(dice: &mut Dice, game: &[u8]) -> Vec<u8> {
+    let (head, rest) = game.split_at(200);
+    let (middle, tail) = rest.split_at(rest.len() - 16);
+    match dice.below(3) {
+        0 => [&mutate::bytes(dice, head), middle, tail].concat(),
+        1 => [head, middle, &mutate::bytes(dice, &tail[..8]), &tail[8..]].concat(),
+        _ => [head, middle, &(dice.below(game.len() + 20) as u64).to_le_bytes(), &tail[8..]].concat(),
+    }
+}
+
 #[test]
-fn cart_files_and_pictures() {
+fn cars_and_their_templates() {
+    campaign(30, || {
+        let [car, train] = ["car", "train"].map(|name| files_of(repository().join("bios/chain").join(name)));
+        let (donors, train, trial) = (originals(), read(&train), Trial::new());
+        move |dice| {
+            let mut damaged = |files: &Files| {
+                let mut files = files.clone();
+                (0..dice.below(2)).for_each(|_| damage(dice, &mut files, &donors));
+                (folder::read(&files, &mut Vec::new()), files)
+            };
+            let (Ok(template), files) = damaged(&car) else { return Verdict::Refused };
+            let Ok(car) = damaged(&files).0.and_then(|car| chain::new_car(&car, "Case", CartId(1))) else {
+                return Verdict::Refused;
+            };
+            if chain::check_template(&template).is_err() || !chain::faults(&car, &template).is_empty() {
+                return Verdict::Refused;
+            }
+            let title = String::from_utf8_lossy(&mutate::bytes(dice, "Night train \"é\"".as_bytes())).into_owned();
+            let cars = ["a", "b"].map(|name| railcart::cart::Part::new(name, &car)).into_iter().collect();
+            let wreck = Result::and_then(cars, |cars| chain::join(train.clone(), &template, cars, &title));
+            wreck.map_or(Verdict::Refused, |wreck| trial.of(dice, wreck))
+        }
+    });
+}
+
+#[test]
+fn cart_files_pictures_and_programs() {
     campaign(100, || {
         let stored = ["version-1/packed.cart", "version-1/sound.cart", "version-2/packed.cart"];
         let (sampler, trial) = (read(&sampler()), Trial::new());
-        let (picture, mut originals) = (picture::write(&sampler).unwrap(), vec![file::write(&sampler).unwrap(); 2]);
+        let packed = file::write(&sampler).unwrap();
+        let bare = [
+            &b"MZ"[..],
+            &[0; 0x3a],
+            &[0x40, 0, 0, 0],
+            b"PE\0\0",
+            &[0; 0x60],
+            b"Railcart starts carts of format \xff\0",
+        ];
+        let game = program::write(bare.concat(), &packed, 1).unwrap();
+        let (picture, mut originals) = (picture::write(&sampler, &packed).unwrap(), vec![packed; 2]);
         originals.extend(stored.map(|name| std::fs::read(fixture(name)).unwrap()));
         move |dice| {
             let original = dice.pick(&originals);
-            let bytes = if dice.one_in(8) { mutate::bytes(dice, &picture) } else { damage_container(dice, original) };
+            let bytes = match dice.below(8) {
+                0 => mutate::bytes(dice, &picture),
+                1 => damage_ends(dice, &game),
+                _ => damage_container(dice, original),
+            };
             keep("case.cart", &bytes);
-            let Ok(place) = picture::locate(&bytes) else { return Verdict::Refused };
+            drop(program::write(bytes.clone(), original, 1));
+            let inside = picture::locate(&bytes).transpose().or_else(|| program::locate(&bytes).transpose());
+            let Ok(place) = inside.transpose() else { return Verdict::Refused };
             let place = place.unwrap_or(0..bytes.len() as u64);
             let opened = file::open(Arc::new(Stretch(Arc::new(bytes), place)));
             opened.map_or(Verdict::Refused, |cart| trial.of(dice, cart))
