@@ -4,7 +4,7 @@
 //! sorted or trimmed) is read by colour, and its new colours take the cart's free entries.
 
 use std::collections::{BTreeSet, HashMap};
-use std::io::{Cursor, Write};
+use std::io::Cursor;
 
 use png::{BitDepth, ColorType, Transformations};
 
@@ -13,7 +13,7 @@ use super::entries::{Entry, check_image_size};
 use super::error::{CartError, Result};
 use super::names::Role;
 use super::{Colours, Image};
-use crate::gfx::{Rgb, TED, seen_distance};
+use crate::gfx::{PngColours, Rgb, TED, seen_distance};
 use crate::limits::{BANK_SIDE, CART_COLOURS};
 
 const TRANSPARENT: u8 = 0;
@@ -21,22 +21,9 @@ const HALF_OPAQUE: u8 = 128;
 
 /// With `colours`, index 0 is transparent as in a sprite. A label has neither.
 pub fn write(image: &Image, colours: Option<&Colours>) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let mut writer = begin(&mut bytes, (image.width, image.height), colours)?;
-    writer.write_image_data(&image.pixels).and_then(|()| writer.finish()).map_err(CartError::new)?;
-    Ok(bytes)
-}
-
-/// The same for an image whose rows are still to come.
-pub fn begin<W: Write>(bytes: W, (width, height): (usize, usize), colours: Option<&Colours>) -> Result<png::Writer<W>> {
-    let mut encoder = png::Encoder::new(bytes, width as u32, height as u32);
-    encoder.set_color(ColorType::Indexed);
-    let own = colours.into_iter().flat_map(Colours::rgb);
-    encoder.set_palette(TED.iter().copied().chain(own).flatten().collect::<Vec<u8>>());
-    if colours.is_some() {
-        encoder.set_trns(&[0][..]);
-    }
-    encoder.write_header().map_err(CartError::new)
+    let palette: Vec<Rgb> = TED.iter().copied().chain(colours.into_iter().flat_map(Colours::rgb)).collect();
+    let colours = PngColours::Indexed { palette: &palette, has_clear: colours.is_some() };
+    colours.encode((image.width, image.height), &image.pixels).map_err(CartError::new)
 }
 
 /// Turns the PNGs of one cart into palette indices.

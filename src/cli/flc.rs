@@ -9,6 +9,7 @@ use clap::{Args, Subcommand};
 use super::{Failed, Force, misuse, one_of};
 use crate::cart::{CartError, Result, read_hex};
 use crate::flic::{Depth, Encoded, FlicError, Header, Picture, Rate, Reader, Writer};
+use crate::gfx::PngColours;
 use crate::host::files::{self, Existing, failed};
 use crate::host::home::children;
 use crate::host::{imports, terminal};
@@ -185,16 +186,13 @@ fn decode(input: &Path, folder: &Path, existing: Existing) -> Result<()> {
 }
 
 fn png_of(picture: &Picture) -> std::result::Result<Vec<u8>, png::EncodingError> {
-    let (mut bytes, image) = (Vec::new(), &picture.image);
-    let mut encoder = png::Encoder::new(&mut bytes, (image.width / picture.depth.bytes()) as u32, image.height as u32);
-    let colours = (picture.depth != Depth::Indexed).then(|| picture.colours());
-    encoder.set_color(if colours.is_some() { png::ColorType::Rgb } else { png::ColorType::Indexed });
-    if colours.is_none() {
-        encoder.set_palette(picture.palette.0.as_flattened());
+    let size = (picture.image.width / picture.depth.bytes(), picture.image.height);
+    match picture.depth {
+        Depth::Indexed => {
+            PngColours::Indexed { palette: &picture.palette.0, has_clear: false }.encode(size, &picture.image.pixels)
+        }
+        _ => PngColours::Rgb.encode(size, picture.colours().as_flattened()),
     }
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(colours.as_ref().map_or(&image.pixels, |colours| colours.as_flattened()))?;
-    writer.finish().map(|()| bytes)
 }
 
 /// It decodes every frame, so the count is true and damage is found.

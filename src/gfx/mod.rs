@@ -13,6 +13,8 @@ mod geometry;
 mod gif;
 mod image;
 mod palette;
+#[cfg(not(target_family = "wasm"))]
+mod png;
 mod rows;
 mod shapes;
 #[cfg(target_arch = "x86_64")]
@@ -30,4 +32,6 @@ pub use geometry::{Flip, Rect, floor, grown, sprite_part};
 pub use gif::GifWriter;
 pub use image::Image;
 pub use palette::{FIRST_CART_COLOUR, Palette, RAINBOW, Rgb, TED, colour, distance, seen_distance, ted};
+#[cfg(not(target_family = "wasm"))]
+pub use png::PngColours;
 pub use tiles::{Texture, Tile, TileMap};

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::cart::Cart;
 use crate::console::{Frame, Journal, LogLine, Machine, Playback, Replay, RunError, Script, Step};
+use crate::gfx::PngColours;
 use crate::limits::FRAMES_PER_SECOND;
 
 /// How long a run lasts when nothing says.
@@ -138,11 +139,6 @@ pub fn print_lines(lines: &[LogLine]) {
 
 /// A frame as an indexed PNG.
 pub fn screenshot(frame: &Frame) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, frame.image.width as u32, frame.image.height as u32);
-    encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(frame.palette.0.as_flattened());
-    let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&frame.image.pixels));
-    written.expect("a whole frame always encodes");
-    bytes
+    let (colours, image) = (PngColours::Indexed { palette: &frame.palette.0, has_clear: false }, &frame.image);
+    colours.encode((image.width, image.height), &image.pixels).expect("a whole frame always encodes")
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::cart::Cart;
 use crate::console::{Boot, Frame, Input, Machine, Step};
-use crate::gfx::{Canvas, Flip, Font, Palette, RAINBOW, Rect, colour, columns, grown, shortened, ted};
+use crate::gfx::{Canvas, Flip, Font, Palette, PngColours, RAINBOW, Rect, colour, columns, grown, shortened, ted};
 use crate::limits::{FRAMES_PER_SECOND, SCREEN_HEIGHT, SCREEN_WIDTH};
 
 const SIZE: (usize, usize) = (392, 332);
@@ -25,9 +25,7 @@ impl Picture {
     /// The extra chunk follows the pixels, so that a browser shows them without waiting for it.
     pub fn to_png(&self, extra: Option<(png::chunk::ChunkType, &[u8])>) -> Result<Vec<u8>, png::EncodingError> {
         let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, self.width as u32, (self.pixels.len() / self.width) as u32);
-        encoder.set_color(png::ColorType::Rgba);
-        let mut writer = encoder.write_header()?;
+        let mut writer = PngColours::Rgba.begin(&mut bytes, (self.width, self.pixels.len() / self.width))?;
         writer.write_image_data(self.pixels.as_flattened())?;
         extra.into_iter().try_for_each(|(name, data)| writer.write_chunk(name, data))?;
         writer.finish()?;

@@ -4,8 +4,9 @@ use std::io::Write;
 
 use crate::cart::property::{ObjectType, Property};
 use crate::cart::{Cart, CartError, Image, Plane, Result, Scene, Setting, png_art, refuse};
-use crate::gfx::{Canvas, Flip, Rect};
+use crate::gfx::{Canvas, Flip, PngColours, Rect};
 use crate::import::Report;
+use crate::import::art::palette;
 use crate::limits::{EXPORTED_PIXELS, SCREEN_HEIGHT, SCREEN_WIDTH, described};
 use crate::stage::art::{Art, Look};
 use crate::stage::space::Direction;
@@ -67,7 +68,9 @@ pub fn scene(cart: &Cart, scene: &Scene, is_bare: bool, report: &mut Report) -> 
         refuse!("a picture of {width}x{height} is too large: {}", described::EXPORTED_PIXELS);
     }
     let (figures, mut bytes) = (if is_bare { Vec::new() } else { figures(cart, scene, report) }, Vec::new());
-    let mut writer = png_art::begin(&mut bytes, (width, height), Some(&cart.colours))?;
+    let palette = palette(cart);
+    let writer = PngColours::Indexed { palette: &palette.0, has_clear: true }.begin(&mut bytes, (width, height));
+    let mut writer = writer.map_err(CartError::new)?;
     let mut rows = writer.stream_writer().map_err(CartError::new)?;
     let band = (BAND_PIXELS / width).max(1);
     for top in (0..height).step_by(band) {
