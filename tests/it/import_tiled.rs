@@ -374,3 +374,13 @@ fn an_exported_scene_comes_back_unchanged() {
     cart.scenes.push(odd.clone().into());
     round_trip(&cart, &odd);
 }
+
+#[test]
+fn a_small_map_cannot_stand_for_a_vast_one() {
+    let (workspace, long) = (workshop(), "x".repeat(100_000));
+    let entities = format!("<!DOCTYPE map [\n<!ENTITY a '{long}'>]><map class='{}'/>", "&a;".repeat(200));
+    assert_refused(&workspace, "entities.tmx", entities, "entities.tmx:2: it defines an XML entity");
+    workspace.write("long.tx", format!("<template><object name='a' note='{long}'/></template>"));
+    let objects = format!("<objectgroup>{}</objectgroup>", "<object template='long.tx'/>".repeat(200));
+    assert_refused(&workspace, "copies.tmx", map(1, 1, &objects), "take from templates");
+}

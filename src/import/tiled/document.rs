@@ -8,9 +8,9 @@ use roxmltree::{Document, ParsingOptions};
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value, json};
 
-use crate::cart::text::{decode, quoted};
+use crate::cart::text::{decode, line_at, quoted};
 use crate::cart::{CartError, Result, refuse};
-use crate::limits::IMPORTED_TILES;
+use crate::limits::{IMPORTED_TILES, NAME_BYTES};
 
 /// As for JSON, whose reader has a limit of its own.
 const DEEPEST: usize = 100;
@@ -74,6 +74,8 @@ impl Node for Value {
         fn add(name: String, value: &Value, properties: &mut Properties) {
             match value {
                 Value::Object(members) => {
+                    // Every member has a copy, and no longer name is of use.
+                    let name = &name[..name.floor_char_boundary(2 * NAME_BYTES)];
                     members.iter().for_each(|(member, value)| add(format!("{name}_{member}"), value, properties))
                 }
                 _ => properties.push((name, value.clone())),
@@ -142,6 +144,10 @@ fn from_json(text: &str) -> Result<Value> {
 }
 
 fn from_xml(text: &str) -> Result<Value> {
+    // Old maps have a document type. None has entities, a few of which can stand for gigabytes.
+    if let Some(at) = text.find("<!ENTITY") {
+        return Err(CartError::new("it defines an XML entity, which Tiled never does").at_line(line_at(text, at)));
+    }
     let options = ParsingOptions { allow_dtd: true, nodes_limit: IMPORTED_TILES as u32, ..ParsingOptions::default() };
     let skipped = text.len() - text.trim_start().len();
     let document = Document::parse_with_options(&text[skipped..], options).map_err(|error| {

@@ -17,7 +17,7 @@ use crate::cart::{Animation, AnimationFrame, Kind, Placed, Result, Setting, Sett
 use crate::gfx::Rect;
 use crate::import::art::{Art, Piece, Placing, nearest_colour};
 use crate::import::{Import, fit_name};
-use crate::limits::{DIRECTIONS, NAME_BYTES, PATH_NODES, PLACED_OBJECTS, SPRITE_SIDE, described};
+use crate::limits::{DIRECTIONS, IMPORTED_TEXT_BYTES, NAME_BYTES, PATH_NODES, PLACED_OBJECTS, SPRITE_SIDE, described};
 use crate::stage::art::Frame;
 use crate::stage::check::is_reserved;
 
@@ -43,7 +43,7 @@ pub fn read(
     origin: (i32, i32),
 ) -> Result<Vec<Object>> {
     let mut templates = HashMap::<PathBuf, (Value, Listed)>::new();
-    let mut objects = Vec::new();
+    let (mut objects, mut inherited) = (Vec::new(), 0);
     for (layer, own) in layers.iter().flat_map(|layer| layer.node.list("objects").iter().map(move |own| (layer, own))) {
         if objects.len() == PLACED_OBJECTS {
             refuse!("it has too many objects: {}", described::PLACED_OBJECTS);
@@ -56,6 +56,7 @@ pub fn read(
                 templates.insert(path.clone(), template_of(&template, &path));
             }
             let (template, its_own) = templates.get_mut(&path).expect("it has been read");
+            inherited += weight(template);
             (node, properties) =
                 (Value::Object(template.as_object().cloned().unwrap_or_default()), template.properties());
             own.as_object().into_iter().flatten().for_each(|(key, value)| node[key] = value.clone());
@@ -72,10 +73,17 @@ pub fn read(
             ..Part::whole(set, id, (0, 0))
         });
         if let Some(details) = tile.and_then(|(set, id)| library.sets[set].tiles.get(&id)) {
+            inherited += details.properties.iter().map(|(name, value)| name.len() + weight(value)).sum::<usize>();
             properties.splice(..0, details.properties.iter().cloned());
             if node.class().is_empty() {
                 node["class"] = details.class.clone().into();
             }
+        }
+        if inherited > IMPORTED_TEXT_BYTES {
+            refuse!(
+                "with what its objects take from templates and tiles it is too large: {}",
+                described::IMPORTED_TEXT_BYTES
+            );
         }
         if layer.plane.parallax != (100, 100) {
             import.report.note_of("objects have no parallax, so that was left out of", layer.name());
@@ -86,6 +94,16 @@ pub fn read(
         objects.push(Object { is_visible: layer.is_visible && node.is_visible(), node, properties, at, part });
     }
     Ok(objects)
+}
+
+/// About its length as text.
+fn weight(value: &Value) -> usize {
+    8 + match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(weight).sum(),
+        Value::Object(members) => members.iter().map(|(name, value)| name.len() + weight(value)).sum(),
+        _ => 0,
+    }
 }
 
 pub fn template_of(template: &Value, path: &Path) -> (Value, Listed) {
