@@ -178,3 +178,16 @@ fn importing_a_song_again_keeps_the_patterns_that_did_not_change() {
     );
     assert_eq!(sounds.songs[&0].volume, 50);
 }
+
+#[test]
+fn a_song_that_ends_at_one_side_starts_again_in_the_middle() {
+    let (workspace, mut events) = (workshop(), notes([(0, 60, 0, 24), (0, 62, 48, 72)]));
+    events.push((30, vec![0xb0, 10, 0]));
+    workspace.write("tune.mid", midi(events));
+    import(&workspace, &["tune.mid"]);
+    workspace.write("game/main.lua", "music('tune')");
+    workspace.succeed(&["run", "game", "--headless", "--frames", "140", "--record", "out.wav"]);
+    let samples: Vec<i16> = hound::WavReader::open(workspace.path("out.wav")).unwrap().samples().flatten().collect();
+    let right = |tenths: usize| samples[tenths * SAMPLE_RATE / 5..][..2000].iter().skip(1).step_by(2).max().copied();
+    assert!(right(12) < Some(100) && right(22) > Some(1000), "{:?}", [right(12), right(22)]);
+}

@@ -242,6 +242,10 @@ fn lay_out(score: &Score, grid: usize, length: usize, report: &mut Report) -> (S
         }
         (voice.channel, voice.rows) = (Some(note.channel), (row, after));
     }
+    // A track keeps its place as the song comes round, and its first notes were laid out as if it were in the middle.
+    for (cell, _) in rows[0].iter_mut().zip(voices).filter(|(_, voice)| voice.pan.is_some_and(|pan| pan != 64)) {
+        cell.command.get_or_insert((Command::Pan, 128));
+    }
     if dropped + cut > 0 {
         let (dropped, cut) = (counted(dropped, "note"), counted(cut, "note"));
         report.note(format!(

@@ -41,6 +41,8 @@ struct Channel {
     expression: f64,
     pan: u8,
     is_pedal_down: bool,
+    /// The note of each key that is down.
+    sounding: HashMap<u8, usize>,
     /// Notes that have been let go, and that the pedal holds.
     held: Vec<usize>,
 }
@@ -75,9 +77,10 @@ impl Score {
             expression: 1.0,
             pan: 64,
             is_pedal_down: false,
+            sounding: HashMap::new(),
             held: Vec::new(),
         };
-        let (mut channels, mut sounding) = (vec![channel; 16], HashMap::<(u8, u8), usize>::new());
+        let mut channels = vec![channel; 16];
         let last = events.last().map_or(0.0, |(tick, _)| *tick as f64 / ticks_per_beat.max(1.0));
         for (tick, kind) in events {
             let time = tick as f64 / ticks_per_beat.max(1.0);
@@ -95,13 +98,13 @@ impl Score {
                     match message {
                         MidiMessage::NoteOn { key, vel } | MidiMessage::NoteOff { key, vel } => {
                             let (key, is_on) = (key.as_int(), matches!(message, MidiMessage::NoteOn { .. }) && vel > 0);
-                            match sounding.remove(&(number, key)) {
+                            match channel.sounding.remove(&key) {
                                 Some(note) if channel.is_pedal_down && !is_on => channel.held.push(note),
                                 Some(note) => notes[note].end = time,
                                 None => {}
                             }
                             if is_on {
-                                sounding.insert((number, key), notes.len());
+                                channel.sounding.insert(key, notes.len());
                                 let loudness = f64::from(vel.as_int()) / 127.0 * channel.volume * channel.expression;
                                 let (program, pan) = (channel.program, channel.pan);
                                 notes.push(Played {
@@ -127,9 +130,7 @@ impl Score {
                                     .note("controllers other than volume, pan and the sustain pedal were left out"),
                                 _ => {}
                             }
-                            if matches!(controller.as_int(), 7 | 11)
-                                && sounding.keys().any(|(other, _)| *other == number)
-                            {
+                            if matches!(controller.as_int(), 7 | 11) && !channel.sounding.is_empty() {
                                 report.note("a change of volume is heard from the next note on");
                             }
                             if !channel.is_pedal_down {
