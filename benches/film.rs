@@ -53,7 +53,7 @@ fn timed<T>(mut work: impl FnMut() -> T) -> f64 {
 fn encode(raw: &[u8]) -> Film {
     let still = |levels: &[u8]| Ok(Still::Colour(RgbaImage::from_raw(320, 200, levels.to_vec()).unwrap()));
     let stills = Box::new(raw.chunks(FRAME_BYTES).map(still));
-    let footage = Footage { size: SCREEN, rate: USUAL_RATE, frames: None, is_drawn: false, channels: 0, stills };
+    let footage = Footage { size: SCREEN, rate: USUAL_RATE, frames: None, is_drawn: false, has_sound: false, stills };
     let cart = Cart::default();
     let film =
         film::make(&cart, footage, &FilmOptions::default(), film::choose_entries(&cart, None), &|_| true).unwrap();

@@ -1,6 +1,6 @@
 //! `flc`: FLI and FLC files, with no cart.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{BufReader, BufWriter};
 use std::path::{Path, PathBuf};
 
@@ -136,7 +136,7 @@ fn encode(input: &Path, output: &Path, options: &FilmOptions, existing: Existing
     let goes_on = |done| progress.show(done);
     let reader = imports::Reader::new(&goes_on);
     let footage = Footage::open(input, &reader, options, &mut notes)?;
-    notes.extend((footage.channels > 0).then(|| "an FLC has no sound. \"railcart import\" keeps it".to_owned()));
+    notes.extend(footage.has_sound.then(|| "an FLC has no sound. \"railcart import\" keeps it".to_owned()));
     let ((width, height), rate, mut file) = (footage.size, footage.rate, files::begin(output)?);
     let unwritten =
         |error| if let FlicError::Io(error) = error { failed(output)(error) } else { CartError::new(error) };
@@ -148,6 +148,7 @@ fn encode(input: &Path, output: &Path, options: &FilmOptions, existing: Existing
     writer.finish().map(drop).map_err(unwritten)?;
     let bytes = file.as_file().metadata().map_err(failed(output))?.len();
     files::commit(file, output, existing)?;
+    notes.extend(reader.notes.take());
     drop(progress);
     terminal::warn(&notes.iter().map(|note| format!("{}: {note}", input.display())).collect::<Vec<_>>());
     let seconds = rate.seconds_of(frames);
@@ -164,7 +165,7 @@ fn open(input: &Path) -> Result<Reader<BufReader<File>>> {
         .map_err(|error| if let FlicError::Io(error) = error { failed(input)(error) } else { CartError::new(error) })
 }
 
-/// If the film is damaged, the frames before the damage are kept.
+/// If the film is damaged, the frames before the damage are kept. The rest of an earlier, longer film is removed.
 fn decode(input: &Path, folder: &Path, existing: Existing) -> Result<()> {
     let mut reader = open(input)?;
     let is_frame = |path: &&PathBuf| {
@@ -175,11 +176,21 @@ fn decode(input: &Path, folder: &Path, existing: Existing) -> Result<()> {
         return Err(files::already_exists(taken));
     }
     let (progress, promised, mut count) = (terminal::Progress::new(input), reader.header().frames, 0);
-    while let Some(picture) = reader.next_picture().map_err(CartError::new)? {
+    let frame = |number: usize| folder.join(format!("{number:04}.png"));
+    let damage = loop {
+        let picture = match reader.next_picture() {
+            Ok(Some(picture)) => picture,
+            Err(error) if count == 0 => return Err(CartError::new(error)),
+            end => break end.err(),
+        };
         count += 1;
-        files::write(&folder.join(format!("{count:04}.png")), &png_of(picture).map_err(CartError::new)?, existing)?;
+        files::write(&frame(count), &png_of(picture).map_err(CartError::new)?, existing)?;
         progress.show(count as f32 / promised.max(count) as f32);
+    };
+    for earlier in (count + 1..).map(frame).take_while(|path| path.is_file()) {
+        fs::remove_file(&earlier).map_err(failed(&earlier))?;
     }
+    damage.map_or(Ok(()), |damage| Err(CartError::new(damage)))?;
     drop(progress);
     terminal::out(format_args!("{}: {count} frames", folder.display()));
     Ok(())

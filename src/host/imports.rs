@@ -4,11 +4,11 @@
 //! this user chose for this cart is ever read again.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{BufReader, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
@@ -33,7 +33,9 @@ struct Ledger {
 }
 
 pub struct Reader<'a> {
-    stamps: RefCell<Vec<(PathBuf, Option<u64>)>>,
+    stamps: RefCell<BTreeMap<PathBuf, Option<u64>>>,
+    /// What was wrong with a video that could be read all the same.
+    pub notes: RefCell<Vec<String>>,
     goes_on: &'a dyn Fn(f32) -> bool,
     /// As it was last told.
     done: Cell<f32>,
@@ -53,16 +55,14 @@ fn as_on_disk(path: &Path) -> PathBuf {
 
 impl<'a> Reader<'a> {
     pub fn new(goes_on: &'a dyn Fn(f32) -> bool) -> Reader<'a> {
-        Reader { stamps: RefCell::default(), goes_on, done: Cell::new(0.0) }
+        Reader { stamps: RefCell::default(), notes: RefCell::default(), goes_on, done: Cell::new(0.0) }
     }
 
     /// The stamp is taken first, so that a change made while the file is being read is noticed.
     fn find(&self, path: &Path) -> Result<PathBuf> {
         let found = as_on_disk(path);
         let whole = std::path::absolute(&found).map_err(failed(path))?;
-        if !self.stamps.borrow().iter().any(|(other, _)| *other == whole) {
-            self.stamps.borrow_mut().push((whole.clone(), files::stamp(&whole)));
-        }
+        self.stamps.borrow_mut().entry(whole).or_insert_with_key(|whole| files::stamp(whole));
         match found.metadata().map_err(failed(path))? {
             found if !found.is_file() && !found.is_dir() => {
                 Err(CartError::new("this is not an ordinary file").within(path.display()))
@@ -102,16 +102,26 @@ impl import::Files for Reader<'_> {
     }
 
     fn video(&self, path: &Path, options: &FilmOptions) -> Result<Footage<'_>> {
-        video::open(&self.find(path)?, options, Rc::new(|| (self.goes_on)(self.done.get())))
+        video::open(&self.find(path)?, options, self)
     }
 
-    fn soundtrack(&self, path: &Path, seconds: Range<f64>, is_stereo: bool) -> Result<Option<Recording>> {
-        video::sound(&self.find(path)?, seconds, is_stereo, Rc::new(|| (self.goes_on)(self.done.get())))
+    fn soundtrack(&self, path: &Path, seconds: Range<f64>) -> Result<Option<Recording>> {
+        video::sound(&self.find(path)?, seconds, self)
     }
 
     fn goes_on(&self, done: f32) -> bool {
         self.done.set(done);
         (self.goes_on)(done)
+    }
+}
+
+impl video::Onlooker for Reader<'_> {
+    fn is_waiting(&self) -> bool {
+        (self.goes_on)(self.done.get())
+    }
+
+    fn warn(&self, note: String) {
+        self.notes.borrow_mut().push(note);
     }
 }
 
@@ -123,9 +133,10 @@ pub fn import(
     goes_on: &dyn Fn(f32) -> bool,
 ) -> (Result<Report>, Source) {
     let reader = Reader::new(goes_on);
-    let outcome = import::import(cart, path, options, &reader);
-    let mut stamps = reader.stamps.into_inner();
-    let path = stamps.first().map_or(path, |first| &first.0).to_owned();
+    let mut outcome = import::import(cart, path, options, &reader);
+    outcome.iter_mut().for_each(|report| report.notes.extend(reader.notes.take()));
+    let mut stamps = Vec::from_iter(reader.stamps.into_inner());
+    let path = std::path::absolute(as_on_disk(path)).unwrap_or_else(|_| path.to_owned());
     // A film is not watched: importing it again would undo its cutting, and could take minutes.
     if outcome.as_ref().is_ok_and(|report| report.form == Some(import::Form::Film)) {
         stamps.clear();
@@ -154,20 +165,30 @@ impl Home {
         self.0.join("imports").join(hashed_name(cart.as_os_str().as_encoded_bytes()) + ".json")
     }
 
-    fn ledger(&self, cart: &Path) -> Option<Ledger> {
-        serde_json::from_slice(&fs::read(self.ledger_path(cart)).ok()?).ok()
+    /// None if the list is damaged or another cart has taken this one's place, and an error if the list is too new.
+    fn listed_sources(&self, cart: &Path, id: Option<CartId>) -> Result<Vec<Source>> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u16,
+        }
+        let path = self.ledger_path(cart);
+        let text = fs::read(&path).unwrap_or_default();
+        if let Ok(Versioned { format }) = serde_json::from_slice(&text)
+            && format > FORMAT
+        {
+            return Err(CartError::newer(format, FORMAT).within(path.display()));
+        }
+        let ledger = serde_json::from_slice::<Ledger>(&text).ok().filter(|ledger| ledger.id == id);
+        Ok(ledger.map_or(Vec::new(), |ledger| ledger.sources))
     }
 
-    /// The files that were imported into the cart at a path, unless another cart has taken its place.
+    /// The files that were imported into the cart at a path.
     pub fn sources(&self, cart: &Path, id: Option<CartId>) -> Vec<Source> {
-        self.ledger(cart).filter(|ledger| ledger.id == id).map_or(Vec::new(), |ledger| ledger.sources)
+        self.listed_sources(cart, id).unwrap_or_default()
     }
 
     pub fn keep_sources(&self, cart: &Path, id: Option<CartId>, new: &[Source]) -> Result<()> {
-        let (path, mut sources) = (self.ledger_path(cart), self.sources(cart, id));
-        if let Some(newer) = self.ledger(cart).filter(|ledger| ledger.format > FORMAT) {
-            return Err(CartError::newer(newer.format, FORMAT).within(path.display()));
-        }
+        let (path, mut sources) = (self.ledger_path(cart), self.listed_sources(cart, id)?);
         new.iter().cloned().for_each(|source| source.add_to(&mut sources));
         let text = serde_json::to_vec_pretty(&Ledger { format: FORMAT, id, sources });
         files::write(&path, &text.map_err(|error| CartError::new(error).within(path.display()))?, Existing::Replace)

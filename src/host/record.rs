@@ -1,13 +1,14 @@
 //! Writing frames and their sound to a GIF, FLC, MP4 or WAV file as they come.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use hound::WavWriter;
 use tempfile::{NamedTempFile, TempDir};
 
-use super::ffmpeg::{self, Ffmpeg};
+use super::ffmpeg::{self, Ffmpeg, Taker};
 use super::files::{self, Existing, failed};
 use crate::cart::{CartError, Result};
 use crate::console::Frame;
@@ -98,15 +99,15 @@ impl Recorder {
 
     /// Gives a warning if the format could not hold it all.
     pub fn finish(self) -> Result<Option<String>> {
+        self.failure.map_or(Ok(()), Err).map_err(failed(&self.path))?;
         let finished = match self.sink {
             Sink::Wav(writer) => writer.finalize().map_err(io::Error::other),
             Sink::Gif(_, Some(writer)) => writer.finish().map(drop),
             Sink::Flc(writer) if self.frames > 0 => writer.finish().map(drop).map_err(io::Error::other),
-            Sink::Mp4(mp4) if self.frames > 0 => mp4.finish(self.temporary.path()),
+            Sink::Mp4(mp4) if self.frames > 0 => mp4.finish(self.temporary.path(), self.frames),
             _ => return Err(CartError::new("there was no frame to record").within(self.path.display())),
         };
-        // If both failed, the later has the better reason: ffmpeg's own words, say, and not a broken pipe.
-        finished.and(self.failure.map_or(Ok(()), Err)).map_err(failed(&self.path))?;
+        finished.map_err(failed(&self.path))?;
         files::commit(self.temporary, &self.path, self.existing)?;
         let warning = format!("{}: only the first {} frames fit in such a file", self.path.display(), self.frames);
         Ok(self.is_full.then_some(warning))
@@ -125,7 +126,7 @@ fn add_samples(writer: &mut WavWriter<Out>, samples: &Samples) -> io::Result<()>
 
 /// A program has only one standard input everywhere, so the sound waits in a file and joins the pictures at the end.
 struct Mp4 {
-    pictures: Ffmpeg,
+    pictures: Taker,
     sound: WavWriter<Out>,
     folder: TempDir,
 }
@@ -136,29 +137,34 @@ impl Mp4 {
 
     fn start(beside: &Path, scale: usize) -> io::Result<Mp4> {
         let folder = tempfile::Builder::new().prefix(".railcart-").tempdir_in(beside)?;
+        // Players guess at whatever a file does not say of its colours, and do not guess alike. The palette is sRGB.
         let arguments = format!(
             "-f rawvideo -pix_fmt rgb24 -s {SCREEN_WIDTH}x{SCREEN_HEIGHT} -r {FRAMES_PER_SECOND} -i pipe:0 \
-             -vf scale=iw*{scale}:ih*{scale}:flags=neighbor:out_color_matrix=bt709 -colorspace bt709 \
-             -pix_fmt yuv420p -crf 16 -preset veryfast"
+             -vf scale=iw*{scale}:ih*{scale}:flags=neighbor+accurate_rnd:out_color_matrix=bt709,format=yuv420p,\
+             setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 -crf 16 -preset veryfast"
         );
         let out = ffmpeg::file(&folder.path().join(Mp4::PICTURES));
-        let pictures = Ffmpeg::start(|command| command.args(arguments.split(' ')).arg(out))?;
+        let pictures = Taker::start(|command| command.args(arguments.split(' ')).arg(out))?;
         Ok(Mp4 { pictures, sound: wav_writer(File::create(folder.path().join(Mp4::SOUND))?)?, folder })
     }
 
     fn add(&mut self, frame: &Frame, samples: &Samples) -> io::Result<()> {
         let colours: Vec<_> = frame.image.pixels.iter().map(|&index| frame.palette[index]).collect();
-        self.pictures.child.stdin.iter_mut().try_for_each(|pipe| pipe.write_all(colours.as_flattened()))?;
+        self.pictures.give(colours.into_flattened())?;
         add_samples(&mut self.sound, samples)
     }
 
-    fn finish(self, out: &Path) -> io::Result<()> {
-        self.pictures.finish()?;
+    /// ffmpeg gives no sign of life meanwhile, so it is allowed as long as the recording lasts.
+    fn finish(self, out: &Path, frames: u64) -> io::Result<()> {
+        let length = Duration::from_secs(frames / FRAMES_PER_SECOND as u64);
+        self.pictures.finish(length)?;
         self.sound.finalize().map_err(io::Error::other)?;
         let inputs =
             [Mp4::PICTURES, Mp4::SOUND].map(|name| ["-i".into(), ffmpeg::file(&self.folder.path().join(name))]);
         let arguments = "-c:v copy -b:a 192k -movflags +faststart -f mp4 -y".split(' ');
-        Ffmpeg::start(|command| command.args(inputs.as_flattened()).args(arguments).arg(ffmpeg::file(out)))?.finish()
+        let joining =
+            Ffmpeg::start(|command| command.args(inputs.as_flattened()).args(arguments).arg(ffmpeg::file(out)));
+        joining?.finish(length).map(drop)
     }
 }
 

@@ -14,8 +14,8 @@ use crate::cart::{CartError, Result, refuse};
 use crate::gfx::Rgb;
 use crate::limits::{IMPORTED_PIXELS, SPRITE_SIDE, described};
 
-/// Browsers show a frame with a shorter delay than this for the usual time, and GIFs are made to suit them.
-const SHORTEST_DELAY: u32 = 20;
+/// Browsers show a frame with a shorter delay than this for the usual time, and animations are made to suit them.
+const SHORTEST_DELAY: u32 = 11;
 const USUAL_DELAY: u32 = 100;
 /// In the last byte of a TGA's header.
 const TGA_ALPHA_BITS: u8 = 0x0f;
@@ -115,7 +115,7 @@ fn reader(bytes: &[u8], format: ImageFormat) -> ImageReader<Cursor<Cow<'_, [u8]>
     ImageReader::with_format(Cursor::new(bytes), format)
 }
 
-pub fn gif_delay(milliseconds: u32) -> u32 {
+pub fn shown_delay(milliseconds: u32) -> u32 {
     if milliseconds < SHORTEST_DELAY { USUAL_DELAY } else { milliseconds }
 }
 
@@ -157,7 +157,7 @@ pub fn import(import: &mut Import, format: Format, bytes: &[u8]) -> Result<()> {
         let (milliseconds, per) = frame.delay().numer_denom_ms();
         let is_gif = format == Format::Common(ImageFormat::Gif);
         let delay = milliseconds / per.max(1);
-        drawing.milliseconds.push(if is_gif { gif_delay(delay) } else { delay });
+        drawing.milliseconds.push(if is_gif { shown_delay(delay) } else { delay });
         drawing.frames.push(frame.into_buffer());
         // Two are enough to know that there are more than a still image can take.
         if drawing.frames.len() == 2 && form.is_some_and(|form| form != Form::Sprites) {

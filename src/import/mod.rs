@@ -50,7 +50,7 @@ pub trait Files {
     /// Video that only another program can decode, already as the options would have it.
     fn video(&self, path: &Path, options: &FilmOptions) -> Result<Footage<'_>>;
 
-    fn soundtrack(&self, path: &Path, seconds: Range<f64>, is_stereo: bool) -> Result<Option<Recording>>;
+    fn soundtrack(&self, path: &Path, seconds: Range<f64>) -> Result<Option<Recording>>;
 
     /// Hears how far a long import has got, from 0 to 1. False stops it.
     fn goes_on(&self, _done: f32) -> bool {
@@ -107,6 +107,7 @@ impl Source {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Sort {
     Film,
+    Soundtrack,
     Recording,
     Aseprite,
     Midi,
@@ -165,27 +166,27 @@ impl Import<'_> {
         let wants_film = self.options.form == Some(Form::Film);
         let sort = match Sort::of(&start) {
             Some(Sort::Bitmap(_)) | None if wants_film => Sort::Film,
-            Some(Sort::Recording) if wants_film => {
-                return film::import_soundtrack(self, self.files.read(self.path, described::IMPORTED_FILE_BYTES)?);
-            }
+            Some(Sort::Recording) if wants_film => Sort::Soundtrack,
             Some(sort) => sort,
             None if self.files.list(self.path)?.is_some() => Sort::Film,
             None => refuse!("{UNKNOWN}"),
         };
-        if sort == Sort::Film && self.options.form.is_none_or(|_| wants_film) {
-            self.name = fit_name(&self.name);
-            return film::import(self);
-        }
-        let is_palette = matches!(sort, Sort::Palette | Sort::AnimatorPalette);
-        if let Some(form) =
-            self.options.form.filter(|form| !(forms(&start).contains(form) || is_palette && *form == Form::Palette))
-        {
+        let choices = match sort {
+            Sort::Film | Sort::Soundtrack => &[Form::Film],
+            Sort::Palette | Sort::AnimatorPalette => &[Form::Palette],
+            _ => forms(&start),
+        };
+        if let Some(form) = self.options.form.filter(|form| !choices.contains(form)) {
             refuse!("this kind of file cannot become {}", sprites::described_as(form));
         }
-        let is_text = matches!(sort, Sort::Markup | Sort::Palette | Sort::SfxrList);
-        let bytes = self
-            .files
-            .read(self.path, if is_text { described::IMPORTED_TEXT_BYTES } else { described::IMPORTED_FILE_BYTES })?;
+        let bytes = match sort {
+            // It is read as it is encoded.
+            Sort::Film => Vec::new(),
+            Sort::Markup | Sort::Palette | Sort::SfxrList => {
+                self.files.read(self.path, described::IMPORTED_TEXT_BYTES)?
+            }
+            _ => self.files.read(self.path, described::IMPORTED_FILE_BYTES)?,
+        };
         let name = fit_name(&self.name);
         if name != self.name && sort != Sort::Recording {
             self.report.note(format!(
@@ -196,8 +197,9 @@ impl Import<'_> {
         }
         match sort {
             Sort::Film => film::import(self),
+            Sort::Soundtrack => film::import_soundtrack(self, bytes),
             Sort::Recording => sound::recording::import(self, bytes),
-            Sort::Aseprite => aseprite::import(self, bytes),
+            Sort::Aseprite => aseprite::import(self, &bytes),
             Sort::Midi => sound::midi::import(self, &bytes),
             Sort::Sfxr => sound::effect::import(self, &[sound::patch::from_binary(&bytes)?]),
             Sort::SfxrList => sound::effect::import(self, &sound::patch::from_list(&bytes)?),

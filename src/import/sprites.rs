@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use image::RgbaImage;
+use image::imageops::thumbnail;
+use image::{Rgba, RgbaImage};
 use serde::{Deserialize, Serialize};
 
 use super::art::{Art, Piece, Placing, bounds, cut, is_opaque, parts};
@@ -135,7 +136,7 @@ fn as_picture(import: &mut Import, art: &mut Art, key: &str, image: &RgbaImage) 
         let scale = (PICTURE_WIDTH as f64 / f64::from(width)).min(PICTURE_HEIGHT as f64 / f64::from(height));
         let [across, down] = [width, height].map(|side| (f64::from(side) * scale).round().max(1.0) as u32);
         import.report.note(format!("it was shrunk from {width}x{height} to fit a picture"));
-        image::imageops::thumbnail(image, across, down)
+        shrink(image, across, down)
     });
     let image = shrunk.as_ref().unwrap_or(image);
     import.report.is_update = art.pictures.contains_key(key);
@@ -149,6 +150,23 @@ fn as_picture(import: &mut Import, art: &mut Art, key: &str, image: &RgbaImage) 
         &[],
         &mut art.colours,
     );
+}
+
+/// A pixel counts for as much as it is opaque, or the unseen colour of transparent ones would fringe the rest.
+fn shrink(image: &RgbaImage, width: u32, height: u32) -> RgbaImage {
+    if image.pixels().all(|pixel| pixel[3] == u8::MAX) {
+        return thumbnail(image, width, height);
+    }
+    let scale = |image: &mut RgbaImage, by: fn(u32, u32) -> u32| {
+        for Rgba([levels @ .., alpha]) in image.pixels_mut() {
+            *levels = levels.map(|level| by(level.into(), (*alpha).into()).min(255) as u8);
+        }
+    };
+    let mut weighted = image.clone();
+    scale(&mut weighted, |level, alpha| (level * alpha + 127) / 255);
+    let mut shrunk = thumbnail(&weighted, width, height);
+    scale(&mut shrunk, |level, alpha| (level * 255 + alpha / 2) / alpha.max(1));
+    shrunk
 }
 
 fn as_bank(import: &mut Import, art: &mut Art, key: &str, image: &RgbaImage) -> Result<()> {

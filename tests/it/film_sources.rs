@@ -230,3 +230,63 @@ fn silent_footage_imported_again_keeps_the_films_soundtrack() {
     assert!((again.out + &again.err).contains("keeps the soundtrack"));
     assert!(workspace.cart("game").films["clip"].sound.is_some());
 }
+
+#[test]
+fn decoding_over_a_longer_film_leaves_none_of_its_frames() {
+    let workspace = with_footage("clip", (8, 8));
+    workspace.succeed(&["flc", "encode", "clip", "-o", "long.flc"]);
+    workspace.succeed(&["flc", "encode", "clip", "-o", "short.flc", "--to", "0.2"]);
+    workspace.succeed(&["flc", "decode", "long.flc", "-o", "back"]);
+    workspace.write("back/2024.png", "no frame");
+    let short = workspace.read("short.flc");
+    workspace.write("hollow.flc", &short[..130]);
+    workspace.fail(&["flc", "decode", "hollow.flc", "-o", "back", "--force"], "no frames");
+    assert_eq!(workspace.files("back").len(), 13);
+    workspace.succeed(&["flc", "decode", "short.flc", "-o", "back", "--force"]);
+    assert_eq!(workspace.files("back"), ["0001.png", "0002.png", "0003.png", "2024.png"]);
+    workspace.write("cut.flc", &short[..u32::from_le_bytes(short[84..88].try_into().unwrap()) as usize]);
+    workspace.fail(&["flc", "decode", "cut.flc", "-o", "back", "--force"], "frame 2 is cut short");
+    assert_eq!(workspace.files("back"), ["0001.png", "2024.png"]);
+}
+
+#[test]
+fn an_animated_png_keeps_its_size_its_timing_and_its_colours() {
+    let (workspace, colours) = (Workspace::new(), [[200, 10, 10], [10, 200, 10], [10, 10, 200]]);
+    for has_poster in [false, true] {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, 70, 9);
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.add_text_chunk("Comment".to_owned(), "long ".repeat(1000)).unwrap();
+        encoder.set_animated(3, 0).and_then(|()| encoder.set_sep_def_img(has_poster)).unwrap();
+        let mut writer = encoder.write_header().unwrap();
+        for (colour, tenths) in
+            [([0; 3], 9)].into_iter().filter(|_| has_poster).chain(colours.into_iter().zip([1, 3, 2]))
+        {
+            writer.set_frame_delay(tenths, 10).and_then(|()| writer.write_image_data(&colour.repeat(630))).unwrap();
+        }
+        writer.finish().unwrap();
+        workspace.write("a.png", bytes);
+        workspace.succeed(&["flc", "encode", "a.png", "-o", "out.flc", "--force"]);
+        assert!(frames_of(&workspace.read("out.flc")) == [0, 1, 1, 1, 2, 2].map(|place| vec![colours[place]; 630]));
+    }
+}
+
+#[test]
+fn a_soundtrack_finds_a_film_whose_name_was_shortened() {
+    let (workspace, fixture) = (Workspace::new(), crate::workspace::fixture);
+    let [film, sound] = ["flc", "ogg"].map(|ending| format!("{}.{ending}", "holiday ".repeat(12).trim()));
+    workspace.write(&film, std::fs::read(fixture("version-2/folder/films/Clip.flc")).unwrap());
+    workspace.write(&sound, std::fs::read(fixture("tone.ogg")).unwrap());
+    workspace.write("game/main.lua", "");
+    assert!(workspace.succeed(&["import", "game", &film, &sound, "--as", "film"]).err.contains("it goes by"));
+    assert!(workspace.cart("game").films.values().next().unwrap().sound.is_some());
+}
+
+#[test]
+fn a_film_keeps_off_a_scenes_background() {
+    let workspace = with_footage("clip", (48, 30));
+    workspace.write("game/main.lua", "");
+    workspace.write("game/scenes/night.scene", "background 250");
+    workspace.succeed(&["import", "game", "clip"]);
+    assert_eq!(workspace.cart("game").films["clip"].entries().end, 250);
+}

@@ -270,6 +270,66 @@ fn aseprite_layers_are_flattened_in_each_colour_mode() {
     (1..).zip(expected).for_each(|(number, row)| assert_eq!(sprite(&cart, number, 2).as_raw()[..8], row.concat()));
 }
 
+fn packed(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut encoder, bytes).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// A tileset of one square tile, and a layer for it.
+fn tile_layer(side: u8, pixels: &[u8]) -> [Vec<u8>; 2] {
+    let tileset = chunk(0x2023, &[&[0, 0, 0, 0, 2, 0, 0, 0, 1, 0, 0, 0, side, 0, side], &[0; 23], &packed(pixels)]);
+    [tileset, chunk(0x2004, &[&[1, 0, 2], &[0; 9], &[255], &[0; 9]])]
+}
+
+/// A square of that tile. The bits of `flips` are across, down and diagonal, from the top.
+fn tile_cel(side: u8, flips: u8) -> Vec<u8> {
+    let masks = [255, 255, 255, 0x1f, 0, 0, 0, 0x80, 0, 0, 0, 0x40, 0, 0, 0, 0x20];
+    let tiles = packed(&[0, 0, 0, flips].repeat(usize::from(side).pow(2)));
+    chunk(0x2005, &[&[0, 0, 0, 0, 0, 0, 255, 3], &[0; 8], &[side, 0, side, 0, 32, 0], &masks, &[0; 10], &tiles])
+}
+
+#[test]
+fn aseprite_tiles_are_flipped_linked_and_counted_by_their_pixels() {
+    let (workspace, white) = (workshop(), [255; 4]);
+    let link = chunk(0x2005, &[&[0, 0, 0, 0, 0, 0, 255, 1], &[0; 8], &[1, 0]]);
+    let cels = [0, 0x80, 0x40, 0x20, 0xa0].map(|flips| tile_cel(1, flips)).into_iter().chain([link]);
+    let frames: Vec<_> = cels.map(|cel| (100, vec![cel])).collect();
+    let tile = [RED, GREEN, CLEAR, white];
+    workspace.write("tiles.ase", aseprite(32, &tile_layer(2, &tile.concat()), &frames));
+    import(&workspace, &["tiles.ase"]);
+    let cart = workspace.cart("game");
+    for (number, order) in
+        (1..).zip([[0, 1, 2, 3], [1, 0, 3, 2], [2, 3, 0, 1], [0, 2, 1, 3], [2, 0, 3, 1], [1, 0, 3, 2]])
+    {
+        assert_eq!(sprite(&cart, number, 2).into_raw(), order.map(|place| tile[place]).concat(), "{number}");
+    }
+    let vast = aseprite(32, &tile_layer(255, &[0; 4 * 255 * 255]), &[(100, vec![tile_cel(255, 0)])]);
+    assert_refused(&workspace, "vast.ase", vast, "too much together");
+}
+
+#[test]
+fn a_shrunken_picture_has_no_fringe() {
+    let workspace = workshop();
+    workspace.write("logo.png", png(&drawn(1280, 4, |x, _| if x < 643 { RED } else { [0, 255, 0, 0] })));
+    import(&workspace, &["logo.png", "--as", "picture"]);
+    let logo = picture(&workspace.cart("game"), "logo");
+    assert!(logo[(160, 0)].0.iter().zip(RED).all(|(a, b)| a.abs_diff(b) <= 1), "{:?}", logo[(160, 0)]);
+    assert_eq!([logo[(159, 0)].0, logo[(161, 0)].0], [RED, CLEAR]);
+}
+
+#[test]
+fn a_newer_list_of_imported_files_is_left_alone() {
+    let workspace = workshop();
+    workspace.write("a.hex", "010203");
+    import(&workspace, &["a.hex"]);
+    let (list, newer) =
+        (format!("home/imports/{}", workspace.files("home/imports")[0]), r#"{"format": 2, "files": {}}"#);
+    workspace.write(&list, newer);
+    assert_says(&import(&workspace, &["a.hex"]), &["will not watch", "newer Railcart"]);
+    assert_eq!(workspace.read(&list), newer.as_bytes());
+}
+
 #[test]
 fn aseprite_tags_are_animations_and_the_kind_keeps_its_settings() {
     let workspace = workshop();

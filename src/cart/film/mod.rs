@@ -19,6 +19,8 @@ use crate::gfx::Palette;
 use crate::limits::{CART_COLOURS, MEDIA_BYTES, PALETTE_ENTRIES, described};
 use crate::sound::Recording;
 
+pub const USUAL_RATE: Rate = Rate { frames: 15, seconds: 1 };
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Film {
     pub reel: Arc<Reel>,

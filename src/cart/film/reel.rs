@@ -13,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-use super::Viewer;
+use super::{USUAL_RATE, Viewer};
 use crate::cart::compression::{compress_quickly, decompress, most_stored};
 use crate::cart::error::{CartError, Result, refuse};
 use crate::flic::{Depth, FlicError, Header, MAX_FRAMES, Rate, Reader, Speller, frame_size};
@@ -24,7 +24,6 @@ use crate::media::{Blob, BlobHash, Store};
 /// More than a [`Speller`] ever puts between two key frames.
 const BLOCK_BYTES: usize = 2 << 20;
 const TABLE_BYTES: usize = 64 * MAX_FRAMES;
-const USUAL_RATE: Rate = Rate { frames: 15, seconds: 1 };
 
 #[derive(Debug)]
 pub struct Block {

@@ -5,16 +5,17 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use image::codecs::gif::GifDecoder;
+use image::codecs::png::PngDecoder;
 use image::imageops::{self, FilterType};
-use image::{AnimationDecoder, ImageFormat, Rgba, RgbaImage};
+use image::{AnimationDecoder, Frames, ImageFormat, Rgba, RgbaImage};
 
 use super::{FilmOptions, Fit, SCREEN, USUAL_RATE, is_video};
 use crate::cart::film::Viewer;
 use crate::cart::text::fold;
 use crate::cart::{Cart, CartError, Film, Result, refuse};
 use crate::flic::{Depth, Header, Picture, Rate, Reader};
-use crate::import::Files;
 use crate::import::bitmap::{self, Format, damaged};
+use crate::import::{Files, Stream};
 use crate::limits::{IMPORTED_FILE_BYTES, described};
 
 const FRAME_ENDINGS: [&str; 6] = ["png", "jpg", "jpeg", "tga", "pcx", "gif"];
@@ -50,8 +51,7 @@ pub struct Footage<'a> {
     pub frames: Option<usize>,
     /// It may be art, whose every pixel was meant.
     pub is_drawn: bool,
-    /// It is video that has sound, with so many channels.
-    pub channels: usize,
+    pub has_sound: bool,
     pub stills: Stills<'a>,
 }
 
@@ -76,8 +76,14 @@ impl<'a> Footage<'a> {
             (Some(paths), _) => frames(numbered(paths, notes)?, files, options.rate.unwrap_or(USUAL_RATE))?,
             _ if Header::recognises(&start) => flic(path, files)?,
             (_, Some(Format::Common(ImageFormat::Gif))) => gif(path, files)?,
-            (_, Some(_)) if !is_animated_png(&start) => frames(vec![path.to_owned()], files, USUAL_RATE)?,
-            // ffmpeg would draw a text as a picture, or take it for a list of other files to open.
+            (_, Some(Format::Common(ImageFormat::Png))) if let Some(outline) = animated_png(path, files)? => {
+                // Only ffmpeg can put together frames of 16 bits.
+                if outline.info().bit_depth == png::BitDepth::Sixteen {
+                    return files.video(path, options);
+                }
+                apng(outline, path, files)?
+            }
+            (_, Some(_)) => frames(vec![path.to_owned()], files, USUAL_RATE)?,
             _ if !is_video(&start) && !start.contains(&0) => refuse!("this is not a film, a GIF or a video"),
             _ => return files.video(path, options),
         };
@@ -102,7 +108,7 @@ impl<'a> Footage<'a> {
             Ok(Still::Colour(image))
         };
         let (size, stills) = ((film.reel.width, film.reel.height), Box::new(frames.map(still)));
-        Footage { size, rate: film.rate(), frames: Some(count), is_drawn: true, channels: 0, stills }
+        Footage { size, rate: film.rate(), frames: Some(count), is_drawn: true, has_sound: false, stills }
     }
 
     /// Bars are black, unless they `are_clear` or the picture has transparent parts itself.
@@ -169,7 +175,7 @@ impl<'a> Timed<'a> {
             showing.as_ref().filter(|_| time < end || made == 1).map(|(still, _)| Ok(still.clone()))
         };
         let frames = Some(((seconds.min(end) - start) * rate.per_second()).round() as usize);
-        Footage { size, rate, frames, is_drawn: true, channels: 0, stills: Box::new(std::iter::from_fn(next)) }
+        Footage { size, rate, frames, is_drawn: true, has_sound: false, stills: Box::new(std::iter::from_fn(next)) }
     }
 }
 
@@ -191,11 +197,40 @@ fn gif<'a>(path: &Path, files: &dyn Files) -> Result<Timed<'a>> {
     let mut options = gif::DecodeOptions::new();
     options.skip_frame_decoding(true);
     let (mut outline, mut delays) = (options.read_info(files.stream(path)?).map_err(damaged)?, Vec::new());
-    let size = (outline.width(), outline.height());
-    bitmap::check_size((size.0.into(), size.1.into()), 1)?;
+    let size = (outline.width().into(), outline.height().into());
+    bitmap::check_size(size, 1)?;
     while let Some(frame) = outline.read_next_frame().map_err(damaged)? {
-        delays.push(bitmap::gif_delay(10 * u32::from(frame.delay)));
+        delays.push(bitmap::shown_delay(10 * u32::from(frame.delay)));
     }
+    animation(size, delays, GifDecoder::new(files.stream(path)?).map_err(damaged)?.into_frames())
+}
+
+type PngReader = png::Reader<Box<dyn Stream>>;
+
+/// `None` for a still.
+fn animated_png(path: &Path, files: &dyn Files) -> Result<Option<PngReader>> {
+    let outline = png::Decoder::new(files.stream(path)?).read_info().map_err(damaged)?;
+    Ok(outline.info().animation_control.is_some().then_some(outline))
+}
+
+fn apng<'a>(mut outline: PngReader, path: &Path, files: &dyn Files) -> Result<Timed<'a>> {
+    let (size, count) = (outline.info().size(), outline.info().animation_control.map_or(0, |it| it.num_frames));
+    bitmap::check_size(size, 1)?;
+    let delay = |frame: &png::FrameControl| {
+        let per_second = if frame.delay_den == 0 { 100.0 } else { f64::from(frame.delay_den) };
+        bitmap::shown_delay((1000.0 * f64::from(frame.delay_num) / per_second).round() as u32)
+    };
+    // The picture that programs without animation show may or may not be the first frame.
+    let mut delays = Vec::from_iter(outline.info().frame_control.as_ref().map(delay));
+    while delays.len() < count as usize {
+        delays.push(delay(outline.next_frame_info().map_err(damaged)?));
+    }
+    let decoder = PngDecoder::new(files.stream(path)?).and_then(PngDecoder::apng).map_err(damaged)?;
+    animation(size, delays, decoder.into_frames())
+}
+
+/// `delays` are in milliseconds.
+fn animation<'a>(size: (u32, u32), delays: Vec<u32>, frames: Frames<'a>) -> Result<Timed<'a>> {
     let (Some(&shortest), Some(&longest)) = (delays.iter().min(), delays.iter().max()) else {
         refuse!("it has no frames")
     };
@@ -211,16 +246,16 @@ fn gif<'a>(path: &Path, files: &dyn Files) -> Result<Timed<'a>> {
         false => Rate::of_delay(10 * beat),
     };
     let mut elapsed = 0.0;
-    let frames = GifDecoder::new(files.stream(path)?).map_err(damaged)?.into_frames();
     let stills = frames.zip(delays).map(move |(frame, delay)| {
         elapsed += if is_steady { rate.seconds_of(1) } else { f64::from(delay) / 1000.0 };
         Ok((Still::Colour(frame.map_err(damaged)?.into_buffer()), elapsed))
     });
-    Ok(Timed { size: (size.0.into(), size.1.into()), rate, seconds: total as f64 / 1000.0, stills: Box::new(stills) })
-}
-
-fn is_animated_png(start: &[u8]) -> bool {
-    start.starts_with(b"\x89PNG") && memchr::memmem::find(start, b"acTL").is_some()
+    Ok(Timed {
+        size: (size.0 as usize, size.1 as usize),
+        rate,
+        seconds: total as f64 / 1000.0,
+        stills: Box::new(stills),
+    })
 }
 
 /// The pictures that have a number in their names, in its order, so that 10 comes after 9.

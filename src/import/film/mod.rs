@@ -7,8 +7,10 @@ use std::sync::Arc;
 
 pub use footage::{Footage, Still};
 
+use super::art::used_colours;
 use super::report::counted;
 use super::{Form, Import, Made};
+pub use crate::cart::film::USUAL_RATE;
 use crate::cart::film::{ReelBuilder, Script};
 use crate::cart::property::choices;
 use crate::cart::text::quoted;
@@ -18,7 +20,6 @@ use crate::gfx::{Rgb, TED};
 use crate::limits::{MEDIA_BYTES, PALETTE_ENTRIES, SCREEN_HEIGHT, SCREEN_WIDTH, described};
 
 pub const SCREEN: (usize, usize) = (SCREEN_WIDTH, SCREEN_HEIGHT);
-pub const USUAL_RATE: Rate = Rate { frames: 15, seconds: 1 };
 /// It leaves a few of the cart's entries for art that comes later.
 pub const USUAL_COLOURS: usize = 112;
 /// With fewer entries than this, a film also paints with the art's colours, and so changes if they are mixed anew.
@@ -151,9 +152,7 @@ pub fn encode(
 /// The longest run of entries that no art uses, and that no film owns either unless they `may_be_shared`.
 /// Keeping films apart is not worth the entries that are usually left for art.
 fn spare_entries(cart: &Cart, may_be_shared: bool) -> Range<usize> {
-    let mut is_used = [false; PALETTE_ENTRIES];
-    let art = cart.banks.iter().map(|bank| &bank.image).chain(cart.pictures.values().map(|picture| &**picture));
-    art.flat_map(|image| &image.pixels).for_each(|&entry| is_used[usize::from(entry)] = true);
+    let is_used = used_colours(cart);
     let is_spare = |entry: &usize| {
         cart.colours.0[entry - Colours::FIRST].is_none()
             && !is_used[*entry]
@@ -220,7 +219,7 @@ pub(super) fn import(import: &mut Import) -> Result<()> {
     }
     let goes_on = |done| files.goes_on(done);
     let footage = Footage::open(path, files, &options, &mut notes)?;
-    let (channels, is_drawn) = (footage.channels, footage.is_drawn);
+    let (has_sound, is_drawn) = (footage.has_sound, footage.is_drawn);
     let mut film = make(cart, footage, &options, choose_entries(cart, options.colouring), &goes_on)?;
     if let Some(used) =
         film.script.colours.clone().filter(|used| is_drawn && used.clone().any(|at| cart.is_film_colour(at)))
@@ -230,9 +229,9 @@ pub(super) fn import(import: &mut Import) -> Result<()> {
             (Footage::open(path, files, &options, &mut Vec::new())?, Some(Colouring::Some(used.len())));
         film = make(cart, footage, &options, choose_entries(cart, apart), &goes_on)?;
     }
-    if channels > 0 && !options.is_silent {
+    if has_sound && !options.is_silent {
         let start = options.seconds().start;
-        film.sound = files.soundtrack(path, start..start + film.seconds(), channels > 1)?.map(Arc::new);
+        film.sound = files.soundtrack(path, start..start + film.seconds())?.map(Arc::new);
     }
     if let Some(earlier) = &earlier {
         if film.sound.is_none() && earlier.sound.is_some() && !options.is_silent {

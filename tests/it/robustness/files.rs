@@ -10,8 +10,9 @@ use railcart::cart::{Cart, CartError, Origin, Result, Saved, folder, text};
 use railcart::console::{Boot, Machine, Playback, Script};
 use railcart::flic::{Rate, Reader, Writer};
 use railcart::gfx::{Image, Palette};
+use railcart::host::home::Home;
 use railcart::import::film::{FilmOptions, Footage};
-use railcart::import::{self, Options, START_BYTES};
+use railcart::import::{self, Options, START_BYTES, Source};
 use railcart::limits::{Limit, described};
 use railcart::media::Blob;
 use railcart::share::collection::{Address, Card, Index, Library, Manifest, Query, site};
@@ -88,6 +89,31 @@ fn settings_and_lists_of_collections() {
                 }),
                 _ => Manifest::from_toml(&text).map(drop),
             }))
+        }
+    });
+}
+
+#[test]
+fn lists_of_imported_files() {
+    campaign(100, || {
+        let (workspace, original) = (Workspace::new(), stored("imported-files-1.json"));
+        let (home, cart, id) = (Home(workspace.path("home")), workspace.path("game"), None);
+        let new = Source { path: "/art/new.png".into(), stamps: vec![("/art/new.png".into(), Some(7))] };
+        home.keep_sources(&cart, id, &[]).unwrap();
+        let list = format!("home/imports/{}", workspace.files("home/imports")[0]);
+        workspace.write(&list, &original);
+        assert_eq!(home.sources(&cart, id)[0].stamps[1], ("/art/tiles é.png".into(), None));
+        move |dice| {
+            let bytes = damaged(dice, &original);
+            workspace.write(&list, &bytes);
+            let mut expected = home.sources(&cart, id);
+            let verdict = if expected.is_empty() { Verdict::Refused } else { Verdict::Taken };
+            new.clone().add_to(&mut expected);
+            match home.keep_sources(&cart, id, std::slice::from_ref(&new)) {
+                Ok(()) => assert_eq!(home.sources(&cart, id), expected),
+                Err(error) => assert!(error.cause.contains("newer Railcart") && workspace.read(&list) == bytes),
+            }
+            verdict
         }
     });
 }
@@ -217,7 +243,7 @@ impl import::Files for Folder {
         Err(CartError::new("other programs are not run here"))
     }
 
-    fn soundtrack(&self, _: &Path, _: Range<f64>, _: bool) -> Result<Option<Recording>> {
+    fn soundtrack(&self, _: &Path, _: Range<f64>) -> Result<Option<Recording>> {
         Ok(None)
     }
 }
