@@ -28,8 +28,6 @@ function kind(name, definition)
   return definition
 end
 
-local function nothing() end
-
 function also_if(test, ...)
   local list, width = rows(...)
   local kept = {}
@@ -39,9 +37,18 @@ function also_if(test, ...)
   return keep_rows(kept, ...)
 end
 
+function either(...)
+  bios.begin_alternatives()
+  for _, test in ipairs({ ... }) do
+    if type(test) ~= "function" then error("either: each test must be a function") end
+    bios.note_alternative(test())
+  end
+  return bios.end_alternatives()
+end
+
 function collisions(first, second)
   if pick(first, "collides", second) then return picked(first, second) end
-  return nothing
+  return bios.nothing
 end
 
 -- Lists of functions: the cart's under true, and each scene's under its name. A sheet joins its list when first needed.

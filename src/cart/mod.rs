@@ -63,7 +63,7 @@ use crate::sound::Sounds;
 
 /// The newest version of the file and folder forms. Raise it when they gain anything an older release would drop,
 /// and see [`Cart::format_version`].
-pub const FORMAT_VERSION: u16 = 2;
+pub const FORMAT_VERSION: u16 = 3;
 
 /// The code file that a cart starts with.
 pub const MAIN_FILE: &str = "main.lua";
@@ -115,7 +115,8 @@ impl Cart {
             !self.about.rewind,
             self.events.events().any(|event| event.is_locked),
         ];
-        if needs_2.contains(&true) { 2 } else { 1 }
+        let needs_3 = [self.event_sheets().flat_map(|sheet| sheet.events()).any(events::Event::needs_format_3)];
+        if needs_3.contains(&true) { 3 } else { 1 + u16::from(needs_2.contains(&true)) }
     }
 
     /// The name and source of the file that runs first: `main.lua`, or a lone file under its own name.

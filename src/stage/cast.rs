@@ -181,6 +181,7 @@ impl Stage {
         self.work += 4 * room.live.len() as u64;
         self.contacts.forget();
         self.picks.clear();
+        self.alternatives = None;
     }
 
     /// Only what a scene placed can sleep, and never what a player steers or the camera follows.

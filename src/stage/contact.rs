@@ -9,7 +9,7 @@
 use super::Stage;
 use super::bands::Bands;
 use super::movement::Bump;
-use super::object::{KindId, Kinds, Object};
+use super::object::{KindId, Kinds, Object, each_of};
 use super::pose::{self, Edges, Pose, meet, overlap_now};
 use super::ranks::{PairList, Rank, Ranks};
 use super::room::Room;
@@ -149,12 +149,9 @@ impl Stage {
         let (newer, older, mut work) = (contacts.newer & 1, !contacts.newer & 1, 4 * bumped.len() as u64);
         for kind in kinds {
             let meetings = &mut contacts.meetings[kind];
-            let (mut wanted, mut seconds) = (meetings.expected & !meetings.answered, Ranks::NONE);
+            let wanted = meetings.expected & !meetings.answered;
             meetings.answered |= wanted;
-            while wanted != 0 {
-                seconds |= room.by_kind[wanted.trailing_zeros() as usize];
-                wanted &= wanted - 1;
-            }
+            let seconds = each_of(wanted).fold(Ranks::NONE, |all, kind| all | room.by_kind[usize::from(kind)]);
             let (firsts, seconds) = (room.by_kind[kind] & contacts.posed, seconds & contacts.posed);
             if firsts.is_empty() || seconds.is_empty() {
                 continue;

@@ -4,6 +4,7 @@
 //! charges a cart for the [`Stage::take_work`] that it reports.
 
 mod actions;
+mod alternatives;
 pub mod art;
 mod bands;
 pub mod blocks;
@@ -89,6 +90,7 @@ pub struct Stage {
     under: Vec<(Room, contact::Contacts)>,
     contacts: contact::Contacts,
     picks: picking::Picks,
+    alternatives: Option<alternatives::Alternatives>,
     change: Option<travel::Change>,
     pub story: Arc<story::Story>,
     pub recordings: recording::Recordings,
@@ -122,6 +124,7 @@ impl Stage {
             under: Vec::new(),
             contacts: Default::default(),
             picks: Default::default(),
+            alternatives: None,
             change: None,
             story: Default::default(),
             recordings: Default::default(),

@@ -19,6 +19,14 @@ pub type KindId = u8;
 pub type Kinds = u128;
 const _: () = assert!(OBJECT_KINDS <= Kinds::BITS as usize);
 
+pub fn each_of(mut kinds: Kinds) -> impl Iterator<Item = KindId> {
+    std::iter::from_fn(move || {
+        let lowest = (kinds != 0).then(|| kinds.trailing_zeros() as KindId);
+        kinds &= kinds.wrapping_sub(1);
+        lowest
+    })
+}
+
 /// Nothing is pushed faster than this along an axis.
 pub const FASTEST: Fixed = 16 * PIXEL;
 

@@ -36,7 +36,9 @@ pub enum Test<'a> {
 pub struct Picks {
     /// The kinds that have been narrowed, and by kind what is left of them.
     narrowed: Kinds,
-    sets: Vec<Ranks>,
+    pub(super) sets: Vec<Ranks>,
+    /// Those of them that the event cannot run without. One that only some alternatives name is not among them.
+    pub(super) named: Kinds,
     /// A kind that is paired with itself has two.
     columns: Vec<KindId>,
     /// Row after row.
@@ -48,17 +50,18 @@ pub struct Picks {
 impl Picks {
     #[inline(always)]
     pub fn clear(&mut self) {
-        self.narrowed = 0;
+        (self.narrowed, self.named) = (0, 0);
         self.columns.clear();
         self.rows.clear();
     }
 
     #[inline(always)]
-    fn put(&mut self, kind: KindId, set: Ranks) {
+    pub(super) fn put(&mut self, kind: KindId, set: Ranks) {
         if self.sets.len() <= usize::from(kind) {
             self.sets.resize(usize::from(kind) + 1, Ranks::NONE);
         }
         self.narrowed |= 1 << kind;
+        self.named |= 1 << kind;
         self.sets[usize::from(kind)] = set;
     }
 
@@ -67,13 +70,17 @@ impl Picks {
         (0..self.columns.len()).filter(|column| self.columns[*column] == kind).nth(nth)
     }
 
-    fn row_count(&self) -> usize {
-        self.rows.len().checked_div(self.columns.len()).unwrap_or(0)
+    pub(super) fn each_row(&self) -> std::slice::ChunksExact<'_, Rank> {
+        self.rows.chunks_exact(self.columns.len().max(1))
     }
 
-    fn keep_rows(&mut self, mut keep: impl FnMut(usize, &[Rank]) -> bool) {
+    pub(super) fn cost_of_copying(&self) -> u64 {
+        (10 + self.sets.len() + self.rows.len() + self.pairs.len() / 16) as u64
+    }
+
+    pub(super) fn keep_rows(&mut self, mut keep: impl FnMut(usize, &[Rank]) -> bool) {
         let (width, mut kept) = (self.columns.len(), 0);
-        for index in 0..self.row_count() {
+        for index in 0..self.each_row().len() {
             if keep(index, &self.rows[index * width..][..width]) {
                 self.rows.copy_within(index * width..(index + 1) * width, kept);
                 kept += width;
@@ -117,7 +124,7 @@ impl Picks {
             {
                 self.rows.extend(row.iter().chain((0..N).filter(|n| shared[*n].is_none()).map(|n| &part[n])));
             }
-            count = self.row_count();
+            count = self.each_row().len();
             if count > PICKED_ROWS {
                 break;
             }
@@ -318,7 +325,7 @@ impl Stage {
             slots.extend(self.picks.rows.iter().map(|rank| self.room.live[usize::from(*rank)]));
             return Ok(());
         }
-        for row in self.picks.rows.chunks_exact(self.picks.columns.len().max(1)) {
+        for row in self.picks.each_row() {
             let ranks = (0..kinds.len()).filter_map(|n| self.picks.column(kinds[n], nth(n))).map(|column| row[column]);
             slots.extend(ranks.map(|rank| self.room.live[usize::from(rank)]));
         }

@@ -146,6 +146,57 @@ fn picking_one_by_chance_distance_or_value() {
 }
 
 #[test]
+fn or_binds_tighter_than_and_and_runs_once_for_each_object() {
+    let traced = |conditions: &str| first_frame(&format!("when {conditions}\nthen trace gem.n"));
+    assert_eq!(traced("gem.worth = 9\nor gem.red is on"), "2 3 4");
+    assert_eq!(traced("gem.n = 1\nor gem.worth = 9\nand gem.red is off"), "1 4");
+    assert_eq!(traced("gem.red is off\nand gem.n = 1\nor gem.worth > (gem.n * 2)\nand gem.n > 1\nor gem.n < 0"), "4");
+    assert_eq!(traced("gem.n = 7\nor gem.n = 8"), "");
+    assert_eq!(traced("gem.n = 2\nor score = 1"), "2");
+    assert_eq!(traced("gem.n > 2\nand gem.n = 3\nor score = 0"), "3 4");
+    // The other kind has no say in which gems, whichever comes first.
+    assert_eq!(traced("gem.n = 1\nor door.n = 2\nand gem.red is on"), "2 3");
+    assert_eq!(traced("gem.red is on\nand gem.n = 1\nor door.n = 2"), "2 3");
+    assert_eq!(frames_of("when frames() = 1\nor frames() > 2\nand not frames() = 4\nthen trace frames()", 6), "1 3 5");
+    assert_eq!(frames_of("when only once\nor every 4 frames\nand frames() > 0\nthen trace frames()", 9), "1 4 8");
+}
+
+#[test]
+fn or_picks_only_what_made_it_true() {
+    const LEFT: &str = "then destroy gem\nand destroy door\nand trace (count(gem) .. count(door))";
+    let left = |conditions: &str| first_frame(&format!("when {conditions}\n{LEFT}"));
+    assert_eq!(left("gem.red is on\nor door.n = 9"), "22");
+    assert_eq!(left("gem.red is on\nor door.n = 1"), "21");
+    assert_eq!(left("hero overlaps door\nor hero overlaps gem"), "12 12");
+    assert_eq!(left("gem.n = 1\nor door.n = 9\nor score = 0"), "00");
+    assert_eq!(left("gem.n < 3\nor door.n = 1\nand gem.n > 1\nor door.n = 2"), "32");
+}
+
+#[test]
+fn or_narrows_the_pairs_made_before_it() {
+    let pairs = |conditions: &str| {
+        first_frame(&format!("when hero overlaps gem\nand {conditions}\nthen trace (hero.n .. \"-\" .. gem.n)"))
+    };
+    assert_eq!(pairs("gem.n = 1\nor hero.n = 2"), "1-1 2-3");
+    assert_eq!(pairs("hero.x < gem.x\nor gem is within 132 of door"), "1-1 1-2");
+    assert_eq!(pairs("gem.n = 9\nor door exists"), "1-1 1-2 2-3");
+    assert_eq!(pairs("gem.n = 4\nor hero overlaps door"), "");
+}
+
+#[test]
+fn or_out_of_place_is_refused_and_either_survives_misuse() {
+    for events in ["when always\nor score = 1", "when score = 1\nthen win\nor score = 2"] {
+        let error = try_game(&[("cart.events", events)]).unwrap_err().to_string();
+        assert!(error.ends_with(": \"or\" goes between two conditions"), "{error}");
+    }
+    let code = "trace(either(), pcall(either, 1))
+        trace(pcall(either, function() return either(pick) end))
+        trace(pick('hero', 'within', 9, 'gem') and either(function() return pick('door') end))";
+    let log = play(one_scene(KINDS, SCENE, "", code), "", 1);
+    assert!(log[0].starts_with("false false") && log[1].contains("cannot use either") && log[2] == "true", "{log:?}");
+}
+
+#[test]
 fn timers_latches_waits_and_groups() {
     assert_eq!(frames_of("when every 0.5 seconds\nthen trace frames()", 70), "30 60");
     assert_eq!(frames_of("when only once\nand frames() > 4\nthen trace frames()", 9), "5");

@@ -170,3 +170,11 @@ fn the_showcase_and_the_palette_look_as_they_should() {
         assert_looks_like(name, &machine.frame().image, &machine.frame().palette);
     }
 }
+
+/// A cart can print these numbers, so a table or a function more in `bios/` would part stored replays from their recordings.
+#[test]
+fn creation_numbers_start_where_they_always_have() {
+    let mut machine = boot(cart("trace(tostring({}))"));
+    run_frames(&mut machine, 1);
+    assert_eq!(log(&mut machine), ["table: 0x00000045"]);
+}

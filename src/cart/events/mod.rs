@@ -44,6 +44,8 @@ pub struct Clause {
     pub phrase: &'static Phrase,
     /// For conditions only.
     pub is_negated: bool,
+    /// For conditions only: `or` joins it to the one above. On an event's first, it means nothing.
+    pub is_alternative: bool,
     /// One for each slot. A last slot that takes answers has as many as there are.
     pub arguments: Vec<Argument>,
 }
@@ -67,11 +69,22 @@ impl Sheet {
     }
 }
 
+impl Event {
+    /// The conditions in runs that `or` joins. Every run must have one that holds.
+    pub fn alternatives(&self) -> impl Iterator<Item = &[Clause]> {
+        self.conditions.chunk_by(|_, next| next.is_alternative)
+    }
+
+    pub(super) fn needs_format_3(&self) -> bool {
+        self.alternatives().any(|run| run.len() > 1)
+    }
+}
+
 impl Clause {
     /// The phrase with each slot's example in it, as an editor first adds it.
     pub fn example(phrase: &'static Phrase) -> Clause {
         let argument = |slot: &Slot| slot.read(slot.example).expect("a slot takes its own example");
-        Clause { phrase, is_negated: false, arguments: phrase.slots().map(argument).collect() }
+        Clause { phrase, is_negated: false, is_alternative: false, arguments: phrase.slots().map(argument).collect() }
     }
 
     /// Each argument with its slot.

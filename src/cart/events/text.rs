@@ -3,6 +3,7 @@
 //! ```text
 //! note "Gems are worth ten."
 //! when hero collides with gem
+//!   or hero collides with coin
 //!  and not has curse
 //! then destroy gem
 //!  and add 10 to score
@@ -48,15 +49,19 @@ pub fn read(text: &str, limit: Limit) -> Result<Sheet> {
                     events: Vec::new(),
                 });
             }
-            ("and" | "then", Some(event)) if coming == Event::default() => {
+            ("and" | "or" | "then", Some(event)) if coming == Event::default() => {
                 check_room(event.conditions.len() + event.actions.len(), described::EVENT_CLAUSES)?;
-                match keyword == "and" && event.actions.is_empty() {
-                    true => event.conditions.push(read_clause(words, CONDITIONS)?),
+                let is_alternative = keyword == "or";
+                if is_alternative && (event.conditions.is_empty() || !event.actions.is_empty()) {
+                    refuse!("\"or\" goes between two conditions");
+                }
+                match keyword != "then" && event.actions.is_empty() {
+                    true => event.conditions.push(Clause { is_alternative, ..read_clause(words, CONDITIONS)? }),
                     false => event.actions.push(read_clause(words, ACTIONS)?),
                 }
             }
-            ("and" | "then", _) => refuse!("an event starts with a \"when\" line"),
-            _ => refuse!("a line starts with when, and, then, note, off or group, not {}", quoted(keyword)),
+            ("and" | "or" | "then", _) => refuse!("an event starts with a \"when\" line"),
+            _ => refuse!("a line starts with when, and, or, then, note, off or group, not {}", quoted(keyword)),
         }
         Ok(())
     })?;
@@ -76,7 +81,7 @@ fn read_clause(words: &mut Words, table: &'static [Phrase]) -> Result<Clause> {
     let mut fault: Option<(usize, CartError)> = None;
     for phrase in table.iter().filter(|phrase| fits(phrase, &line)) {
         match fill(phrase, &line) {
-            Ok(arguments) => return Ok(Clause { phrase, is_negated, arguments }),
+            Ok(arguments) => return Ok(Clause { phrase, is_negated, is_alternative: false, arguments }),
             Err(error) => {
                 let own_words = line.len().saturating_sub(phrase.slots().count());
                 fault = fault.filter(|(most, _)| *most >= own_words).or(Some((own_words, error)));
@@ -152,7 +157,8 @@ impl fmt::Display for Clause {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let table = if CONDITIONS.contains(self.phrase) { CONDITIONS } else { ACTIONS };
         let plain = self.words(false);
-        let reads_back = read_clause(&mut Words::new(&plain), table).is_ok_and(|clause| clause == *self);
+        let reads_back = read_clause(&mut Words::new(&plain), table)
+            .is_ok_and(|clause| Clause { is_alternative: self.is_alternative, ..clause } == *self);
         f.write_str(&if reads_back { plain } else { self.words(true) })
     }
 }
@@ -171,10 +177,12 @@ impl fmt::Display for Event {
         if self.conditions.is_empty() {
             writeln!(f, "when always")?;
         }
-        for (first, clauses) in [("when", &self.conditions), ("then", &self.actions)] {
-            for (index, clause) in clauses.iter().enumerate() {
-                writeln!(f, "{} {clause}", if index == 0 { first } else { " and" })?;
-            }
+        for (index, condition) in self.conditions.iter().enumerate() {
+            let joint = if condition.is_alternative { "  or" } else { " and" };
+            writeln!(f, "{} {condition}", if index == 0 { "when" } else { joint })?;
+        }
+        for (index, action) in self.actions.iter().enumerate() {
+            writeln!(f, "{} {action}", if index == 0 { "then" } else { " and" })?;
         }
         Ok(())
     }

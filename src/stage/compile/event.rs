@@ -18,14 +18,16 @@ enum Binding {
 #[derive(Default)]
 struct Compiler<'a> {
     key: &'a str,
-    /// The kinds that conditions have named, in order, and those that they have paired.
+    /// The kinds that conditions have named, in order, those of them that the event cannot run without, and those paired.
     named: Vec<&'a str>,
+    needed: Vec<&'a str>,
     paired: Vec<&'a str>,
     /// The newest for a kind comes last.
     bindings: Vec<(&'a str, Binding)>,
     locals: Vec<String>,
     /// What is declared before the loop.
     preamble: Vec<String>,
+    has_picked: bool,
     is_acting: bool,
 }
 
@@ -33,9 +35,9 @@ struct Compiler<'a> {
 /// Also gives how many lines come before its first action, or before its `end` if it has none.
 pub fn compile(event: &Event, key: &str, fired: Option<usize>) -> (Lua, usize) {
     let mut compiler = Compiler { key, ..Compiler::default() };
-    let (latches, others): (Vec<_>, Vec<_>) =
-        event.conditions.iter().partition(|clause| matches!(clause.phrase.code, Code::Latch(_)));
-    let tests: Vec<String> = others.into_iter().chain(latches).map(|clause| compiler.condition(clause)).collect();
+    let is_latch = |clause: &Clause| matches!(clause.phrase.code, Code::Latch(_));
+    let (latches, others): (Vec<_>, Vec<_>) = event.alternatives().partition(|run| run.iter().any(is_latch));
+    let tests: Vec<String> = others.into_iter().chain(latches).flat_map(|run| compiler.either(run, event)).collect();
     let (header, variables) = compiler.bind_loop();
     let mut body = Lua::default();
     compiler.actions(&mut body, &event.actions, &variables);
@@ -112,6 +114,22 @@ fn is_steady(expression: &Expression) -> bool {
     !is_random && kinds_in([expression]).is_empty()
 }
 
+/// The kinds that a condition narrows.
+fn kinds_named(clause: &Clause) -> Vec<&str> {
+    let mut compiler = Compiler::default();
+    compiler.condition(clause);
+    compiler.named
+}
+
+/// The kinds that all of some alternatives narrow.
+fn kinds_needed(run: &[Clause]) -> Vec<&str> {
+    let shared = run.iter().map(kinds_named).reduce(|mut shared, next| {
+        shared.retain(|kind| next.contains(kind));
+        shared
+    });
+    shared.unwrap_or_default()
+}
+
 fn quoted_list(kinds: &[&str]) -> String {
     kinds.iter().map(|kind| text(kind)).collect::<Vec<_>>().join(", ")
 }
@@ -125,9 +143,9 @@ impl<'a> Compiler<'a> {
 
     /// Notes that a condition names some kinds, and gives the function that it starts with.
     fn name(&mut self, kinds: &[&'a str]) -> &'static str {
-        let function = if self.named.is_empty() { "pick" } else { "also" };
         self.named.extend(kinds);
-        function
+        self.needed.extend(kinds);
+        if std::mem::replace(&mut self.has_picked, true) { "also" } else { "pick" }
     }
 
     fn pair(&mut self, kinds: &[&'a str]) {
@@ -137,6 +155,32 @@ impl<'a> Compiler<'a> {
                 self.paired.push(kind);
             }
         }
+    }
+
+    /// The tests for a condition and its alternatives, if it has any.
+    fn either(&mut self, run: &'a [Clause], event: &'a Event) -> Vec<String> {
+        if let [clause] = run {
+            return vec![self.condition(clause)];
+        }
+        let named: Vec<&str> = run.iter().flat_map(kinds_named).collect();
+        if named.is_empty() {
+            let tests: Vec<String> = run.iter().map(|clause| self.condition(clause)).collect();
+            return vec![format!("({})", tests.join(" or "))];
+        }
+        // `either` treats a kind differently once it is needed, so one that a later condition needs is named first.
+        let (shared, mut tests) = (kinds_needed(run), Vec::new());
+        let needed: Vec<&str> = event.alternatives().flat_map(kinds_needed).collect();
+        for kind in named {
+            if needed.contains(&kind) && !shared.contains(&kind) && !self.needed.contains(&kind) {
+                tests.push(format!("{}({})", self.name(&[kind]), text(kind)));
+            }
+        }
+        tests.extend((self.name(&shared) == "pick").then(|| "pick()".to_owned()));
+        let before = (self.needed.clone(), self.paired.clone());
+        let functions = run.iter().map(|clause| format!("\n      function() return {} end", self.condition(clause)));
+        tests.push(format!("either({})", functions.collect::<Vec<_>>().join(",")));
+        (self.needed, self.paired) = before;
+        tests
     }
 
     fn condition(&mut self, clause: &'a Clause) -> String {
@@ -211,7 +255,7 @@ impl<'a> Compiler<'a> {
     fn bind_loop(&mut self) -> (Option<String>, Vec<String>) {
         self.is_acting = true;
         let kinds =
-            if self.paired.is_empty() { self.named.iter().take(1).copied().collect() } else { self.paired.clone() };
+            if self.paired.is_empty() { self.needed.iter().take(1).copied().collect() } else { self.paired.clone() };
         let mut variables = Vec::new();
         for &kind in &kinds {
             if let Some((_, Binding::One(first))) = self.bindings.iter().find(|(other, _)| *other == kind).cloned() {

@@ -10,7 +10,7 @@ const KEYWORDS: &str =
     "and break do else elseif end false for function goto if in local nil not or repeat return then true until while";
 /// What the compiler's own lines use.
 const OWN_WORDS: &str =
-    "_ _ENV _G after all_of all_picked also also_if count_of fired globals index ipairs pick picked value_of";
+    "_ _ENV _G after all_of all_picked also also_if count_of either fired globals index ipairs pick picked value_of";
 
 /// Every global that generated Lua may need, which no local may hide.
 static NEEDED: LazyLock<HashSet<&str>> = LazyLock::new(|| {
@@ -34,9 +34,12 @@ pub struct Code {
 }
 
 impl Code {
+    /// It may be broken into several.
     pub fn line(&mut self, line: impl AsRef<str>) {
-        self.text.extend(["  ".repeat(self.depth).as_str(), line.as_ref().trim_end(), "\n"]);
-        (self.lines, self.is_at_start) = (self.lines + 1, false);
+        for line in line.as_ref().split('\n') {
+            self.text.extend(["  ".repeat(self.depth).as_str(), line.trim_end(), "\n"]);
+            (self.lines, self.is_at_start) = (self.lines + 1, false);
+        }
     }
 
     pub fn open(&mut self, line: impl AsRef<str>) {

@@ -110,6 +110,7 @@ const BIOS_ONLY: &[(&str, Native)] = &[
     ("begin_frame", begin_frame),
     ("compile", compile_sheet),
     ("fired", fired),
+    ("nothing", |_, _| Ok(Reply::NONE)),
     ("use_sheet", |hardware, vm| {
         hardware.stage.room.sheet = [Sheet::Code, Sheet::Cart, Sheet::Scene][vm.integer_arg(0)? as usize];
         Ok(Reply::NONE)
@@ -121,6 +122,9 @@ const BIOS_ONLY: &[(&str, Native)] = &[
     ("define", |hardware, vm| definition::define(hardware, &mut Call::new(vm, "kind"))),
     ("rows", |hardware, vm| picking::rows(hardware, &mut Call::new(vm, "picked"))),
     ("keep_rows", |hardware, vm| picking::keep_rows(hardware, &mut Call::new(vm, "also_if"))),
+    ("begin_alternatives", picking::begin_alternatives),
+    ("note_alternative", |hardware, vm| picking::note_alternative(hardware, &mut Call::new(vm, "either"))),
+    ("end_alternatives", |hardware, vm| picking::end_alternatives(hardware, &mut Call::new(vm, "either"))),
     ("scene_name", |hardware, vm| scenes::scene_name(hardware, &mut Call::new(vm, "events"))),
     ("save", |hardware, vm| game::save(hardware, &mut Call::new(vm, "save_game"))),
     ("load", |hardware, vm| game::load(hardware, &mut Call::new(vm, "load_game"))),

@@ -26,13 +26,13 @@ pub const GROUP: Group = Group {
             code: Code::Lua,
         },
         Function {
-            signature: "pick(kind, [test], ...)",
+            signature: "pick([kind], [test], ...)",
             help: "Starts with every awake object picked, keeps those of a kind that pass a test, and says whether any \
                    did. A test is a field, a comparison and a value; a field alone; or one of `\"collides\"`, \
                    `\"overlaps\"`, `\"lands\"` or `\"nearest\"` with another kind, `\"within\"` with a distance and another \
                    kind, `\"hits\"` or `\"reaches\"` with a side if wanted, `\"touches\"` with a tile or a flag's name, \
                    `\"inside\"` with x, y, width and height, `\"highest\"` or `\"lowest\"` with a field, and `\"random\"`. \
-                   Put `not ` in front to keep the others.",
+                   Put `not ` in front to keep the others. With no arguments, it only starts afresh.",
             example: "kind(\"bat\", { values = { health = 3 } })\nif pick(\"bat\", \"health\", \"<=\", 0) then\n  for bat in picked(\"bat\") do bat:destroy() end\nend",
             code: native!(pick, 8, "about 1 for each object and 8 for each pair tested"),
         },
@@ -46,6 +46,13 @@ pub const GROUP: Group = Group {
             signature: "also_if(test, kind, ...)",
             help: "Narrows what is picked by a function, which is given an object of each kind. With several kinds it keeps the pairs.",
             example: "kind(\"bat\")\nlocal any = pick(\"bat\") and also_if(function(bat) return bat.x > bat.y end, \"bat\")",
+            code: Code::Lua,
+        },
+        Function {
+            signature: "either(test, ...)",
+            help: "Calls each function, which may narrow with `also`, on what is picked now, and says whether any gave true. \
+                   What any of those kept [stays picked](events.md#or).",
+            example: "kind(\"bat\")\nlocal is_done_for = pick() and either(\n  function() return also(\"bat\", \"outside\") end,\n  function() return also(\"bat\", \"touches\", \"hazard\") end)",
             code: Code::Lua,
         },
         Function {
@@ -210,7 +217,7 @@ fn test_at(hardware: &mut Hardware, call: &mut Call, kind: KindId) -> Result<(Te
 
 fn pick(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
     hardware.stage.pick_afresh();
-    also(hardware, call)
+    if call.arg_count() == 0 { call.reply(true) } else { also(hardware, call) }
 }
 
 fn also(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
@@ -220,6 +227,21 @@ fn also(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
     call.charge(hardware.stage.take_work());
     let is_any_left = outcome.map_err(|cause| call.error(cause))?;
     call.reply(is_any_left)
+}
+
+pub fn begin_alternatives(hardware: &mut Hardware, vm: &mut Vm) -> NativeResult {
+    hardware.stage.begin_alternatives();
+    settle(hardware, vm).map(|()| Reply::NONE)
+}
+
+pub fn note_alternative(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
+    hardware.stage.note_alternative(call.flag(0)).map_err(|cause| call.error(cause))?;
+    settle(hardware, call).map(|()| Reply::NONE)
+}
+
+pub fn end_alternatives(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
+    let has_any_held = hardware.stage.end_alternatives().map_err(|cause| call.error(cause))?;
+    call.reply(has_any_held)
 }
 
 fn read_kinds(hardware: &mut Hardware, call: &mut Call, first: usize) -> Result<()> {
