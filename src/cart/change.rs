@@ -167,6 +167,7 @@ impl Cart {
                 refuse!("there is already a kind called {}", quoted(&kind.name));
             }
         }
+        super::families::check(&self.kinds)?;
         for sheet in fresh(old.sheets(), self.sheets()) {
             let is_carts = std::ptr::eq(sheet, &*self.events);
             let limit = if is_carts { described::CART_EVENTS } else { described::SCENE_EVENTS };

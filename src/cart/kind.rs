@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! kind hero
+//!   family people
 //!   movement platform
 //!   size 16,16
 //!   value health 3
@@ -23,6 +24,8 @@ use crate::limits::{BANK_CHARACTERS, OBJECT_ANIMATIONS, described};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Kind {
     pub name: String,
+    /// The names that it shares with other kinds, each once.
+    pub families: Vec<String>,
     pub settings: Settings,
     /// Names for values A, B and C and for the flags, in order.
     pub variables: Variables,
@@ -113,13 +116,23 @@ pub(super) fn read(text: &str) -> Result<Vec<Arc<Kind>>> {
         };
         read_line(kind, keyword, words)
     })?;
-    Ok(kinds.into_iter().map(Arc::new).collect())
+    let kinds: Vec<Arc<Kind>> = kinds.into_iter().map(Arc::new).collect();
+    super::families::check(&kinds).map(|()| kinds)
 }
 
 fn read_line(kind: &mut Kind, keyword: &str, words: &mut Words) -> Result<()> {
     let sprite = |word| read_integer(word, "a sprite", 0..=BANK_CHARACTERS as i32 - 1).map(|sprite| sprite as u16);
     match keyword {
         "value" | "flag" => kind.variables.read_for_object(keyword, words),
+        "family" => {
+            check_room(kind.families.len(), described::OBJECT_KINDS)?;
+            let name = words.name("the family's name")?;
+            if kind.is_in(&name) {
+                refuse!("{} is given twice", quoted(&name));
+            }
+            kind.families.push(name);
+            Ok(())
+        }
         "line" => {
             check_room(kind.paragraphs.len(), described::PARAGRAPHS)?;
             kind.paragraphs.push(words.text("the paragraph")?);
@@ -160,7 +173,9 @@ pub(super) fn write(kinds: &[Arc<Kind>]) -> String {
 }
 
 fn write_kind(kind: &Kind) -> String {
-    let mut lines: Vec<String> = settings::write(&kind.settings).chain(kind.variables.write()).collect();
+    let families = kind.families.iter().map(|family| format!("family {}", words::name(family)));
+    let mut lines: Vec<String> =
+        families.chain(settings::write(&kind.settings)).chain(kind.variables.write()).collect();
     lines.extend(kind.paragraphs.iter().map(|paragraph| format!("line {}", words::in_quotes(paragraph, '"'))));
     let inline = |settings| settings::write(settings).map(|setting| format!(" {setting}")).collect::<String>();
     for Animation { name, direction, once, settings, frames } in &kind.animations {

@@ -10,6 +10,7 @@ mod compression;
 mod entries;
 mod error;
 pub mod events;
+pub mod families;
 pub mod file;
 pub mod film;
 #[cfg(not(target_family = "wasm"))]
@@ -115,7 +116,10 @@ impl Cart {
             !self.about.rewind,
             self.events.events().any(|event| event.is_locked),
         ];
-        let needs_3 = [self.event_sheets().flat_map(|sheet| sheet.events()).any(events::Event::needs_format_3)];
+        let needs_3 = [
+            self.kinds.iter().any(|kind| !kind.families.is_empty()),
+            self.event_sheets().flat_map(|sheet| sheet.events()).any(events::Event::needs_format_3),
+        ];
         if needs_3.contains(&true) { 3 } else { 1 + u16::from(needs_2.contains(&true)) }
     }
 

@@ -56,7 +56,7 @@ impl Cart {
             usage("layers", described::TILE_LAYERS, most_layers.unwrap_or(0)),
             usage("layer_tiles", described::LAYER_TILES, most_tiles.unwrap_or(0)),
             usage("placed_objects", described::PLACED_OBJECTS, most(|scene| scene.objects.len())),
-            usage("kinds", described::OBJECT_KINDS, self.kinds.len()),
+            usage("kinds", described::OBJECT_KINDS, self.kinds.len() + self.families().len()),
             usage("global_values", described::GLOBAL_VALUES, globals::own_values(&self.globals)),
             usage("global_flags", described::GLOBAL_FLAGS, self.globals.flags.len()),
             usage("scene_events", described::SCENE_EVENTS, most(|scene| scene.events.events().count())),

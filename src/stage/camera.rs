@@ -133,7 +133,9 @@ impl Stage {
         match (room.views[view].follow, &room.scene.setup.follow) {
             (Follow::Nothing, _) => None,
             (Follow::Object(followed), _) => Some(self.object(followed.slot)).filter(|object| object.id == followed.id),
-            (Follow::Usual, Some(kind)) => self.awake(self.find_kind(kind)?).nth(view).map(|slot| self.object(slot)),
+            (Follow::Usual, Some(kind)) => {
+                self.awake(self.find_kind_or_family(kind)?).nth(view).map(|slot| self.object(slot))
+            }
             (Follow::Usual, None) => steered()
                 .find(|object| object.config.get(Property::Player) == view as i32)
                 .or_else(|| steered().nth(view)),

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::config::Config;
 use super::object::{KindId, Life, Object, Reference, Slot};
 use super::ranks::{Rank, Ranks};
-use super::room::within;
 use super::space::{Bounds, Pixel, Vector, pair, pixels};
 use super::{Banks, Refusal, Stage};
 use crate::cart::property::Property;
@@ -29,9 +28,9 @@ impl Stage {
 
     /// Adds a kind, and makes those of it that the scene places. One of the same name is replaced for objects made from now on.
     pub fn define(&mut self, kind: Kind, banks: &Banks) -> Result<KindId, Refusal> {
-        let known = self.find_kind(&kind.name);
-        within(self.kinds.len() + usize::from(known.is_none()), described::OBJECT_KINDS)?;
-        let config = Arc::new(Config::new(Arc::new(kind), banks));
+        let (known, kind) = (self.find_kind(&kind.name), Arc::new(kind));
+        self.check_with(&kind)?;
+        let config = Arc::new(Config::new(kind, banks));
         self.work += 500 + config.art.cost();
         if let Some(id) = known {
             Arc::make_mut(&mut self.kinds)[usize::from(id)] = config;
@@ -40,6 +39,9 @@ impl Stage {
         let id = self.kinds.len() as KindId;
         Arc::make_mut(&mut self.kinds).push(config);
         self.room.by_kind.push(Ranks::NONE);
+        if !self.families.is_empty() {
+            self.regroup();
+        }
         self.place_late(id, banks);
         Ok(id)
     }
@@ -84,7 +86,7 @@ impl Stage {
         let (config, rank) = (self.kinds[usize::from(kind)].clone(), self.room.live.len() as Rank);
         let slot = self.admit(Object { rank, life: Life::Awake, ..Object::new(kind, config, position) });
         self.room.live.push(slot);
-        self.room.classify(&self.objects[usize::from(slot)]);
+        self.room.classify(&self.objects[usize::from(slot)], &self.families);
         Some(slot)
     }
 
@@ -109,7 +111,7 @@ impl Stage {
         if object.is_alive() {
             (object.life, self.has_destroyed) = (Life::Destroyed, true);
             if was_awake {
-                self.room.classify(object);
+                self.room.classify(object, &self.families);
             }
             self.remember_gone(slot);
         }
@@ -171,14 +173,14 @@ impl Stage {
     pub(super) fn rank_afresh(&mut self) {
         let room = &mut self.room;
         room.by_kind.clear();
-        room.by_kind.resize(self.kinds.len(), Ranks::NONE);
+        room.by_kind.resize(self.kinds.len() + self.families.len(), Ranks::NONE);
         (room.everyone, room.obstacles, room.followers, room.steered, room.doomed) = Default::default();
         for rank in 0..room.live.len() {
             let object = &mut self.objects[usize::from(room.live[rank])];
             object.rank = rank as Rank;
-            room.classify(object);
+            room.classify(object, &self.families);
         }
-        self.work += 4 * room.live.len() as u64;
+        self.work += ((4 + self.families.len() / 2) * room.live.len()) as u64;
         self.contacts.forget();
         self.picks.clear();
         self.alternatives = None;
@@ -187,8 +189,10 @@ impl Stage {
     /// Only what a scene placed can sleep, and never what a player steers or the camera follows.
     fn may_sleep(&self, object: &Object) -> bool {
         let config = &object.config;
-        let is_followed =
-            || self.room.scene.setup.follow.as_ref() == Some(&config.kind.name) || self.room.is_following(object);
+        let is_followed = || {
+            let named = self.room.scene.setup.follow.as_ref();
+            named.is_some_and(|name| object.answers_to(name, &self.families)) || self.room.is_following(object)
+        };
         let stays_awake =
             config.is_fixed || config.is_steered() || object.has_travelled || !config.is_on(Property::Sleeps);
         object.is_placed && !stays_awake && !is_followed()
@@ -259,7 +263,9 @@ impl Stage {
     }
 
     fn sleeping(&self, kind: KindId) -> impl Iterator<Item = Slot> {
-        let is_of_kind = move |slot: &Slot| self.object(*slot).kind == kind && self.object(*slot).is_alive();
+        let members = self.members(kind);
+        let is_of_kind =
+            move |slot: &Slot| members >> self.object(*slot).kind & 1 == 1 && self.object(*slot).is_alive();
         self.room.asleep.iter().copied().filter(is_of_kind)
     }
 

@@ -27,6 +27,7 @@ pub struct Fault {
 
 struct Checker<'a> {
     cart: &'a Cart,
+    families: Vec<&'a str>,
     fields: Vec<(std::borrow::Cow<'static, str>, Field)>,
     /// Every word of the cart's Lua.
     in_code: HashSet<&'a str>,
@@ -48,8 +49,14 @@ pub fn faults(cart: &Cart) -> Vec<Fault> {
         .code
         .values()
         .flat_map(|source| source.split(|character| !crate::cart::words::is_name_character(character)));
-    let mut checker =
-        Checker { cart, fields: Field::all().collect(), in_code: words.collect(), place, faults: Vec::new() };
+    let mut checker = Checker {
+        cart,
+        families: cart.families(),
+        fields: Field::all().collect(),
+        in_code: words.collect(),
+        place,
+        faults: Vec::new(),
+    };
     cart.kinds.iter().for_each(|kind| checker.kind(kind));
     let mut rooms = BTreeMap::new();
     for scene in &cart.scenes {
@@ -88,9 +95,18 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn expect_kind(&mut self, name: &str) -> Option<&'a Kind> {
-        self.expect("kind", name, self.cart.kinds.iter().map(|kind| &*kind.name));
-        self.cart.kinds.iter().find(|kind| kind.name == name).map(|kind| &**kind)
+    fn expect_kind_or_family(&mut self, name: &str) -> Vec<&'a Kind> {
+        let kinds: Vec<&Kind> = self.cart.kinds_called(name).collect();
+        if kinds.is_empty() {
+            self.expect("kind", name, self.cart.kinds.iter().map(|kind| &*kind.name).chain(self.families.clone()));
+        }
+        kinds
+    }
+
+    fn expect_kind(&mut self, name: &str) {
+        if self.expect_kind_or_family(name).iter().any(|kind| kind.name != name) {
+            self.fault(true, || format!("{} is a family, but one kind is needed here", quoted(name)));
+        }
     }
 
     fn expect_global(&mut self, name: &str) {
@@ -117,10 +133,10 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Each kind of a family must have it.
     fn expect_field(&mut self, kind: &str, name: &str, is_set: bool) {
-        let Some(kind) = self.expect_kind(kind).filter(|kind| !kind.variables.names().any(|own| own == name)) else {
-            return;
-        };
+        let mut kinds = self.expect_kind_or_family(kind).into_iter();
+        let Some(kind) = kinds.find(|kind| !kind.variables.names().any(|own| own == name)) else { return };
         let fields = std::mem::take(&mut self.fields);
         self.expect(
             &format!("field of {}", quoted(&kind.name)),
@@ -138,7 +154,7 @@ impl<'a> Checker<'a> {
             self.expect_film(film);
         }
         if let Some(Setting::Text(kind)) = settings.get(&Property::Target) {
-            self.expect_kind(kind);
+            self.expect_kind_or_family(kind);
         }
         if let Some(Setting::Text(global)) = settings.get(&Property::Shows) {
             self.expect_global(global);
@@ -162,7 +178,7 @@ impl<'a> Checker<'a> {
             self.expect_in_any_case("song", song, self.cart.sounds.song_names());
         }
         if let Some(kind) = &scene.setup.follow {
-            self.expect_kind(kind);
+            self.expect_kind_or_family(kind);
         }
         for backdrop in scene.setup.backdrops.iter().filter(|backdrop| self.cart.picture(&backdrop.picture).is_none()) {
             self.fault(true, || format!("there is no picture called {}", quoted(&backdrop.picture)));
@@ -175,13 +191,18 @@ impl<'a> Checker<'a> {
     }
 
     fn clause(&mut self, clause: &Clause) {
-        let mut kind = None;
+        let mut owner = "";
         for (named, name) in clause.names() {
             match named {
-                Named::Object | Named::Other | Named::Kind | Named::New => kind = self.expect_kind(name),
-                Named::Field => kind.iter().for_each(|kind| self.expect_field(&kind.name, name, false)),
+                Named::Object | Named::Other | Named::Kind if clause.takes_family(named) => {
+                    self.expect_kind_or_family(name);
+                    owner = name;
+                }
+                Named::Object | Named::Other | Named::Kind | Named::New => self.expect_kind(name),
+                Named::Field => self.expect_field(owner, name, false),
                 Named::Animation => {
-                    if let Some(kind) = kind.filter(|_| name != "idle") {
+                    let lacks_it = |kind: &&Kind| name != "idle" && !kind.animation_names().contains(&name);
+                    if let Some(kind) = self.cart.kinds_called(owner).find(lacks_it) {
                         self.expect(
                             &format!("animation of {}", quoted(&kind.name)),
                             name,

@@ -74,6 +74,12 @@ impl Contacts {
         object.poses = [object.poses[self.newer]; 2];
     }
 
+    /// The numbers of families have changed.
+    pub fn forget_answers(&mut self) {
+        self.bands.clear();
+        self.meetings.clear();
+    }
+
     /// Ranks have changed.
     pub fn forget(&mut self) {
         self.posed = Ranks::NONE;
@@ -150,8 +156,10 @@ impl Stage {
         for kind in kinds {
             let meetings = &mut contacts.meetings[kind];
             let wanted = meetings.expected & !meetings.answered;
+            let all_of = |kinds| each_of(kinds).fold(Ranks::NONE, |all, kind| all | room.by_kind[usize::from(kind)]);
+            // An object may have been answered for already, under its kind or another of its families.
+            let seconds = all_of(wanted) - all_of(meetings.answered);
             meetings.answered |= wanted;
-            let seconds = each_of(wanted).fold(Ranks::NONE, |all, kind| all | room.by_kind[usize::from(kind)]);
             let (firsts, seconds) = (room.by_kind[kind] & contacts.posed, seconds & contacts.posed);
             if firsts.is_empty() || seconds.is_empty() {
                 continue;

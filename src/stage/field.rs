@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::config::Config;
-use super::object::{Life, Object, Slot};
+use super::object::{KindId, Life, Object, Slot};
 use super::space::{Bounds, Direction, Fixed, SPEED_UNIT, fixed, pair, real};
 use super::{Banks, Refusal, Stage};
 use crate::cart::property::{Movement, ObjectType, Property, Range};
@@ -19,6 +19,8 @@ macro_rules! fields {
         pub enum Field {
             Value(u8),
             Flag(u8),
+            /// For a family whose kinds keep it in different places: the one with the name of a kind's nth own field.
+            Namesake(KindId, u8),
             Setting(Property),
             $($variant,)*
         }
@@ -199,6 +201,9 @@ impl Stage {
             Field::Y => Number(real(object.position.y)),
             Field::Value(index) => Number(object.values[usize::from(index)]),
             Field::Flag(index) => Switch(object.flags >> index & 1 == 1),
+            Field::Namesake(kind, nth) => {
+                self.namesake(object, kind, nth).map_or(Reading::Nothing, |field| self.read(object, field))
+            }
             Field::Setting(property) => object.read_setting(property),
             Field::Vx => Number(real(object.total_velocity().x)),
             Field::Vy => Number(real(object.total_velocity().y)),
@@ -300,7 +305,7 @@ impl Stage {
             object.restart_movement();
         }
         if object.life == Life::Awake {
-            self.room.classify(object);
+            self.room.classify(object, &self.families);
         }
         self.note_change(slot);
     }

@@ -89,7 +89,7 @@ fn write_page(page: &mut String) -> std::fmt::Result {
     write_phrases(page, "Actions", ACTIONS)?;
     writeln!(
         page,
-        "\n## Slots\n\n`object`, `other`, `kind` and `new` take a kind's name, and `variable` takes a global or a field such as `hero.x`."
+        "\n## Slots\n\n`object`, `other`, `kind` and `new` take a kind's name, or but for `new` a family's, and `variable` takes a global or a field such as `hero.x`."
     )?;
     writeln!(page, "Numbers and texts may be sums. These take one of a few words:\n\n| Slot | Words |\n|---|---|")?;
     for slot in SLOTS {

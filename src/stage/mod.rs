@@ -16,6 +16,7 @@ pub mod config;
 mod contact;
 mod dialogue;
 mod draw;
+mod families;
 mod field;
 mod films;
 pub mod manual;
@@ -81,6 +82,7 @@ pub struct Outside<'a> {
 pub struct Stage {
     cart: Arc<Cart>,
     kinds: Arc<Vec<Arc<Config>>>,
+    families: Arc<[families::Family]>,
     /// By slot. Those in `free_slots` are gone.
     objects: Vec<Object>,
     free_slots: Vec<Slot>,
@@ -114,8 +116,9 @@ pub struct Stage {
 impl Stage {
     /// Enters the cart's first scene.
     pub fn new(cart: Arc<Cart>) -> Stage {
-        let kinds = cart.kinds.iter().map(|kind| Arc::new(Config::new(kind.clone(), &cart.banks))).collect();
+        let kinds: Vec<_> = cart.kinds.iter().map(|kind| Arc::new(Config::new(kind.clone(), &cart.banks))).collect();
         let mut stage = Stage {
+            families: families::Family::of(&kinds),
             kinds: Arc::new(kinds),
             objects: Vec::new(),
             free_slots: Vec::new(),

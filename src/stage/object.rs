@@ -14,6 +14,7 @@ use crate::lua::Root;
 
 /// Where an object is kept, for as long as it exists.
 pub type Slot = u16;
+/// The number of a kind, or of a family.
 pub type KindId = u8;
 /// A bit for each kind.
 pub type Kinds = u128;

@@ -5,13 +5,12 @@ use std::sync::Arc;
 
 use super::config::Config;
 use super::object::{KindId, Life, Object, Slot};
-use super::room::{Room, Sheet, within};
+use super::room::{Room, Sheet};
 use super::space::{pair, pixels};
 use super::travel::Change;
 use super::{Banks, Refusal, Stage};
 use crate::cart::property::Property;
-use crate::cart::{Cart, Kind, Placed, Scene, Settings, TileLayer, events};
-use crate::limits::described;
+use crate::cart::{Cart, Kind, Placed, Scene, Settings, TileLayer, events, families};
 
 type Likeness<'a, T> = &'a dyn Fn(&T, &T) -> bool;
 
@@ -125,7 +124,7 @@ impl Stage {
     ) -> Result<(), Refusal> {
         let old = std::mem::replace(&mut self.cart, cart.clone());
         let scenes = scene_places(&old, cart);
-        self.reload_kinds(kinds, banks)?;
+        self.reload_kinds(kinds, dropped, banks)?;
         let placed: Vec<Vec<Option<usize>>> = (scenes.iter().enumerate())
             .map(|(index, place)| {
                 let objects = place.map(|place| scene_at(cart, place).objects.clone()).unwrap_or_default();
@@ -153,7 +152,7 @@ impl Stage {
         Ok(())
     }
 
-    fn reload_kinds(&mut self, edited: &[Arc<Kind>], banks: &Banks) -> Result<(), Refusal> {
+    fn reload_kinds(&mut self, edited: &[Arc<Kind>], dropped: &[&str], banks: &Banks) -> Result<(), Refusal> {
         let mut kinds: Vec<Arc<Kind>> = self.kinds.iter().map(|config| config.kind.clone()).collect();
         for kind in edited {
             match self.find_kind(&kind.name) {
@@ -161,7 +160,11 @@ impl Stage {
                 None => kinds.push(kind.clone()),
             }
         }
-        within(kinds.len(), described::OBJECT_KINDS)?;
+        // A kind that is dropped keeps its number, but must not hold its families to the fields that it had.
+        for kind in kinds.iter_mut().filter(|kind| dropped.contains(&&*kind.name)) {
+            Arc::make_mut(kind).families.clear();
+        }
+        families::check(&kinds).map_err(|error| error.cause)?;
         let configs = kinds.into_iter().map(|kind| Arc::new(Config::new(kind, banks))).collect();
         let old = std::mem::replace(&mut self.kinds, Arc::new(configs));
         for object in self.objects.iter_mut().filter(|object| object.life != Life::Gone) {
@@ -170,6 +173,7 @@ impl Stage {
             let own: Settings = own.map(|(property, setting)| (*property, setting.clone())).collect();
             object.reconfigure(if own.is_empty() { config.clone() } else { Arc::new(config.with(own, banks)) });
         }
+        self.regroup();
         Ok(())
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::camera::{Shake, View};
+use super::families::Family;
 use super::object::{Life, Object, Slot};
 use super::ranks::{Rank, Ranks};
 use super::space::{BOTTOM, Bounds, LEFT, Pixel, RIGHT, Sides, TOP, pair};
@@ -53,7 +54,7 @@ pub struct Room {
     pub(super) live: Vec<Slot>,
     pub(super) asleep: Vec<Slot>,
     pub(super) everyone: Ranks,
-    /// These leave out the destroyed.
+    /// These leave out the destroyed. The families come after the kinds.
     pub(super) by_kind: Vec<Ranks>,
     pub(super) obstacles: Ranks,
     pub(super) followers: Ranks,
@@ -150,10 +151,13 @@ impl Room {
     }
 
     /// Puts a live object in the sets that it belongs to, and takes it out of the rest.
-    pub(super) fn classify(&mut self, object: &Object) {
+    pub(super) fn classify(&mut self, object: &Object, families: &[Family]) {
         let (rank, config, is_awake) = (object.rank, &object.config, object.life == Life::Awake);
         self.everyone.insert(rank);
         self.by_kind[usize::from(object.kind)].set(rank, is_awake);
+        for (set, family) in self.by_kind.iter_mut().rev().zip(families.iter().rev()) {
+            set.set(rank, is_awake && family.has(object.kind));
+        }
         self.obstacles.set(rank, is_awake && config.obstacle() != Obstacle::None);
         self.struck.set(rank, object.hit != 0);
         self.followers.set(rank, is_awake && matches!(config.movement, Movement::Echo | Movement::Link));

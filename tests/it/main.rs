@@ -28,6 +28,7 @@ mod editor_sprite;
 mod editor_sprite_pages;
 mod events;
 mod exports;
+mod families;
 mod film_sources;
 mod films;
 mod flic_codec;

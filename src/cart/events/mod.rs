@@ -87,6 +87,14 @@ impl Clause {
         Clause { phrase, is_negated: false, is_alternative: false, arguments: phrase.slots().map(argument).collect() }
     }
 
+    /// Whether a family will do for a kind that it names. One cannot be made, and has no text.
+    pub fn takes_family(&self, named: Named) -> bool {
+        match named {
+            Named::Kind => !self.phrase.code.template().contains("paragraphs("),
+            _ => matches!(named, Named::Object | Named::Other),
+        }
+    }
+
     /// Each argument with its slot.
     pub fn filled_slots(&self) -> impl Iterator<Item = (&'static Slot, &Argument)> {
         self.phrase.slots().chain(self.phrase.slots().last().into_iter().cycle()).zip(&self.arguments)

@@ -3,6 +3,7 @@
 use super::{Motion, Surroundings, free};
 use crate::cart::property::{Ending, Property};
 use crate::stage::Stage;
+use crate::stage::families::Family;
 use crate::stage::object::{FASTEST, Object, Reference, Slot};
 use crate::stage::ranks::Ranks;
 use crate::stage::recording::{Recording, Recordings, Sample};
@@ -38,7 +39,14 @@ pub struct Link {
 /// The percentage of a haul that the hauling link feels. All of it would make a chain stiff and sluggish.
 const RECOIL: i64 = 90;
 
-pub fn lead(room: &Room, objects: &[Object], recordings: &Recordings, slot: Slot, work: &mut u64) -> Option<Lead> {
+pub fn lead(
+    room: &Room,
+    objects: &[Object],
+    families: &[Family],
+    recordings: &Recordings,
+    slot: Slot,
+    work: &mut u64,
+) -> Option<Lead> {
     let object = &objects[usize::from(slot)];
     let config = &object.config;
     let source = match (&object.motion, config.text(Property::Recording).filter(|name| !name.is_empty())) {
@@ -58,7 +66,7 @@ pub fn lead(room: &Room, objects: &[Object], recordings: &Recordings, slot: Slot
         let older = others().rfind(|(_, other)| other.kind == object.kind && other.id < object.id);
         let nearest = || {
             let named = config.text(Property::Target)?;
-            let targets = others().filter(|(_, other)| other.config.kind.name == named && other.id != object.id);
+            let targets = others().filter(|(_, other)| other.answers_to(named, families) && other.id != object.id);
             targets.min_by_key(|(_, other)| (other.position - object.position).length())
         };
         older

@@ -173,7 +173,7 @@ impl Stage {
         }
         for rank in room.followers.iter() {
             let slot = live[usize::from(rank)];
-            let mut lead = follow::lead(room, objects, &self.recordings, slot, &mut around.work);
+            let mut lead = follow::lead(room, objects, &self.families, &self.recordings, slot, &mut around.work);
             advance(&mut objects[usize::from(slot)], &mut lead, &mut around, outside);
         }
         let Surroundings { work, bumps, doomed, struck, .. } = around;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::handles::kind_at;
+use super::handles::one_kind_at;
 use super::methods::name_at;
 use super::{definition, settle};
 use crate::console::api::call::{Call, Result};
@@ -197,7 +197,7 @@ fn answer_is(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
 }
 
 fn paragraphs(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
-    let (kind, list) = (kind_at(hardware, call, 0)?, call.table()?);
+    let (kind, list) = (one_kind_at(hardware, call, 0)?, call.table()?);
     for (index, paragraph) in (1..).zip(&hardware.stage.kinds()[usize::from(kind)].kind.paragraphs) {
         let text = call.new_text(paragraph)?;
         call.set_item(list, index, text)?;

@@ -132,16 +132,27 @@ pub fn this(call: &mut Call) -> Result<Option<Slot>> {
     }
 }
 
+/// A kind or a family.
 #[inline(always)]
 pub fn kind_at(hardware: &mut Hardware, call: &mut Call, index: usize) -> Result<KindId> {
     let name = call.arg(index);
     meaning(hardware, call, name).kind.map_or_else(|| Err(no_such_kind(hardware, call, index)), Ok)
 }
 
+/// A kind, and not a family.
+pub fn one_kind_at(hardware: &mut Hardware, call: &mut Call, index: usize) -> Result<KindId> {
+    let kind = kind_at(hardware, call, index)?;
+    if usize::from(kind) < hardware.stage.kinds().len() {
+        return Ok(kind);
+    }
+    let name = call.name(index)?;
+    Err(call.error(format_args!("{} is a family, but one kind is needed here", quoted(&name))))
+}
+
 #[cold]
 fn no_such_kind(hardware: &Hardware, call: &mut Call, index: usize) -> crate::lua::LuaError {
-    let known = hardware.stage.kinds().iter().map(|config| &*config.kind.name);
-    call.charge(CYCLES_TO_COMPARE * known.len() as u64);
+    let known = hardware.stage.kind_names();
+    call.charge(CYCLES_TO_COMPARE * known.clone().count() as u64);
     match call.name(index) {
         Ok(name) => call.error(format_args!("there is no kind called {}{}", quoted(&name), suggestion(&name, known))),
         Err(error) => error,
@@ -155,18 +166,18 @@ pub fn field_at(hardware: &mut Hardware, call: &mut Call, kind: KindId, index: u
 
 #[cold]
 pub fn no_such_field(hardware: &Hardware, call: &mut Call, kind: KindId, index: usize) -> crate::lua::LuaError {
-    let (config, names): (_, Vec<_>) = (&hardware.stage.kinds()[usize::from(kind)], Field::all().collect());
+    let names: Vec<_> = Field::all().collect();
     call.charge(CYCLES_TO_COMPARE * names.len() as u64);
-    let known = config.kind.variables.names().chain(names.iter().map(|(name, _)| &**name));
-    match call.name(index) {
-        Ok(name) => call.error(format_args!(
-            "{} has no field called {}{}",
-            quoted(&config.kind.name),
-            quoted(&name),
-            suggestion(&name, known)
-        )),
-        Err(error) => error,
-    }
+    let name = match call.name(index) {
+        Ok(name) => name,
+        Err(error) => return error,
+    };
+    // Of a family, the first kind that lacks it.
+    let lacking = hardware.stage.member_kinds(kind).min_by_key(|kind| kind.variables.names().any(|own| own == name));
+    let lacking = lacking.expect("a family has a kind in it");
+    let known = lacking.variables.names().chain(names.iter().map(|(name, _)| &**name));
+    let (kind, suggestion) = (quoted(&lacking.name), suggestion(&name, known));
+    call.error(format_args!("{kind} has no field called {}{suggestion}", quoted(&name)))
 }
 
 pub fn point_at(call: &mut Call, index: usize) -> Result<Vector> {

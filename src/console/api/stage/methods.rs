@@ -1,7 +1,7 @@
 //! What an object can be told to do.
 
 use super::definition;
-use super::handles::{handle, kind_at, number, place_at, point_at, reply_object, target_at, this};
+use super::handles::{handle, kind_at, number, one_kind_at, place_at, point_at, reply_object, target_at, this};
 use super::picking::tile_test;
 use super::settle;
 use crate::cart::property::Property;
@@ -186,7 +186,7 @@ fn jump(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
 }
 
 fn shoot(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
-    let (slot, kind, speed) = (this(call)?, kind_at(hardware, call, 1)?, speed_at(call, 2)?);
+    let (slot, kind, speed) = (this(call)?, one_kind_at(hardware, call, 1)?, speed_at(call, 2)?);
     let aim = match call.arg(3).as_number() {
         Some(_) => Some(Aim::Direction(Direction::new(call.whole(3)?))),
         None => place_at(hardware, call, 3, slot)?.map(Aim::Point),

@@ -1,13 +1,15 @@
 //! Making and finding objects.
 
 use super::handles::{
-    field_at, kind_at, number, place_at, point_at, reply_list, reply_object, slot_of, target_at, to_lua,
+    field_at, kind_at, number, one_kind_at, place_at, point_at, reply_list, reply_object, slot_of, target_at, to_lua,
 };
+use super::methods::name_at;
 use super::picking::reading;
 use super::settle;
 use crate::console::api::call::Call;
 use crate::console::api::{Code, Function, Group, native};
 use crate::console::hardware::Hardware;
+use crate::limits::OBJECT_KINDS;
 use crate::lua::NativeResult;
 use crate::stage::Comparison;
 use crate::stage::space::real;
@@ -16,7 +18,8 @@ pub const GROUP: Group = Group {
     name: "Objects",
     help: "[Objects](objects.md) move, collide and are drawn by themselves. Each is a table with the \
            [fields and settings](stage-reference.md#settings) of its kind, and any others that you give it. A `target` is an \
-           object, or a kind's name or a list of objects, which mean the nearest of them.",
+           object, or a kind's name or a list of objects, which mean the nearest of them. A [family](objects.md#families) \
+           will do for a kind, except where one is made or its paragraphs are read.",
     functions: &[
         Function {
             signature: "kind(name, [definition])",
@@ -25,6 +28,12 @@ pub const GROUP: Group = Group {
                    is in it, every object of the kind shares. It gives the table back.",
             example: "kind(\"bat\", {\n  movement = \"ball\", size = {16, 16},\n  values = { health = 3 },\n  animations = { walk = { 2, 4, hold = 6 } },\n})",
             code: Code::Lua,
+        },
+        Function {
+            signature: "family(name, [kind], ...)",
+            help: "Puts kinds in a [family](objects.md#families), and gives the names of all that are in it as a list.",
+            example: "kind(\"bat\") kind(\"rat\")\nfamily(\"enemy\", \"bat\", \"rat\")\nspawn(rnd(family(\"enemy\")), 160, 100)\nassert(count_of(\"enemy\") == 1)",
+            code: native!(family, 100, "at least 2,000 for each kind that joins"),
         },
         Function {
             signature: "spawn(kind, [x, y])",
@@ -72,9 +81,27 @@ pub const GROUP: Group = Group {
     ],
 };
 
+fn family(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
+    let (name, count) = (name_at(call, 0)?, call.arg_count().min(1 + OBJECT_KINDS));
+    for index in 1..count {
+        let kind = one_kind_at(hardware, call, index)?;
+        if hardware.stage.add_to_family(&name, kind).map_err(|cause| call.error(cause))? {
+            hardware.bridge.words.forget(call);
+        }
+    }
+    let (stage, list) = (&hardware.stage, call.table()?);
+    for (index, kind) in (1..).zip(stage.find_kind_or_family(&name).into_iter().flat_map(|id| stage.member_kinds(id))) {
+        let name = call.new_text(&kind.name)?;
+        call.set_item(list, index, name)?;
+    }
+    call.charge(10 * (count + stage.kinds().len()) as u64);
+    settle(hardware, call)?;
+    call.reply(list)
+}
+
 fn spawn(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
     let (kind, position) =
-        (kind_at(hardware, call, 0)?, if call.has(1) { point_at(call, 1)? } else { Default::default() });
+        (one_kind_at(hardware, call, 0)?, if call.has(1) { point_at(call, 1)? } else { Default::default() });
     let slot = hardware.stage.spawn(kind, position);
     reply_object(hardware, call, slot)
 }

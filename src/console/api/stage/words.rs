@@ -22,7 +22,7 @@ const CYCLES_TO_LEARN: u64 = 300;
 pub struct Meaning {
     pub kind: Option<KindId>,
     field: Option<Field>,
-    /// By kind, the value or flag that has this name. Empty if no kind has one.
+    /// By kind or family, the value or flag that has this name. Empty if no kind has one.
     own_fields: Vec<Option<Field>>,
     /// It starts with "not ", which the two below leave out.
     pub is_negated: bool,
@@ -78,7 +78,7 @@ impl Default for Words {
 }
 
 impl Words {
-    /// A kind has been defined, which changes what some of them mean.
+    /// A kind or a family has been defined, which changes what some of them mean.
     pub fn forget(&mut self, vm: &mut Vm) {
         std::mem::take(self).meanings.iter().filter_map(|meaning| meaning.root).for_each(|root| vm.release(root));
     }
@@ -102,10 +102,10 @@ fn learn(hardware: &mut Hardware, vm: &mut Vm, string: Str) -> u16 {
         return 0;
     };
     let (stage, positive) = (&hardware.stage, name.strip_prefix("not ").unwrap_or(name));
-    let own_fields: Vec<_> =
-        stage.kinds().iter().map(|config| Some(config.own_fields().find(|(own, _)| *own == name)?.1)).collect();
+    let own_fields = stage.own_fields_called(name);
+    let cycles = CYCLES_TO_LEARN + 10 * own_fields.len() as u64;
     let mut meaning = Meaning {
-        kind: stage.find_kind(name),
+        kind: stage.find_kind_or_family(name),
         field: Field::from_name(name),
         own_fields: if own_fields.iter().any(Option::is_some) { own_fields } else { Vec::new() },
         is_negated: positive != name,
@@ -118,7 +118,7 @@ fn learn(hardware: &mut Hardware, vm: &mut Vm, string: Str) -> u16 {
             .filter(|method| !method.is_nil()),
         root: None,
     };
-    vm.charge(CYCLES_TO_LEARN + 10 * stage.kinds().len() as u64);
+    vm.charge(cycles);
     let words = &mut hardware.bridge.words;
     if words.meanings.len() > MOST_WORDS {
         words.forget(vm);
