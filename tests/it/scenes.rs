@@ -349,3 +349,22 @@ fn trying_a_room_brings_a_player_that_can_move() {
     machine.start_in("c", Some((40, 40)));
     assert_eq!(play_on(&mut machine, "", 1), ["c false"]);
 }
+
+#[test]
+fn a_scene_can_be_named_by_a_sum() {
+    let events = "when the scene starts\nthen trace scene()
+        when hero collides with door\nthen set back to scene()\nand go to the scene called door.text
+        when scene is cave\nthen go to the scene called (\"level\" .. (score + 2)) at 50 60
+        when scene is level2\nand only once\nthen open the scene called back";
+    let cart = game(&[
+        ("kinds.txt", "kind hero\nmovement eight\nkind door"),
+        ("globals.txt", "value back"),
+        ("cart.events", events),
+        ("scenes/a.scene", "object hero 9 9\nobject door 90 9 text level2\nobject door 9 9 text cave"),
+        ("scenes/a.events", "when always\nthen trace count(door)"),
+        ("scenes/cave.scene", "object hero 9 9"),
+        ("scenes/level2.scene", ""),
+        ("scenes/level2.events", "when always\nthen trace hero.y"),
+    ]);
+    assert_eq!(play(cart, "", 4), ["a", "2", "cave", "level2", "60", "2"]);
+}

@@ -129,4 +129,7 @@ pub static ACTIONS: &[Phrase] = &[
     phrase("Film", "resume film {film}", Do("film_pause($1, false)"), "It goes on from where it was paused."),
     phrase("Film", "wind film {film} to frame {frame}", Do("film_seek($2, $1)"), "Frames count from 0."),
     phrase("Film", "wind film {film} to {marker}", Do("film_seek($2, $1)"), "Its sound follows."),
+    phrase("Scenes", "go to the scene called {name}", Do("scene($1)"), "The name is a sum, such as `(\"level\" .. level)` or a door's `text`.").since(3),
+    phrase("Scenes", "go to the scene called {name} at {x} {y}", Do("scene($1, $2, $3)"), "The same, and the players' objects arrive there.").since(3),
+    phrase("Scenes", "open the scene called {name}", Do("open_scene($1)"), "Opens one whose name is a sum.").since(3),
 ];

@@ -40,6 +40,8 @@ pub struct Formula {
     pub parameters: &'static [&'static str],
     pub lua: &'static str,
     pub help: &'static str,
+    /// The first version of the cart formats that had it.
+    pub since: u16,
 }
 
 const fn formula(
@@ -48,7 +50,7 @@ const fn formula(
     lua: &'static str,
     help: &'static str,
 ) -> Formula {
-    Formula { name, parameters, lua, help }
+    Formula { name, parameters, lua, help, since: 1 }
 }
 
 pub static FORMULAS: &[Formula] = &[
@@ -71,6 +73,7 @@ pub static FORMULAS: &[Formula] = &[
     formula("frames", &[], "scene_frame()", "Frames since the scene started."),
     formula("mouse_x", &[], "(pointer())", "Where the pointer is in the scene."),
     formula("mouse_y", &[], "(select(2, pointer()))", "Where the pointer is in the scene."),
+    Formula { since: 3, ..formula("scene", &[], "scene()", "The name of this scene, to keep for coming back to it.") },
 ];
 
 impl Formula {

@@ -76,7 +76,16 @@ impl Event {
     }
 
     pub(super) fn needs_format_3(&self) -> bool {
-        self.alternatives().any(|run| run.len() > 1)
+        let mut is_new = self.alternatives().any(|run| run.len() > 1);
+        for clause in self.conditions.iter().chain(&self.actions) {
+            is_new |= clause.phrase.since == 3;
+            for argument in &clause.arguments {
+                if let Argument::Expression(sum) = argument {
+                    sum.walk(&mut |part| is_new |= matches!(part, Expression::Call(Formula { since: 3, .. }, _)));
+                }
+            }
+        }
+        is_new
     }
 }
 

@@ -1,7 +1,7 @@
 //! What conditions and actions are made of. Their tables drive the text form, the compiler, the menus and the manual.
 //!
 //! Carts store a phrase as its words, and the first phrase that fits a line is taken. So words must never change,
-//! and new phrases go at the end of their table, whichever menu they belong to.
+//! and new phrases go at the end of their table, whichever menu they belong to, with the version that they need.
 
 use super::{Argument, Expression};
 use crate::cart::error::{Result, refuse};
@@ -16,6 +16,8 @@ pub struct Phrase {
     pub words: &'static str,
     pub code: Code,
     pub help: &'static str,
+    /// The first version of the cart formats that had it.
+    pub since: u16,
 }
 
 impl PartialEq for Phrase {
@@ -209,6 +211,7 @@ pub static SLOTS: &[Slot] = &[
     slot("layer", Takes::Number(0, 3), "0"),
     slot("direction", Takes::Direction, "right"),
     slot("value", Takes::Value, "0"),
+    slot("name", Takes::Value, "\"main\""),
     slot("text", Takes::Value, "\"Hello\""),
     slot("variable", Takes::Variable, "score"),
     slot("answers", Takes::Answers, "\"Yes\""),
@@ -221,10 +224,14 @@ pub enum Part {
 }
 
 pub(super) const fn phrase(menu: &'static str, words: &'static str, code: Code, help: &'static str) -> Phrase {
-    Phrase { menu, words, code, help }
+    Phrase { menu, words, code, help, since: 1 }
 }
 
 impl Phrase {
+    pub(super) const fn since(self, version: u16) -> Phrase {
+        Phrase { since: version, ..self }
+    }
+
     pub fn parts(&self) -> impl Iterator<Item = Part> + Clone + use<> {
         self.words.split(' ').map(|word| {
             let name = word.strip_prefix('{').and_then(|word| word.strip_suffix('}'));

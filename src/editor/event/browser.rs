@@ -13,8 +13,13 @@ const TOPICS_WIDTH: i32 = 68;
 const TOPIC_HEIGHT: i32 = 10;
 
 /// Stands for an event with no conditions.
-pub static ALWAYS: Phrase =
-    Phrase { menu: "Time", words: "always", code: Code::Test("true"), help: "The actions run in every frame." };
+pub static ALWAYS: Phrase = Phrase {
+    menu: "Time",
+    words: "always",
+    code: Code::Test("true"),
+    help: "The actions run in every frame.",
+    since: 1,
+};
 
 const COMMON_PHRASES: &[&str] = &[
     "{object} collides with {other}",

@@ -8,7 +8,7 @@ pub const TOPIC: &str = "Ready-made";
 
 /// Its code is not Lua but events in their text form, with `$1` for its first argument.
 const fn recipe(words: &'static str, help: &'static str, events: &'static str) -> Phrase {
-    Phrase { menu: TOPIC, words, code: Code::Do(events), help }
+    Phrase { menu: TOPIC, words, code: Code::Do(events), help, since: 1 }
 }
 
 pub static RECIPES: &[Phrase] = &[
