@@ -117,6 +117,7 @@ impl Cart {
             self.events.events().any(|event| event.is_locked),
         ];
         let needs_3 = [
+            self.scenes.iter().any(|scene| scene.setup.look_ahead != (0, 0)),
             self.kinds.iter().any(|kind| !kind.families.is_empty()),
             self.event_sheets().flat_map(|sheet| sheet.events()).any(events::Event::needs_format_3),
         ];

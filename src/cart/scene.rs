@@ -36,11 +36,18 @@ pub struct Setup {
     pub panel: Option<String>,
     /// The kind that the camera follows. Without one, it follows the player.
     pub follow: Option<String>,
+    /// How many pixels the camera gets ahead of what it follows, across and down.
+    pub look_ahead: (i32, i32),
     /// The music that starts here. An empty name is silence, and without one the music carries on.
     pub song: Option<String>,
     pub split: Split,
     /// From back to front.
     pub backdrops: Vec<Backdrop>,
+}
+
+impl Setup {
+    /// A view leads by no more than a third of its size, so more than this would never show.
+    pub const FARTHEST_AHEAD: i32 = 100;
 }
 
 choices! {

@@ -27,7 +27,7 @@ use crate::limits::{
 
 const FLIP_LETTERS: [(char, u16); 3] = [('x', Tile::FLIP_X), ('y', Tile::FLIP_Y), ('d', Tile::FLIP_DIAGONAL)];
 const KEYWORDS: &str =
-    "room, background, size, viewport, panel, follow, song, split, backdrop, object, layer, bank or tile";
+    "room, background, size, viewport, panel, follow, look_ahead, song, split, backdrop, object, layer, bank or tile";
 
 pub fn write(scene: &Scene) -> String {
     let mut blocks = vec![write_setup(&scene.setup), scene.objects.iter().map(write_object).collect()];
@@ -36,7 +36,8 @@ pub fn write(scene: &Scene) -> String {
     blocks.join("\n")
 }
 
-fn write_setup(Setup { room, background, size, viewport, panel, follow, song, split, backdrops }: &Setup) -> String {
+fn write_setup(setup: &Setup) -> String {
+    let Setup { room, background, size, viewport, panel, follow, look_ahead, song, split, backdrops } = setup;
     let lines = [
         room.map(|(column, row)| format!("room {column} {row}")),
         background.map(|colour| format!("background {colour}")),
@@ -44,6 +45,7 @@ fn write_setup(Setup { room, background, size, viewport, panel, follow, song, sp
         viewport.map(|area| format!("viewport {}", with_commas(&[area.x, area.y, area.width, area.height]))),
         panel.as_ref().map(|scene| format!("panel {}", words::name(scene))),
         follow.as_ref().map(|kind| format!("follow {}", words::name(kind))),
+        (*look_ahead != (0, 0)).then(|| format!("look_ahead {},{}", look_ahead.0, look_ahead.1)),
         song.as_ref().map(|song| format!("song {}", words::name(song))),
         (*split != Split::None).then(|| format!("split {}", split.name())),
     ];
@@ -106,6 +108,7 @@ pub fn read(name: &str, text: &str) -> Result<Scene> {
             ("panel", _) => setup.panel = Some(words.text("the panel's scene")?),
             ("song", _) => setup.song = Some(words.text("the song")?),
             ("follow", _) => setup.follow = Some(words.name("the kind to follow")?),
+            ("look_ahead", _) => setup.look_ahead = read_pair(words, "the look-ahead", 0, Setup::FARTHEST_AHEAD)?,
             ("split", _) => {
                 setup.split = Split::ALL[read_one(Range::Choice(Split::NAMES), words, "the split")? as usize]
             }

@@ -4,11 +4,13 @@ use super::Stage;
 use super::object::{Object, Reference, Slot};
 use super::room::Room;
 use super::space::{Axis, Bounds, Pixel, pair};
-use crate::cart::Split;
 use crate::cart::property::Property;
+use crate::cart::{Setup, Split};
 
 /// How far from the middle of a view the followed object goes before the camera moves.
 const SLACK: Pixel = pair(12, 24);
+/// An object that has gone further than this in a frame was put there, so it is not on its way anywhere.
+const LONGEST_STEP: i32 = 16;
 /// Between the views of a split screen.
 const GAP: i32 = 2;
 
@@ -28,14 +30,29 @@ pub struct View {
     /// The point of the scene at the corner of `area`.
     pub corner: Pixel,
     follow: Follow,
-    /// It has found something to follow, so it now allows slack.
-    is_settled: bool,
+    /// Where what it follows last was. Once it has found that, it allows slack.
+    last_seen: Option<Pixel>,
+    /// How far ahead of that it aims.
+    lead: Pixel,
 }
 
 impl View {
     /// The part of the scene that it shows.
     pub fn seen(&self) -> Bounds {
         Bounds::new(self.corner, self.area.size())
+    }
+
+    /// The lead grows by as much as the object moves, so the picture never drifts while that stands still.
+    fn keep_up(&mut self, point: Pixel, look_ahead: Pixel, scene: Pixel) {
+        let Some(last) = self.last_seen.replace(point) else { return self.centre_on(point, pair(0, 0), scene) };
+        for axis in [Axis::X, Axis::Y] {
+            let (size, moved) = (self.area.size()[axis], point[axis] - last[axis]);
+            // The camera trails its aim by the slack.
+            let most = if look_ahead[axis] == 0 { 0 } else { (look_ahead[axis] + SLACK[axis]).min(size / 3) };
+            let lead = if moved.abs() > LONGEST_STEP { 0 } else { self.lead[axis] + moved };
+            self.lead[axis] = lead.clamp(-most, most);
+        }
+        self.centre_on(point + self.lead, SLACK, scene);
     }
 
     fn centre_on(&mut self, point: Pixel, slack: Pixel, scene: Pixel) {
@@ -79,7 +96,7 @@ impl Room {
                 + pair(index % counts.x, index / counts.x).with(size, |place, side| place * (side + GAP));
             let (share, before) = (Bounds::new(low, size), old.get(index as usize));
             let follow = before.map_or(Follow::Usual, |view| view.follow);
-            let mut view = View { share, area: share, corner: pair(0, 0), follow, is_settled: false };
+            let mut view = View { share, area: share, corner: pair(0, 0), follow, last_seen: None, lead: pair(0, 0) };
             view.centre_on(before.map_or(pair(0, 0), |view| view.seen().middle()), pair(0, 0), self.size);
             self.views.push(view);
         }
@@ -103,6 +120,10 @@ impl Room {
     pub fn look(&mut self, view: usize, point: Pixel) {
         self.views[view].follow = Follow::Nothing;
         self.views[view].centre_on(point, pair(0, 0), self.size);
+    }
+
+    pub fn look_ahead(&mut self, pixels: Pixel) {
+        self.look_ahead = pixels.map(|part| part.clamp(0, Setup::FARTHEST_AHEAD));
     }
 
     pub fn shake(&mut self, pixels: i32, frames: i32) {
@@ -146,9 +167,7 @@ impl Stage {
         self.room.shake.frames_left = (self.room.shake.frames_left - 1).max(0);
         for index in 0..self.room.views.len() {
             if let Some(point) = self.followed(index).map(Object::pixel) {
-                let view = &mut self.room.views[index];
-                view.centre_on(point, if view.is_settled { SLACK } else { pair(0, 0) }, self.room.size);
-                view.is_settled = true;
+                self.room.views[index].keep_up(point, self.room.look_ahead, self.room.size);
             }
         }
     }

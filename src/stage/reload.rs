@@ -291,6 +291,9 @@ impl Room {
             self.viewport = after.viewport;
             self.split(new.setup.split);
         }
+        if before.look_ahead != after.look_ahead {
+            self.look_ahead = after.look_ahead;
+        }
         if before.size != after.size {
             self.resize(after.size);
         }

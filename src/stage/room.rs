@@ -47,6 +47,7 @@ pub struct Room {
     pub(super) viewport: Bounds,
     pub(super) views: Vec<View>,
     pub(super) shake: Shake,
+    pub(super) look_ahead: Pixel,
     /// Frames played in it.
     pub frame: u64,
 
@@ -119,6 +120,7 @@ impl Room {
             viewport,
             views: Vec::new(),
             shake: Shake::default(),
+            look_ahead: pair(scene.setup.look_ahead.0, scene.setup.look_ahead.1),
             frame: 0,
             live: Vec::new(),
             asleep: Vec::new(),

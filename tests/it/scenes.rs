@@ -368,3 +368,20 @@ fn a_scene_can_be_named_by_a_sum() {
     ]);
     assert_eq!(play(cart, "", 4), ["a", "2", "cave", "level2", "60", "2"]);
 }
+
+#[test]
+fn the_camera_looks_ahead_of_a_moving_player_and_is_still_when_it_is() {
+    // How far right of the hero the middle of the view is, in each frame.
+    let leads = |setup: &str, events: &str| -> Vec<i32> {
+        let code = "function _draw() trace(view() + 160 - first_of('hero').x) end";
+        let kinds = "kind hero\nmovement eight\nspeed 32\nacceleration 100\ndeceleration 100";
+        let cart = one_scene(kinds, &format!("size 2000,200\n{setup}\nobject hero 900 100"), events, code);
+        let script = "0 hold right\n50 release right\n60 hold left\n130 press a";
+        play(cart, script, 131).iter().map(|line| line.parse().unwrap()).collect()
+    };
+    let (plain, ahead) = (leads("", ""), leads("look_ahead 48,0", "when a is pressed\nthen put hero at 400 100"));
+    assert_eq!([plain[49], plain[129]], [-12, 12]);
+    assert_eq!([ahead[49], ahead[59], ahead[129], ahead[130]], [48, 48, -48, 12]);
+    assert!(ahead[..130].windows(2).all(|pair| pair[0].abs_diff(pair[1]) <= 2), "{ahead:?}");
+    assert_eq!(leads("", "when always\nthen look ahead by 48 0")[..130], ahead[..130]);
+}

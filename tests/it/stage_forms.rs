@@ -7,7 +7,7 @@ use railcart::cart::property::{Property, Range};
 use railcart::cart::{Setting, file, folder};
 use railcart::host::carts;
 
-use crate::games::{game, try_game};
+use crate::games::{game, play, try_game};
 use crate::workspace::fixture;
 
 fn files() -> folder::Files {
@@ -19,6 +19,32 @@ fn files() -> folder::Files {
 fn version_1_games_keep_their_hash() {
     let hash = folder::read(&files(), &mut Vec::new()).unwrap().hash();
     assert_eq!(hash.to_string(), "a40edee6d66100545169bc6b7fe67bff0cff837acdd06f88939cc76a3459f4c1");
+}
+
+#[test]
+fn version_3_carts_still_open_and_play() {
+    for name in ["version-3/packed.cart", "version-3/folder"] {
+        let cart = carts::open(&fixture(name)).unwrap().cart;
+        assert_eq!(cart.hash().to_string(), "53307f9fd5aeb3a48f4279b0dc099b7573b68f1e6725cb8457a5ecec63ca29c3");
+        assert_eq!(play(cart, "0 hold right", 200), ["bat", "rat", "cave2"]);
+    }
+}
+
+#[test]
+fn only_a_cart_that_needs_format_3_is_written_in_it() {
+    for (name, text, version) in [
+        ("cart.events", "when score = 1\nand score = 2\nthen go to a\nand trace timer()", 1),
+        ("cart.events", "when score = 1\nor score = 2", 3),
+        ("cart.events", "when always\nthen go to the scene called score", 3),
+        ("scenes/a.events", "when always\nthen trace (1 .. scene())", 3),
+        ("scenes/a.events", "when always\nthen look ahead by 1 1", 3),
+        ("scenes/a.scene", "look_ahead 0,1", 3),
+        ("kinds.txt", "kind a\nfamily b", 3),
+    ] {
+        let cart = game(&[("scenes/a.scene", ""), (name, text)]);
+        let bytes = file::write(&cart).unwrap();
+        assert_eq!((bytes[8], file::read(&bytes[..]).unwrap()), (version, cart), "{text}");
+    }
 }
 
 #[test]

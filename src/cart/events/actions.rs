@@ -132,4 +132,5 @@ pub static ACTIONS: &[Phrase] = &[
     phrase("Scenes", "go to the scene called {name}", Do("scene($1)"), "The name is a sum, such as `(\"level\" .. level)` or a door's `text`.").since(3),
     phrase("Scenes", "go to the scene called {name} at {x} {y}", Do("scene($1, $2, $3)"), "The same, and the players' objects arrive there.").since(3),
     phrase("Scenes", "open the scene called {name}", Do("open_scene($1)"), "Opens one whose name is a sum.").since(3),
+    phrase("Camera", "look ahead by {across} {down}", Do("look_ahead($1, $2)"), "It shows more of where the followed object is going, until the scene is left.").since(3),
 ];

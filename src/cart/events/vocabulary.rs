@@ -7,7 +7,7 @@ use super::{Argument, Expression};
 use crate::cart::error::{Result, refuse};
 use crate::cart::property::COMPASS;
 use crate::cart::text::quoted;
-use crate::cart::words;
+use crate::cart::{Setup, words};
 
 #[derive(Debug)]
 pub struct Phrase {
@@ -196,6 +196,8 @@ pub static SLOTS: &[Slot] = &[
     slot("y", Takes::Number(0, 200), "100"),
     slot("dx", Takes::Number(-64, 64), "8"),
     slot("dy", Takes::Number(-64, 64), "0"),
+    slot("across", Takes::Number(0, Setup::FARTHEST_AHEAD), "48"),
+    slot("down", Takes::Number(0, Setup::FARTHEST_AHEAD), "0"),
     slot("width", Takes::Number(1, 320), "32"),
     slot("height", Takes::Number(1, 200), "32"),
     slot("distance", Takes::Number(0, 320), "32"),

@@ -89,6 +89,12 @@ pub const GROUP: Group = Group {
             code: native!(look, 8),
         },
         Function {
+            signature: "look_ahead([across], [down])",
+            help: "Has the camera get so many pixels [ahead](scenes.md#the-camera) of what it follows, until the scene is left.",
+            example: "look_ahead(48)",
+            code: native!(look_ahead, 4),
+        },
+        Function {
             signature: "shake([pixels], [frames])",
             help: "Shakes the camera, dying away. Without arguments, by 4 pixels for 20 frames.",
             example: "shake(6, 30)",
@@ -220,6 +226,12 @@ fn follow(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
 fn look(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
     let view = view_at(hardware, call, 2)?;
     hardware.stage.room.look(view, point_at(call, 0)?.map(whole));
+    Ok(Reply::NONE)
+}
+
+fn look_ahead(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
+    let (across, down) = call.point_or_origin(0)?;
+    hardware.stage.room.look_ahead(pair(across, down));
     Ok(Reply::NONE)
 }
 
