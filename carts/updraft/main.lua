@@ -34,10 +34,12 @@ local view_above = require "view_above"
 local view_ahead = require "view_ahead"
 local weather = require "weather"
 
-local RETRY_DELAY = 30  -- frames, so that a last desperate flap does not retry
+-- In frames, so that a last desperate flap does not retry.
+local RETRY_DELAY = 30
 
 -- Each screen has an update and a draw.
-local title, choosing, loading, flying, ending = {}, {}, {}, {}, {}
+local title, choosing, loading, flying, ending =
+  {}, {}, {}, {}, {}
 local screen = title
 local view = view_above
 local is_new_best
@@ -48,7 +50,8 @@ end
 
 local function read_stick()
   return {
-    turn = (btn("right") and 1 or 0) - (btn("left") and 1 or 0),
+    turn =
+      (btn("right") and 1 or 0) - (btn("left") and 1 or 0),
     flap = btn("a") or btn("up"),
     fresh_flap = pressed("a") or pressed("up"),
     dive = btn("down"),
@@ -94,7 +97,9 @@ function title.draw()
 end
 
 function choosing.update()
-  chart.move((btnp("right") and 1 or 0) - (btnp("left") and 1 or 0))
+  chart.move(
+    (btnp("right") and 1 or 0) - (btnp("left") and 1 or 0)
+  )
   if not pressed("a") then return end
   local land = chart.lands[chart.choice]
   if land == island.land then return new_flight() end
@@ -121,7 +126,8 @@ local function go_onwards()
 end
 
 function flying.update(stick)
-  local was_over, shows_result = flight.is_over(), flight.since_end > RETRY_DELAY
+  local was_over, shows_result =
+    flight.is_over(), flight.since_end > RETRY_DELAY
   flight.update(stick)
   noises.update()
   weather.update(view)
@@ -130,9 +136,14 @@ function flying.update(stick)
   local has_won = flight.state == "won"
   if flight.is_over() and not was_over then
     is_new_best = chart.log(flight.score, has_won)
-    if has_won and chart.choice == #chart.lands then win() end
+    if has_won and chart.choice == #chart.lands then
+      win()
+    end
   elseif not shows_result then
-    if pressed("b") then view = view == view_above and view_ahead or view_above end
+    if pressed("b") then
+      view =
+        view == view_above and view_ahead or view_above
+    end
   elseif stick.fresh_flap then
     if has_won then go_onwards() else new_flight() end
   elseif pressed("b") then
@@ -143,7 +154,11 @@ end
 function flying.draw()
   view.draw()
   weather.draw(view)
-  if view == view_ahead then cockpit.draw() else hud.draw_height_bar() end
+  if view == view_ahead then
+    cockpit.draw()
+  else
+    hud.draw_height_bar()
+  end
   hud.draw_score()
   hud.draw_wind(view)
   if flight.since_end > RETRY_DELAY then
@@ -157,8 +172,13 @@ function ending.update(stick)
   ending.frames += 1
   flight.update(stick)
   view_above.follow(0.06)
-  if ending.frames % 23 == 0 then sfx("firework", { pan = math.sin(ending.frames) }) end
-  if ending.frames > RETRY_DELAY * 2 and stick.fresh_flap then open_chart() end
+  if ending.frames % 23 == 0 then
+    sfx("firework", { pan = math.sin(ending.frames) })
+  end
+  if ending.frames > RETRY_DELAY * 2 and stick.fresh_flap
+  then
+    open_chart()
+  end
 end
 
 function ending.draw()

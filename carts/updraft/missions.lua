@@ -1,8 +1,11 @@
--- The four sets of rules. A land names the one that it uses. Each has:
---   open(flight)        the rings that can be flown through now
---   take(flight, ring)  what that does; it gives the words to show
---   icon                what hangs in its rings, and base_icon in its bases
--- and may have update(flight), gauge(flight) and advice(flight).
+-- The four sets of rules. A land names the one that it
+-- uses. Each has:
+--   open(flight)        the rings to fly through now
+--   take(flight, ring)  what that does; it gives the words
+--                       to show
+--   icon, base_icon     what hangs in its rings and bases
+-- and may have update(flight), gauge(flight) and
+-- advice(flight).
 
 local course = require "course"
 local plane = require "plane"
@@ -22,7 +25,9 @@ end
 
 missions.race = {
   noun = "Rings",
-  open = function(flight) return { course.rings[flight.rings_taken + 1] } end,
+  open = function(flight)
+    return { course.rings[flight.rings_taken + 1] }
+  end,
   take = function() return "" end,
 }
 
@@ -33,10 +38,14 @@ missions.post = {
 }
 
 -- The cargo is the number of climbers aboard.
-missions.rescue = { noun = "Climbers", icon = "climber", base_icon = "camp", must_unload = true }
+missions.rescue = {
+  noun = "Climbers", icon = "climber", base_icon = "camp",
+  must_unload = true,
+}
 
 function missions.rescue.open(flight)
-  local rings = flight.cargo < SEATS and not_taken(flight) or {}
+  local rings =
+    flight.cargo < SEATS and not_taken(flight) or {}
   if flight.cargo > 0 then add(rings, course.bases[1]) end
   return rings
 end
@@ -49,18 +58,27 @@ function missions.rescue.take(flight, ring)
   return is_camp and "Safe and sound!" or "Climb aboard!"
 end
 
-function missions.rescue.gauge(flight) return "climber", flight.cargo / SEATS end
+function missions.rescue.gauge(flight)
+  return "climber", flight.cargo / SEATS
+end
 
 function missions.rescue.advice(flight)
-  return flight.cargo > 0 and #missions.rescue.open(flight) == 1 and "Back to the camp"
+  return flight.cargo > 0
+    and #missions.rescue.open(flight) == 1
+    and "Back to the camp"
 end
 
 -- The cargo is how many more frames the torch will burn.
-missions.beacons = { noun = "Beacons", icon = "beacon", base_icon = "flame" }
+missions.beacons = {
+  noun = "Beacons", icon = "beacon", base_icon = "flame",
+}
 
 function missions.beacons.open(flight)
-  local rings = flight.cargo > 0 and not_taken(flight) or {}
-  if flight.cargo < TORCH_FRAMES * 0.7 then add(rings, course.bases[1]) end
+  local rings =
+    flight.cargo > 0 and not_taken(flight) or {}
+  if flight.cargo < TORCH_FRAMES * 0.7 then
+    add(rings, course.bases[1])
+  end
   return rings
 end
 
@@ -73,10 +91,16 @@ function missions.beacons.take(flight, ring)
   return "Alight!"
 end
 
-function missions.beacons.update(flight) flight.cargo = max(flight.cargo - 1, 0) end
+function missions.beacons.update(flight)
+  flight.cargo = max(flight.cargo - 1, 0)
+end
 
-function missions.beacons.gauge(flight) return "flame", flight.cargo / TORCH_FRAMES end
+function missions.beacons.gauge(flight)
+  return "flame", flight.cargo / TORCH_FRAMES
+end
 
-function missions.beacons.advice(flight) return flight.cargo == 0 and "Fetch fire from the crater" end
+function missions.beacons.advice(flight)
+  return flight.cargo == 0 and "Fetch fire from the crater"
+end
 
 return missions
