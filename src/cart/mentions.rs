@@ -62,7 +62,7 @@ impl<'a> Mention<'a> {
         }
     }
 
-    fn is_called(self, name: &str) -> bool {
+    pub fn is_called(self, name: &str) -> bool {
         self.are_alike(self.name(), name)
     }
 

@@ -95,6 +95,23 @@ fn events_scenes_and_code_follow_a_renamed_effect_or_song_which_cannot_take_anot
 }
 
 #[test]
+fn a_game_still_runs_after_a_sound_that_it_plays_is_deleted() {
+    let mut editing = with_named_sounds("ctrl+1");
+    editing.keys("ctrl+a delete").keys(SOUND).keys("delete");
+    assert_eq!(editing.notice(), "Switched off 1 event that used hop");
+    editing.keys(MUSIC).keys("shift+n").text("delete\n");
+    assert_eq!(editing.notice(), "Took theme out of 1 scene");
+    assert!(!editing.keys("ctrl+r").wait(3).sitting.shell.is_editing());
+}
+
+#[test]
+fn notes_put_in_a_song_with_no_order_stay_in_it() {
+    let mut editing = Editing::new(&game(&[("sound/songs.txt", "song 0 theme")]), MUSIC);
+    editing.keys("z x");
+    assert_eq!((track(&editing, 0, 0), editing.cart().sounds.songs[&0].order.len()), ("0:C4 2:D4 4:-".to_owned(), 1));
+}
+
+#[test]
 fn a_rename_finds_every_spelling_that_the_game_takes() {
     let with = |[sound, song, scene, kind]: [&str; 4], own: [&str; 2]| {
         let code = format!(

@@ -96,19 +96,22 @@ impl MusicEditor {
     }
 
     fn show_song_menu(&mut self, ui: &mut Ui, document: &mut Document, score: &Score, area: Rect) {
-        let label = |number: usize, song: &Song| {
-            if song.name.is_empty() { format!("song {number}") } else { song.name.clone() }
-        };
-        let songs = score.sounds.songs.iter().map(|(&number, song)| Item::new(label(number, song)));
+        let songs = score.sounds.songs.iter().map(|(&number, song)| Item::new(shelf::song_label(number, song)));
         let items = || songs.chain([Item::new("Start another song"), Item::new("Delete this song")]);
-        let Some(index) = ui.dropdown(area, SONG, &label(self.view.song, &score.song), items) else { return };
+        let Some(index) = ui.dropdown(area, SONG, &shelf::song_label(self.view.song, &score.song), items) else {
+            return;
+        };
         document.chip.stop_all();
         match score.sounds.songs.keys().nth(index) {
             Some(&number) => (self.view.song, self.view.part, self.view.row) = (number, 0, 0),
             None if index == score.sounds.songs.len() => self.start_song(document),
             None => {
-                _ = document
-                    .edit("delete the song", |cart| _ = Arc::make_mut(&mut cart.sounds).songs.remove(&self.view.song))
+                document.edit("delete the song", |cart| {
+                    Arc::make_mut(&mut cart.sounds).songs.remove(&self.view.song);
+                    shelf::release_users(cart, Mention::Song(&score.song.name))
+                        .into_iter()
+                        .for_each(|news| ui.warn(news));
+                });
             }
         }
     }
@@ -208,8 +211,8 @@ impl MusicEditor {
             }
             document.edit("change the song", |cart| {
                 cart.follow_sound(Mention::Song(&score.song.name), &song.name);
-                score.changing(|pattern| pattern.rows.resize(rows as usize, Default::default()))(cart);
                 Arc::make_mut(&mut cart.sounds).songs.insert(number, song.into());
+                score.changing(|pattern| pattern.rows.resize(rows as usize, Default::default()))(cart);
             });
         }
     }

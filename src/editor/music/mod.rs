@@ -82,6 +82,8 @@ pub struct MusicEditor {
 struct Score {
     sounds: Arc<Sounds>,
     song: Arc<Song>,
+    song_number: usize,
+    /// The pattern's.
     number: usize,
     pattern: Arc<Pattern>,
     /// The row that is sounding, if this pattern is.
@@ -100,16 +102,20 @@ impl Score {
         row.is_multiple_of(beat).then_some(if is_bar { EDGE } else { RAISED })
     }
 
-    /// For an edit of the pattern, which need not exist yet.
+    /// For an edit of the pattern, which need not exist yet. A song with nothing in its order gains it.
     fn changing(&self, change: impl FnOnce(&mut Pattern)) -> impl FnOnce(&mut Cart) {
-        let number = self.number;
+        let (number, song) = (self.number, self.song_number);
         move |cart| {
             let mut pattern =
                 cart.sounds.patterns.get(&number).map_or_else(Pattern::default, |old| Pattern::clone(old));
             let before = pattern.clone();
             change(&mut pattern);
             if pattern != before {
-                Arc::make_mut(&mut cart.sounds).patterns.insert(number, pattern.into());
+                let sounds = Arc::make_mut(&mut cart.sounds);
+                sounds.patterns.insert(number, pattern.into());
+                if let Some(song) = sounds.songs.get_mut(&song).filter(|song| song.order.is_empty()) {
+                    Arc::make_mut(song).order.push(Part { pattern: number, transpose: 0 });
+                }
             }
         }
     }
@@ -184,7 +190,7 @@ impl MusicEditor {
             }
         }
         let playing = position.filter(|position| position.pattern == number).map(|position| position.row);
-        Some(Score { sounds, song, number, pattern, playing })
+        Some(Score { sounds, song, song_number: view.song, number, pattern, playing })
     }
 
     /// A new song is locked to C major, where few notes clash.

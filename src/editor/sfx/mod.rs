@@ -207,7 +207,10 @@ impl SfxEditor {
             if pressed[0] {
                 self.add(document, "duplicate the effect", Effect::clone(&effect));
             } else if pressed[1] {
-                document.edit("delete the effect", |cart| _ = Arc::make_mut(&mut cart.sounds).effects.remove(&number));
+                document.edit("delete the effect", |cart| {
+                    Arc::make_mut(&mut cart.sounds).effects.remove(&number);
+                    shelf::release_users(cart, Mention::Sound(&effect.name)).into_iter().for_each(|news| ui.warn(news));
+                });
             } else if ui.command(COPY) {
                 ui.copy_data(CLIPBOARD, &write_effects(&[(number, effect)].into()));
                 ui.notify("Copied the effect");

@@ -1,11 +1,13 @@
-//! Finding room and names among a cart's numbered effects, patterns and songs.
+//! Room, names and users of a cart's numbered effects, patterns and songs.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use crate::cart::{Cart, Mention, Scene};
 use crate::editor::kit::Item;
-use crate::editor::object::kinds::unused_name;
-use crate::sound::Sounds;
+use crate::editor::object::kinds::{counted, switch_off_users, unused_name};
 use crate::sound::starters::{self, Family};
+use crate::sound::{Song, Sounds};
 
 /// It may be past the limit, in which case the edit that uses it is refused.
 pub fn free_number<T>(items: &BTreeMap<usize, T>) -> usize {
@@ -32,6 +34,10 @@ pub fn effect_label(sounds: &Sounds, number: usize) -> String {
     name.unwrap_or_else(|| format!("effect {number}"))
 }
 
+pub fn song_label(number: usize, song: &Song) -> String {
+    if song.name.is_empty() { format!("song {number}") } else { song.name.clone() }
+}
+
 /// Some families of starters, then the cart's own effects, each with its number. Headings have none.
 pub fn instrument_menu(sounds: &Sounds, families: &[Family]) -> Vec<(Item, Option<usize>)> {
     let heading = |family| match family {
@@ -48,4 +54,23 @@ pub fn instrument_menu(sounds: &Sounds, families: &[Family]) -> Vec<(Item, Optio
         menu.extend(numbers.into_iter().map(|number| (Item::new(effect_label(sounds, number)), Some(number))));
     }
     menu
+}
+
+/// Call it in the edit that has removed an effect or a song, whose users would now stop the game with an error. Gives
+/// what to tell the maker, if there were any.
+pub fn release_users(cart: &mut Cart, gone: Mention) -> Option<String> {
+    let (sounds, name) = (cart.sounds.clone(), gone.name());
+    let is_song = matches!(gone, Mention::Song(_));
+    let other = if is_song { sounds.song_named(name) } else { sounds.effect_named(name) };
+    if name.is_empty() || other.is_some() || sounds.recording_named(name).is_some() {
+        return None;
+    }
+    let plays_it =
+        |scene: &&mut Arc<Scene>| is_song && scene.setup.song.as_deref().is_some_and(|song| gone.is_called(song));
+    let scenes = cart.scenes.iter_mut().filter(plays_it);
+    let scenes = scenes.map(|scene| Arc::make_mut(&mut Arc::make_mut(scene).setup).song = None).count();
+    match switch_off_users(cart, gone) {
+        0 => (scenes > 0).then(|| format!("Took {name} out of {}", counted(scenes, "scene"))),
+        events => Some(format!("Switched off {} that used {name}", counted(events, "event"))),
+    }
 }
