@@ -4,6 +4,9 @@ use crate::gfx::Rect;
 
 pub type Cell = (i32, i32);
 
+/// Each arrow key, with the way that it points.
+pub const ARROWS: [(&str, i32, i32); 4] = [("left", -1, 0), ("right", 1, 0), ("up", 0, -1), ("down", 0, 1)];
+
 /// The cells from one to another, both included, with no gaps.
 pub fn line(from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
     let steps = i64::from((to.0 - from.0).abs().max((to.1 - from.1).abs()));

@@ -276,3 +276,16 @@ fn random_input_never_panics_and_undo_takes_it_all_back() {
     Arc::make_mut(&mut cart.pictures).insert("sky".to_owned(), Arc::new(Image::new(33, 7)));
     survives_random_input(&cart, TAB);
 }
+
+#[test]
+fn tile_flags_go_with_whole_tiles() {
+    let mut editing = empty();
+    let flags = |editing: &mut Editing| editing.cart().banks[0].flags[..5].to_vec();
+    editing.stroke(&[(1, 1), (5, 5)]).keys("1 4 ctrl+c right ctrl+v");
+    assert_eq!(flags(&mut editing), [0, 9, 9, 0, 0]);
+    assert_eq!(flags(editing.keys("ctrl+x right ctrl+v")), [0, 9, 0, 9, 0], "a cut takes them");
+    assert_eq!(flags(editing.keys("ctrl+z")), [0, 9, 0, 0, 0]);
+    assert_eq!(flags(editing.keys("left ctrl+c left ctrl+v")), [0, 9, 0, 0, 0], "new art leaves a wall solid");
+    editing.keys("m").stroke(&[(0, 0), (7, 7)]).keys("ctrl+c escape right ctrl+v");
+    assert_eq!(flags(&mut editing), [0, 9, 0, 0, 0], "a piece of a tile has none");
+}

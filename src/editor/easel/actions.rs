@@ -28,14 +28,20 @@ impl Easel {
         let mut whole = Selection::new(image.bounds());
         let has_selection = pose.has_selection();
         let selection = pose.selection.as_mut().unwrap_or(&mut whole);
+        let flags = if selection.area == image.bounds() { subject.flags } else { &[] };
         if matches!(action, Action::Copy | Action::Cut) {
             let pixels = selection.pixels(image);
-            ui.copy_data(CLIP, &Clip::new(&pixels, subject.colours));
-            ui.notify(format!("Copied {} by {} pixels", pixels.width, pixels.height));
+            let clip = Clip::new(&pixels, subject.colours, flags);
+            let more = if clip.flags.is_empty() { "" } else { ", with their tile flags" };
+            ui.copy_data(CLIP, &clip);
+            ui.notify(format!("Copied {} by {} pixels{more}", pixels.width, pixels.height));
         }
         match action {
             Action::Copy => {}
-            Action::Cut => return Some(Change::new("cut", selection.removed(image))),
+            Action::Cut => {
+                let flags = (!flags.is_empty()).then(|| vec![0; flags.len()]);
+                return Some(Change { flags, ..Change::new("cut", selection.removed(image)) });
+            }
             Action::Clear => return Some(Change::new("clear", selection.removed(image))),
             Action::Paste => return self.paste(ui, pose, subject),
             Action::SelectAll => {
@@ -61,7 +67,9 @@ impl Easel {
 
     /// Pixels of the image's own size take its place. Any others float over it.
     fn paste(&mut self, ui: &mut Ui, pose: &mut Pose, subject: &Subject) -> Option<Change> {
-        let Some((mut pasted, foreign)) = ui.paste_data::<Clip>(CLIP)?.open() else {
+        let mut clip = ui.paste_data::<Clip>(CLIP)?;
+        let flags = Some(std::mem::take(&mut clip.flags)).filter(|flags| flags.len() == subject.flags.len());
+        let Some((mut pasted, foreign)) = clip.open() else {
             ui.warn("The pixels on the clipboard are damaged");
             return None;
         };
@@ -74,6 +82,7 @@ impl Easel {
         } else if pasted.bounds().intersection(bounds) != pasted.bounds() {
             ui.notify(format!("Pasted {} by {} pixels. Drag them to choose what fits", pasted.width, pasted.height));
         }
+        let flags = flags.filter(|flags| !flags.is_empty() && pasted.bounds() == bounds);
         let image = if pasted.bounds() == bounds && !pose.has_selection() {
             pasted
         } else {
@@ -81,7 +90,7 @@ impl Easel {
             self.take_up(Tool::Select);
             pose.selection.insert(Selection::floating(pasted, subject.image.clone(), at)).laid_down()?
         };
-        Some(Change { name: "paste", image, colours: Some(own) })
+        Some(Change { name: "paste", image, colours: Some(own), flags })
     }
 
     /// On the selection, or else in the middle of what can be seen.

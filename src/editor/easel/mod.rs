@@ -59,6 +59,8 @@ pub struct Subject<'a> {
     pub onion_skins: &'a [OnionSkin],
     /// The distance between the grid's strong lines.
     pub grid: Cell,
+    /// If it is made of whole tiles, the flags of each, row by row.
+    pub flags: &'a [u8],
 }
 
 pub struct OnionSkin {
@@ -75,6 +77,8 @@ pub struct Change {
     pub image: Image,
     /// The cart's colours, if pasting has added to them.
     pub colours: Option<Colours>,
+    /// As many as the subject has, if a cut has taken them or a paste has brought them.
+    pub flags: Option<Vec<u8>>,
 }
 
 enum Gesture {
@@ -89,7 +93,7 @@ enum Gesture {
 
 impl Change {
     fn new(name: &'static str, image: Image) -> Change {
-        Change { name, image, colours: None }
+        Change { name, image, colours: None, flags: None }
     }
 }
 

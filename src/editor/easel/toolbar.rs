@@ -5,6 +5,7 @@ use super::pixels::Turn;
 use super::stroke::{Dither, LARGEST_BRUSH, Tool};
 use super::viewport::Viewport;
 use super::{Change, Easel, Pose, Subject};
+use crate::editor::grid::ARROWS;
 use crate::editor::kit::*;
 
 pub const WIDTH: i32 = 2 * BUTTON + 2;
@@ -32,7 +33,7 @@ const TURNS: [(Turn, Command); 3] = [
 
 #[rustfmt::skip]
 const EDITS: [(Action, Command); 6] = [
-    (Action::Copy, command("copy", "Copy", "ctrl+c", "Copies the selection, or everything, with its colours.")),
+    (Action::Copy, command("copy", "Copy", "ctrl+c", "Copies the selection, or everything. Colours and tile flags go along.")),
     (Action::Cut, command("cut", "Cut", "ctrl+x", "Copies and then clears.")),
     (Action::Paste, command("paste", "Paste", "ctrl+v", "Pixels from another cart bring their colours along.")),
     (Action::Clear, command("delete", "Clear", "delete backspace", "Erases the selection, or everything.")),
@@ -55,7 +56,6 @@ const ZOOM_OUT: Command = command("paint_zoom_out", "Zoom out", "-", "The wheel 
 const FIT: Command = command("", "Zoom to fit", "f", "");
 const WIDE: Command = command("paint_wide", "Large canvas", "tab", "Hides the panels, or brings them back.");
 const ROLL: Command = command("", "Roll pixels (any arrow)", "shift+right", "");
-const ARROWS: [(&str, i32, i32); 4] = [("left", -1, 0), ("right", 1, 0), ("up", 0, -1), ("down", 0, 1)];
 
 pub fn command_of(tool: Tool) -> Command<'static> {
     TOOLS.iter().find(|(other, _)| *other == tool).map_or(Command::default(), |(_, command)| *command)

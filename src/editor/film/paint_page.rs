@@ -48,7 +48,8 @@ impl FilmEditor {
         self.stroke.take_if(|stroke| stroke.image.bounds() != shown.image.bounds());
         let (image, reserved) =
             (self.stroke.as_ref().map_or(&shown.image, |stroke| &stroke.image), &cart.film_colours());
-        let subject = Subject { image, colours: &shown.colours, reserved, onion_skins: &onion_skins, grid: (8, 8) };
+        let subject =
+            Subject { image, colours: &shown.colours, reserved, onion_skins: &onion_skins, grid: (8, 8), flags: &[] };
         let (can_paint, pose) = (film.script.colours.is_some(), &mut self.view.pose);
         let change = ui.enabled(can_paint, |ui| {
             self.easel.show_canvas(ui, canvas, pose, &subject).or(self.easel.show_toolbar(ui, toolbar, pose, &subject))
@@ -92,7 +93,7 @@ impl FilmEditor {
     }
 }
 
-fn store(document: &mut Document, open: &Open, Change { name, mut image, colours }: Change) {
+fn store(document: &mut Document, open: &Open, Change { name, mut image, colours, .. }: Change) {
     let script = &open.film.script;
     let transparent = script.transparent.or(image.pixels.contains(&0).then_some(0));
     image.pixels.iter_mut().filter(|pixel| **pixel == 0).for_each(|pixel| *pixel = transparent.unwrap_or(0));

@@ -190,13 +190,15 @@ impl SpriteEditor {
         }
         let onion_skins = self.onion_skins(document);
         let grid = self.view.sheet.grid(&cart, document, image.bounds());
-        let reserved = &cart.film_colours();
-        let subject = Subject { image: &image, colours: &cart.colours, reserved, onion_skins: &onion_skins, grid };
+        let tiles = if self.view.page == Page::Sprites { self.view.sheet.tiles(&cart, document) } else { Vec::new() };
+        let flags: &Vec<u8> = &tiles.iter().map(|&tile| cart.banks[document.focus.bank].flags[tile]).collect();
+        let (colours, reserved) = (&*cart.colours, &cart.film_colours());
+        let subject = Subject { image: &image, colours, reserved, onion_skins: &onion_skins, grid, flags };
         let pose = &mut self.view.pose;
         let painted = surface.as_ref().and_then(|_| self.easel.show_canvas(ui, canvas, pose, &subject));
         let acted = ui.enabled(surface.is_some(), |ui| self.easel.show_toolbar(ui, toolbar, pose, &subject));
         match (&surface, painted.or(acted)) {
-            (Some(surface), Some(change)) => surface.store(document, change),
+            (Some(surface), Some(change)) => surface.store(document, change, &tiles),
             (Some(_), None) => {}
             (None, _) if self.view.page == Page::Pictures => self.offer_picture(ui, document, canvas),
             (None, _) => self.offer_animation(ui, document, canvas),

@@ -4,7 +4,7 @@ use super::{Panels, STRIP_HEIGHT, Scroll, frames, tiles};
 use crate::cart::Cart;
 use crate::editor::Document;
 use crate::editor::easel::pixels;
-use crate::editor::grid::Cell;
+use crate::editor::grid::{ARROWS, Cell};
 use crate::editor::kit::*;
 use crate::gfx::{Flip, Image};
 use crate::limits::{BANK_CHARACTERS, BANK_SIDE, BANKS, CHARACTER_SIDE, described};
@@ -21,7 +21,6 @@ const PREVIOUS_BANK: Command = command("", "Previous bank", "pageup", "");
 const SIZE: Command = command("", "Size of a sprite", "z", "Drag in the strip to paint several at once.");
 const BROWSE: Command = command("", "The whole bank. Double-click to browse", "shift+b", "A drag scrolls the strip.");
 const STEP: Command = command("", "Next sprite (any arrow)", "right", "");
-const ARROWS: [(&str, i32, i32); 4] = [("left", -1, 0), ("right", 1, 0), ("up", 0, -1), ("down", 0, 1)];
 
 #[derive(Clone, Default)]
 pub struct Sheet {
@@ -70,6 +69,11 @@ impl Sheet {
     /// Without a layer to say, tiles are taken to be as large as the sprites being drawn.
     fn tile_size(&self, cart: &Cart, document: &Document) -> Cell {
         tiles::size_in_scenes(cart, document.focus.bank, document.focus.scene).unwrap_or(self.cell)
+    }
+
+    /// The tiles that are on the easel, if it holds only whole ones.
+    pub fn tiles(&self, cart: &Cart, document: &Document) -> Vec<usize> {
+        tiles::whole(self.part, self.tile_size(cart, document))
     }
 
     /// Tiles on anything that holds several, and characters otherwise.

@@ -23,12 +23,16 @@ impl Surface {
         }
     }
 
-    pub fn store(&self, document: &mut Document, Change { name, image, colours }: Change) {
+    /// `tiles` are the numbers of those that the change has flags for.
+    pub fn store(&self, document: &mut Document, Change { name, image, colours, flags }: Change, tiles: &[usize]) {
         let write = |cart: &mut Cart| {
             cart.colours = colours.map_or(cart.colours.clone(), Arc::new);
             match self {
                 Surface::Bank(bank, part) => {
-                    pixels::put(&mut Arc::make_mut(&mut cart.banks[*bank]).image, &image, (part.x, part.y));
+                    let bank = Arc::make_mut(&mut cart.banks[*bank]);
+                    pixels::put(&mut bank.image, &image, (part.x, part.y));
+                    let flagged = tiles.iter().zip(flags.unwrap_or_default()).filter(|(tile, _)| **tile > 0);
+                    flagged.for_each(|(&tile, flags)| bank.flags[tile] = flags);
                 }
                 Surface::Picture(name) => _ = Arc::make_mut(&mut cart.pictures).insert(name.clone(), Arc::new(image)),
             }

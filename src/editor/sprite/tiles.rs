@@ -36,13 +36,23 @@ pub fn size_in_scenes(cart: &Cart, bank: usize, scene: usize) -> Option<Cell> {
     layers.find(|layer| layer.bank == bank).map(|layer| (layer.tile_width as i32, layer.tile_height as i32))
 }
 
-/// The tiles that a part touches, but for tile 0, which no scene shows.
-fn numbers(part: Rect, (width, height): Cell) -> impl Iterator<Item = usize> {
+/// The tiles that a part touches, row by row.
+fn touched(part: Rect, (width, height): Cell) -> impl Iterator<Item = usize> {
     let (across, down) = (BANK_SIDE as i32 / width, BANK_SIDE as i32 / height);
     let rows = part.y / height..=((part.bottom() - 1) / height).min(down - 1);
     let columns = part.x / width..=((part.right() - 1) / width).min(across - 1);
     rows.flat_map(move |row| columns.clone().map(move |column| (row * across + column) as usize))
-        .filter(|&tile| tile > 0)
+}
+
+/// The same but for tile 0, which no scene shows.
+fn numbers(part: Rect, size: Cell) -> impl Iterator<Item = usize> {
+    touched(part, size).filter(|&tile| tile > 0)
+}
+
+/// The tiles that a part is made of, or none if it cuts through one.
+pub fn whole(part: Rect, size @ (width, height): Cell) -> Vec<usize> {
+    let is_whole = [part.x % width, part.width % width, part.y % height, part.height % height] == [0; 4];
+    touched(part, size).filter(|_| is_whole).collect()
 }
 
 /// Such as "tile 3: Solid, Hazard".
