@@ -15,6 +15,8 @@ use railcart::host::carts;
 use railcart::host::desk::HomeDesk;
 use railcart::host::files::Existing;
 use railcart::host::home::Home;
+use railcart::limits::{PATTERN_ROWS, PATTERNS, SONG_PARTS, SONGS, SOUND_EFFECTS, VOICES};
+use railcart::sound::{Cell, Effect, Knob, Note, Part, Pattern, Song, Sounds};
 
 /// The best of these is shown, since other programs can only add to a time.
 const TRIES: usize = 5;
@@ -99,9 +101,38 @@ const CASES: &[(&str, &str)] = &[
     ("event: cut and paste all", "key ctrl+6; key ctrl+a; key ctrl+x; key ctrl+v"),
     ("event: find", "key ctrl+6; key ctrl+f; type kind7; key enter"),
     ("event: names and Lua", "key ctrl+6; key k; key l; key pagedown"),
-    ("every editor", "key ctrl+2; key ctrl+3; key ctrl+4; key ctrl+5; key ctrl+6; key ctrl+0"),
+    ("sound: make and mutate", "key ctrl+7; key delete; key shift+e; key shift+e; key shift+m; key ctrl+z"),
+    ("sound: drag a knob", "key ctrl+7; key shift+2; mouse 100 155; down; mouse 130 155; mouse 150 155; up; key z"),
+    ("sound: draw steps", "key ctrl+7; key f3; mouse 80 120; down; mouse 270 44; up; key f2; key down; key space"),
+    ("sound: rename", "key ctrl+7; mouse 130 37; click; type boom; key enter; key ctrl+z"),
+    ("music: place and drag", "key ctrl+8; mouse 60 90; down; mouse 120 90; up; down; mouse 200 70; up; click right"),
+    ("music: play and record", "key ctrl+8; key space; key z; key x; key f3; key q; key space"),
+    ("music: cut and paste all", "key ctrl+8; key ctrl+a; key ctrl+a; key ctrl+up; key ctrl+x; key ctrl+v"),
+    ("music: arrange", "key ctrl+8; key shift+delete; key shift+a; type pattern 127; key enter; key ctrl+shift+right"),
+    ("music: instruments", "key ctrl+8; key shift+i; type effect9; key enter; key shift+g; mouse 200 61; wheel 5"),
+    ("every editor", "key ctrl+2; key ctrl+3; key ctrl+4; key ctrl+5; key ctrl+6; key ctrl+7; key ctrl+8; key ctrl+0"),
     ("save", "type x; key ctrl+s"),
 ];
+
+/// As many effects, patterns and songs as there can be. Each effect is long, and each row has a note in every track.
+fn sounds() -> Sounds {
+    let effect = |number| Effect::with(&format!("effect{number}"), &[(Knob::Length, Knob::Length.bounds().1)]);
+    let cell = |row: usize, track: usize| Cell {
+        note: Some(Note::On(48 + ((row * 5 + track * 7) % 36) as u8)),
+        instrument: Some(((row * VOICES + track) % SOUND_EFFECTS) as u8),
+        ..Cell::default()
+    };
+    let rows = (0..PATTERN_ROWS).map(|row| std::array::from_fn(|track| cell(row, track))).collect();
+    let (pattern, order) =
+        (Pattern { rows }, (0..SONG_PARTS).map(|place| Part { pattern: place % PATTERNS, transpose: 0 }));
+    let song = |number| Song { name: format!("song{number}"), order: order.clone().collect(), ..Song::default() };
+    Sounds {
+        effects: (0..SOUND_EFFECTS).map(|number| (number, effect(number).into())).collect(),
+        patterns: (0..PATTERNS).map(|number| (number, pattern.clone().into())).collect(),
+        songs: (0..SONGS).map(|number| (number, song(number).into())).collect(),
+        ..Sounds::default()
+    }
+}
 
 fn slowest_frame(cart: &Arc<Cart>, actions: &str) -> Duration {
     let folder = tempfile::tempdir().unwrap();
@@ -135,7 +166,10 @@ fn slowest_frame(cart: &Arc<Cart>, actions: &str) -> Duration {
 }
 
 fn main() {
-    let (cart, wanted) = (Arc::new(full::cart()), std::env::args().skip(1).find(|word| !word.starts_with('-')));
+    let (cart, wanted) = (
+        Arc::new(Cart { sounds: Arc::new(sounds()), ..full::cart() }),
+        std::env::args().skip(1).find(|word| !word.starts_with('-')),
+    );
     for (name, actions) in CASES.iter().filter(|(name, _)| name.contains(wanted.as_deref().unwrap_or_default())) {
         let best = (0..TRIES).map(|_| slowest_frame(&cart, actions)).min().unwrap_or_default();
         println!("{name:28} {:7.3} ms", best.as_secs_f64() * 1000.0);
