@@ -10,7 +10,7 @@ use std::time::Instant;
 
 use programs::{FOLDERS, Ratios, cells};
 use railcart::cart::Cart;
-use railcart::console::{Input, Machine, Probe, Step};
+use railcart::console::{Input, Machine, Probe, Profile, Step};
 use railcart::lua::Place;
 
 const WAYS: [&str; 3] = ["unused", "a breakpoint", "profiling"];
@@ -21,16 +21,19 @@ const MOST_STEPS: usize = 8;
 fn run(cart: &Arc<Cart>, way: Option<&str>) -> (f64, u64) {
     let (mut machine, mut probe, input) =
         (Machine::new(cart.clone(), Default::default()), Probe::default(), Input::default());
-    probe.wants_profile = way == Some(WAYS[2]);
     probe.set_breakpoints(
         way.filter(|way| *way == WAYS[1])
             .map(|_| Place { chunk: "main.lua".to_owned(), line: 2 })
             .into_iter()
             .collect(),
     );
-    let mut step = || if way.is_some() { probe.step(&mut machine, &input) } else { machine.step(&input) };
-    let start = Instant::now();
-    (0..MOST_STEPS).find(|_| step().unwrap() == Step::Frame);
+    let (start, mut steps) = (Instant::now(), 0..MOST_STEPS);
+    if way == Some(WAYS[2]) {
+        Profile::of_next_frame(&mut machine, &input, || steps.next().is_some());
+    } else {
+        let mut step = || if way.is_some() { probe.step(&mut machine, &input) } else { machine.step(&input) };
+        steps.find(|_| step().unwrap() == Step::Frame);
+    }
     (start.elapsed().as_secs_f64(), machine.clock())
 }
 

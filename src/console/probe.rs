@@ -1,4 +1,4 @@
-//! The debugger's work on a timeline: stopping, stepping both ways, counting cycles, and taking up edits.
+//! The debugger's work on a timeline: stopping, stepping both ways, and taking up edits.
 //!
 //! A moment inside a frame is the number of cycles since the frame began. Going back to one is running the frame again.
 
@@ -12,7 +12,7 @@ use super::ring::WINDOW;
 use super::timeline::Timeline;
 use crate::cart::Cart;
 use crate::limits::CYCLES_PER_FRAME;
-use crate::lua::{Evaluation, Place, Shortfall, Tally, Until, Watch};
+use crate::lua::{Evaluation, Place, Shortfall, Until, Watch};
 
 /// How far a step goes, unless a breakpoint or the end of the frame comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,23 +25,12 @@ pub enum Stride {
     Instruction,
 }
 
-/// Where one frame's cycles went.
-pub struct Profile {
-    /// Counted from 1.
-    pub frame: u64,
-    pub cycles: u64,
-    pub tally: Tally,
-}
-
 #[derive(Default)]
 pub struct Probe {
     watch: Watch,
     /// The cycles of recent frames, and the number of the first of them.
     costs: VecDeque<u64>,
     first_cost: u64,
-    /// Counts the next frame that begins.
-    pub wants_profile: bool,
-    pub profile: Option<Profile>,
 }
 
 impl Probe {
@@ -68,26 +57,20 @@ impl Probe {
 
     /// Lets a game that was stopped play on.
     pub fn let_go(&mut self) {
-        (self.watch.has_stopped, self.watch.until, self.watch.tally) = (false, Until::End, None);
+        (self.watch.has_stopped, self.watch.until) = (false, Until::End);
     }
 
     /// `Machine::step`, which is all that it is while nothing is asked of the probe.
     pub fn step(&mut self, machine: &mut Machine, input: &Input) -> Result<Step, RunError> {
         let watch = &mut self.watch;
-        if !machine.is_mid_frame() {
-            watch.tally = std::mem::take(&mut self.wants_profile).then(Tally::default);
-        }
         watch.has_stopped = false;
-        let is_idle = watch.breakpoints.is_empty() && watch.until == Until::End && watch.tally.is_none();
+        let is_idle = watch.breakpoints.is_empty() && watch.until == Until::End;
         let step = if is_idle { machine.step(input) } else { machine.step_watched(input, watch) };
         if watch.has_stopped || !matches!(step, Ok(Step::Unfinished)) {
             watch.until = Until::End;
         }
         if let Ok(Step::Frame) = step {
-            let (frame, cycles) = (machine.frames(), machine.clock());
-            let earlier = self.profile.take().filter(|profile| profile.frame < frame);
-            self.profile = watch.tally.take().map(|tally| Profile { frame, cycles, tally }).or(earlier);
-            self.note_cost(frame, machine.meters().cycles);
+            self.note_cost(machine.frames(), machine.meters().cycles);
         }
         step
     }
@@ -121,11 +104,11 @@ impl Probe {
     }
 
     /// Runs a frame again, as far as a moment. The watch that it gives knows what came just before.
-    fn run_to(&mut self, timeline: &mut Timeline, frames: u64, moment: u64, tally: Option<Tally>) -> Option<Watch> {
+    fn run_to(&mut self, timeline: &mut Timeline, frames: u64, moment: u64) -> Option<Watch> {
         if frames < timeline.earliest() || !self.seek(timeline, frames) {
             return None;
         }
-        let mut watch = Watch { tally, ..Watch::default() };
+        let mut watch = Watch::default();
         let mut step = |machine: &mut Machine, input: &Input| {
             // A very long frame goes at full speed until it is near.
             let clock = if machine.is_mid_frame() { machine.clock() } else { 0 };
@@ -144,13 +127,12 @@ impl Probe {
     pub fn step_back(&mut self, timeline: &mut Timeline) -> bool {
         let machine = timeline.machine();
         let (frames, moment) = (machine.frames().checked_sub(u64::from(!machine.is_mid_frame())), machine.clock());
-        let Some((frames, watch)) =
-            frames.and_then(|frames| Some((frames, self.run_to(timeline, frames, moment, None)?)))
+        let Some((frames, watch)) = frames.and_then(|frames| Some((frames, self.run_to(timeline, frames, moment)?)))
         else {
             return false;
         };
         match watch.last_line {
-            Some(line) => self.run_to(timeline, frames, line, None).is_some(),
+            Some(line) => self.run_to(timeline, frames, line).is_some(),
             None => self.seek(timeline, frames),
         }
     }
@@ -158,26 +140,8 @@ impl Probe {
     /// Takes a machine that has failed back to the instruction that failed, where its variables can still be seen.
     pub fn go_to_failure(&mut self, timeline: &mut Timeline) {
         let (frames, moment) = (timeline.machine().frames(), timeline.machine().clock());
-        if let Some(moment) = self.run_to(timeline, frames, moment, None).and_then(|watch| watch.last_instruction) {
-            self.run_to(timeline, frames, moment, None);
-        }
-    }
-
-    /// Counts the last complete frame by running it again, and comes back.
-    pub fn profile_last_frame(&mut self, timeline: &mut Timeline) {
-        let machine = timeline.machine();
-        let (frame, moment) = (machine.frames(), machine.is_mid_frame().then(|| machine.clock()));
-        if frame == 0
-            || machine.error().is_some()
-            || self.profile.as_ref().is_some_and(|profile| profile.frame == frame)
-        {
-            return;
-        }
-        if let Some(tally) =
-            self.run_to(timeline, frame - 1, u64::MAX, Some(Tally::default())).and_then(|watch| watch.tally)
-        {
-            self.profile = Some(Profile { frame, cycles: timeline.machine().clock(), tally });
-            moment.map(|moment| self.run_to(timeline, frame, moment, None));
+        if let Some(moment) = self.run_to(timeline, frames, moment).and_then(|watch| watch.last_instruction) {
+            self.run_to(timeline, frames, moment);
         }
     }
 
@@ -213,7 +177,6 @@ impl Probe {
             Ok((reloaded, shortfall)) => {
                 *timeline.machine_mut() = reloaded;
                 timeline.new_stretch();
-                self.profile = None;
                 Ok(shortfall)
             }
             Err(refusal) => {

@@ -7,6 +7,7 @@ use super::error::RunError;
 use super::input::Input;
 use super::journal::Journal;
 use super::machine::{Machine, Snapshot, Step};
+use super::profile::PastFrame;
 use super::reel::{Past, Reel, Still, step_again};
 use super::replay::{Opening, Replay};
 use super::ring::WINDOW;
@@ -309,6 +310,13 @@ impl Timeline {
         let moments = self.earliest().max(*moments.start()).max(1)..=self.latest().min(*moments.end());
         let snapshot = self.past.ring.around(*moments.start())[0].filter(|_| !moments.is_empty())?.clone();
         Some(Clip { journal: self.past.journal.since(snapshot.frames()), snapshot, moments })
+    }
+
+    /// The last frame that the machine completed, unless it has been changed since that began.
+    pub fn last_frame(&self) -> Option<PastFrame> {
+        let frames = self.machine.frames().checked_sub(1)?;
+        let snapshot = self.past.ring.around(frames)[0]?.clone();
+        Some(PastFrame { journal: self.past.journal.since(snapshot.frames()), snapshot, frames })
     }
 
     /// None in the middle of a frame, or after an error.

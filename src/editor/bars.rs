@@ -7,7 +7,7 @@ use super::kit::*;
 use super::workbench::{Exit, Workbench};
 use crate::limits::{Limit, Unit};
 
-const TAB_WIDTH: i32 = 15;
+pub const TAB_WIDTH: i32 = 15;
 const METER_WIDTH: i32 = 22;
 
 const RUN: Command =
@@ -70,7 +70,7 @@ impl Workbench {
     fn show_name(&mut self, mut area: Rect) {
         let (name, editor, is_dirty) = (self.name(), self.tab_name(), self.is_dirty());
         let unsaved = if is_dirty { ", with changes not saved" } else { "" };
-        let place = self.files.path().map_or(name.clone(), |path| path.display().to_string());
+        let place = self.document.path().map_or(name.clone(), |path| path.display().to_string());
         self.ui.hint(area, &format!("{}{unsaved}", tail(&place, 38)));
         self.ui.paint(|canvas| {
             let end = canvas.label(area, editor, SOFT);

@@ -2,12 +2,12 @@
 
 use std::any::Any;
 use std::collections::VecDeque;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Desk;
 use super::debugger::Breakpoints;
+use super::{Desk, Habits};
 use crate::cart::{Cart, History, Join, Origin, Result};
 use crate::console::{LogLine, Machine, RunError};
 use crate::import::export::Part;
@@ -106,6 +106,9 @@ pub struct Document {
     /// For films that are dropped or chosen.
     pub film_options: FilmOptions,
     pub(super) desk: Rc<dyn Desk>,
+    pub(super) habits: Habits,
+    /// Where the last export went.
+    pub(super) export_folder: Option<PathBuf>,
     pub(super) history: History<Whereabouts>,
     /// As it was when the pass began.
     pub(super) whereabouts: Whereabouts,
@@ -119,8 +122,8 @@ pub struct Document {
 }
 
 impl Document {
-    pub(super) fn new(cart: Arc<Cart>, desk: Rc<dyn Desk>) -> Document {
-        let (focus, run, breakpoints, origin, film_options) = Default::default();
+    pub(super) fn new(cart: Arc<Cart>, origin: Option<Origin>, desk: Rc<dyn Desk>) -> Document {
+        let (focus, run, breakpoints, film_options) = Default::default();
         let whereabouts = Whereabouts { tab: 0, view: Rc::new(()), focus };
         let (chip, history) = (Chip::new(cart.sounds.clone()), History::new(cart));
         Document {
@@ -128,6 +131,8 @@ impl Document {
             run,
             chip,
             film_options,
+            habits: desk.disk().habits().unwrap_or_default(),
+            export_folder: None,
             desk,
             history,
             whereabouts,
@@ -142,6 +147,27 @@ impl Document {
     /// The cart as it is now. What this gives does not follow later edits.
     pub fn cart(&self) -> Arc<Cart> {
         self.history.cart().clone()
+    }
+
+    /// Where the cart is saved, if that is on this computer.
+    pub(super) fn path(&self) -> Option<&Path> {
+        if let Some(Origin::Local(path)) = &self.origin { Some(path) } else { None }
+    }
+
+    /// Where to start looking for carts: beside this one, or else on the shelf.
+    pub(super) fn carts_folder(&self) -> PathBuf {
+        self.path().and_then(Path::parent).map_or_else(|| self.desk.disk().carts_folder(), Path::to_owned)
+    }
+
+    /// Where to start for other programs' files: the `last` folder used, or else beside the cart. Not on the shelf,
+    /// though, whose folder is one that people never see.
+    pub(super) fn files_folder(&self, last: Option<&Path>) -> PathBuf {
+        let (disk, beside) = (self.desk.disk(), self.carts_folder());
+        match last.filter(|last| disk.is_folder(last)) {
+            Some(last) => last.to_owned(),
+            None if beside == disk.carts_folder() => disk.user_folder(),
+            None => beside,
+        }
     }
 
     /// Changes whenever the cart does, for caches.

@@ -30,7 +30,7 @@ use std::rc::Rc;
 
 pub use cart_page::label_of;
 pub use document::{Document, Focus, Run, Start, Target};
-pub use files::{Desk, Disk, Entry, Job, Kept, name_of};
+pub use files::{CartLookout, Desk, Disk, Entry, Habits, Job, Kept, Seen, name_of};
 pub use share_page::{Shared, Task};
 pub use workbench::{Exit, Workbench};
 
@@ -57,7 +57,7 @@ pub trait Editor: Default + 'static {
 }
 
 /// The tab bar, from left to right. It has room for eleven.
-fn tabs(desk: Rc<dyn Desk>) -> Vec<Box<dyn Tab>> {
+fn tabs() -> Vec<Box<dyn Tab>> {
     vec![
         Box::<code::CodeEditor>::default(),
         Box::<sprite::SpriteEditor>::default(),
@@ -69,7 +69,7 @@ fn tabs(desk: Rc<dyn Desk>) -> Vec<Box<dyn Tab>> {
         Box::<music::MusicEditor>::default(),
         Box::<film::FilmEditor>::default(),
         Box::<cart_page::CartPage>::default(),
-        Box::new(share_page::SharePage::new(desk)),
+        Box::<share_page::SharePage>::default(),
     ]
 }
 

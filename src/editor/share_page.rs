@@ -1,16 +1,16 @@
 //! The Share page: exporting, chainwrecks and collections, with no terminal. The host does the work in the background.
 
-use std::any::Any;
-use std::path::{Path, PathBuf};
-use std::rc::Rc;
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::task::Poll;
 
 use super::document::Request;
-use super::files::Chooser;
+use super::files::{Chooser, Purpose, ask_to_replace, file_name};
 use super::kit::*;
-use super::{Desk, Document, Tab, Target};
-use crate::cart::{Cart, Origin, Result};
+use super::progress::Aside;
+use super::{Document, Editor};
+use crate::cart::{Cart, Result};
+use crate::share::chain::check_template;
 use crate::share::collection::Name;
 
 /// Something for the host to make.
@@ -43,13 +43,6 @@ pub struct Shared {
     pub warnings: Vec<String>,
 }
 
-const TAB: Command = command(
-    "share",
-    "Share",
-    "ctrl+k",
-    "Turns the cart into something to send, starts and joins chainwrecks, and builds collections. An export is of \
-     the cart as it is now, saved or not.",
-);
 const PAGE: Command = command("", "Web page", "w", "One file that plays in any browser, even offline.");
 const ZIP: Command = command("", "Zip", "z", "The web page, laid out to upload to itch.io.");
 const PICTURE: Command = command("", "Picture", "p", "A PNG of the label, which Railcart also plays.");
@@ -63,6 +56,7 @@ const BUILD: Command = command("", "Build", "b", "Checks a folder of carts, and 
 const OPEN: Command = command("", "Open it", "o", "Goes on to the game that was joined.");
 const SHELVE: Command =
     command("", "Add to my shelf", "a", "Shows the collection on the shelf, as players will see it.");
+const COPY_PATH: Command = command("", "Copy its path", "ctrl+c", "To paste into a browser or a file manager.");
 
 const SECTIONS: [(&str, &str, &[Command]); 3] = [
     ("This cart", "Send one file. Most need no Railcart to play.", &[PAGE, ZIP, PICTURE, PROGRAM, FILE]),
@@ -70,6 +64,7 @@ const SECTIONS: [(&str, &str, &[Command]); 3] = [
     ("Collections", "Many carts as a web site, which any shelf can add.", &[START, BUILD]),
 ];
 const BUTTON_WIDTH: i32 = 60;
+const MOST_LINES: usize = 200;
 
 /// What the open dialog is asking for.
 enum Question {
@@ -79,19 +74,18 @@ enum Question {
     Console,
     Template,
     Cars,
+    Collection,
     Carts,
 }
 
 struct Running {
     task: Task,
     path: PathBuf,
-    /// How many steps are done, and of how many.
-    progress: Arc<Mutex<(usize, usize)>>,
-    outcome: Receiver<Result<Shared>>,
+    job: Aside<Result<Shared>>,
 }
 
+#[derive(Default)]
 pub struct SharePage {
-    desk: Rc<dyn Desk>,
     template: Option<PathBuf>,
     question: Option<Question>,
     running: Option<Running>,
@@ -101,12 +95,35 @@ pub struct SharePage {
     list: List,
 }
 
-impl SharePage {
-    pub fn new(desk: Rc<dyn Desk>) -> SharePage {
-        let (template, question, running, report, next, list) = Default::default();
-        SharePage { desk, template, question, running, report, next, list }
+impl Editor for SharePage {
+    const TAB: Command<'static> = command(
+        "share",
+        "Share",
+        "ctrl+k",
+        "Turns the cart into something to send, starts and joins chainwrecks, and builds collections. An export is of \
+         the cart as it is now, saved or not.",
+    );
+
+    type View = List;
+
+    fn view(&mut self) -> &mut List {
+        &mut self.list
     }
 
+    fn show(&mut self, ui: &mut Ui, document: &mut Document) {
+        self.take_answers(ui, document);
+        self.take_outcome(document);
+        let mut page = BODY.inset(6, 4);
+        for section in 0..SECTIONS.len() {
+            if let Some((command, area)) = self.show_section(ui, &mut page, section) {
+                self.press(ui, document, command, area);
+            }
+        }
+        self.show_report(ui, document, page);
+    }
+}
+
+impl SharePage {
     /// Gives the button that was pressed, with its area.
     fn show_section(&self, ui: &mut Ui, page: &mut Rect, section: usize) -> Option<(Command<'static>, Rect)> {
         let (heading, mut help, commands) = SECTIONS[section];
@@ -131,9 +148,9 @@ impl SharePage {
     }
 
     fn show_report(&mut self, ui: &mut Ui, document: &mut Document, mut area: Rect) {
-        if let Some(Running { progress, path, .. }) = &self.running {
-            let (done, all) = *progress.lock().unwrap_or_else(PoisonError::into_inner);
-            let count = if all > 0 { format!(": {done} of {all} carts") } else { "…".to_owned() };
+        if let Some(Running { job, path, .. }) = &self.running {
+            let percent = job.progress.percent() as i32;
+            let count = if percent > 0 { format!(": {percent}%") } else { "…".to_owned() };
             ui.wake_in(4);
             return ui.paint(|canvas| {
                 canvas.fill_rect(area, WELL);
@@ -141,7 +158,7 @@ impl SharePage {
                 canvas.label(inside.cut_top(ROW + GAP), &format!("Making {}{count}", file_name(path)), TEXT);
                 let bar = inside.cut_top(5);
                 canvas.rounded(bar, RAISED);
-                canvas.fill_rect(Rect { width: (bar.width as usize * done / all.max(1)) as i32, ..bar }, GOOD);
+                canvas.fill_rect(Rect { width: bar.width * percent / 100, ..bar }, GOOD);
             });
         }
         if let Some((command, path)) = self.next.clone() {
@@ -149,7 +166,11 @@ impl SharePage {
             area.cut_bottom(GAP);
             match (ui.button(button, command), command) {
                 (true, OPEN) => document.request = Some(Request::Open(path)),
-                (true, _) => self.start(Task::ShelveCollection, path),
+                (true, SHELVE) => self.start(document, Task::ShelveCollection, path),
+                (true, _) => {
+                    ui.copy_text(path.display().to_string());
+                    ui.notify("Copied the path");
+                }
                 (false, _) => {}
             }
         }
@@ -160,21 +181,16 @@ impl SharePage {
         });
     }
 
-    fn folder(&self, document: &Document) -> PathBuf {
-        match &document.origin {
-            Some(Origin::Local(path)) => path.parent().unwrap_or(path).to_owned(),
-            _ => self.desk.disk().carts_folder(),
-        }
-    }
-
     fn ask(&mut self, ui: &mut Ui, question: Question, chooser: Chooser) {
         self.question = Some(question);
         ui.open("share path", chooser);
     }
 
-    fn ask_where(&mut self, ui: &mut Ui, folder: PathBuf, task: Task, stem: &str, ending: &'static str) {
-        let chooser = Chooser::to_export(self.desk.disk(), folder, &format!("{stem}{ending}"));
-        self.ask(ui, Question::Output(task, ending), chooser);
+    /// A new cart goes on the shelf, unless the maker chooses another place.
+    fn ask_for_cart(&mut self, ui: &mut Ui, document: &Document, task: Task, title: &'static str, name: &str) {
+        let chooser =
+            Chooser::new(document, Purpose::WriteFile, title).starting_in(document.desk.disk().carts_folder());
+        self.ask(ui, Question::Output(task, ".cart"), chooser.named(name));
     }
 
     fn export(&mut self, ui: &mut Ui, document: &Document, task: Task, ending: &'static str) {
@@ -185,111 +201,126 @@ impl SharePage {
             }
             (_, title) => Name::from_stem(title).to_string(),
         };
-        self.ask_where(ui, self.folder(document), task, &stem, ending);
+        let chooser = Chooser::new(document, Purpose::WriteFile, "Export");
+        // The plain name is often that of the cart itself.
+        let plain = chooser.folder().join(format!("{stem}{ending}"));
+        let is_taken = document.path() == Some(&plain) || document.desk.disk().is_folder(&plain);
+        let name = format!("{stem}{}{ending}", if is_taken { "-export" } else { "" });
+        self.ask(ui, Question::Output(task, ending), chooser.named(&name));
     }
 
     fn press(&mut self, ui: &mut Ui, document: &Document, command: Command, area: Rect) {
-        let (disk, folder, export) = (self.desk.disk(), self.folder(document), Task::Export(document.cart()));
+        let (export, folder) = (Task::Export(document.cart()), |title| Chooser::new(document, Purpose::Folder, title));
         match command {
             PAGE => self.export(ui, document, export, ".html"),
             ZIP => self.export(ui, document, export, ".zip"),
             PICTURE => self.export(ui, document, export, ".png"),
             FILE => self.export(ui, document, export, ".cart"),
-            PROGRAM => ui.open(
-                "share program",
-                Menu::new(area, ["For this kind of computer", "From another system's Railcart"]),
-            ),
+            PROGRAM => {
+                let other = Item::new("For another system").help("It is made from that system's download of Railcart");
+                ui.open("share program", Menu::new(area, [Item::new("For this kind of computer"), other]));
+            }
             TEMPLATE => ui.open("share template", Menu::new(area, ["Railcart's", "An organiser's cart"])),
-            NEW_CAR => self.ask_where(
-                ui,
-                disk.carts_folder(),
-                Task::NewCar { template: self.template.clone() },
-                "my car",
-                ".cart",
-            ),
-            JOIN => self.ask(ui, Question::Cars, Chooser::to_pick_folder(disk, folder, "Which folder has the cars?")),
-            BUILD => {
-                self.ask(ui, Question::Carts, Chooser::to_pick_folder(disk, folder, "Which folder has the carts?"))
+            NEW_CAR => {
+                let task = Task::NewCar { template: self.template.clone() };
+                self.ask_for_cart(ui, document, task, "Name your car", "my car.cart");
             }
-            _ => {
-                let chooser = Chooser::to_pick_folder(disk, folder, "Choose a folder, or name a new one");
-                self.ask(ui, Question::Output(Task::StartCollection, ""), chooser);
-            }
+            JOIN => self.ask(ui, Question::Cars, folder("Which folder has the cars?")),
+            BUILD => self.ask(ui, Question::Carts, folder("Which folder has the carts?")),
+            _ => self.ask(ui, Question::Collection, folder("Choose a folder, or name a new one")),
         }
     }
 
-    fn take_answers(&mut self, ui: &mut Ui, document: &Document) {
-        let disk = self.desk.disk();
+    fn take_answers(&mut self, ui: &mut Ui, document: &mut Document) {
         match ui.chosen("share program") {
             Some(0) => self.export(ui, document, Task::Program(document.cart(), None), std::env::consts::EXE_SUFFIX),
-            Some(_) => self.ask(ui, Question::Console, Chooser::to_import(disk.clone(), self.folder(document))),
+            Some(_) => {
+                let chooser = Chooser::new(document, Purpose::ReadFile, "Where is that system's Railcart program?");
+                self.ask(ui, Question::Console, chooser);
+            }
             None => {}
         }
         match ui.chosen("share template") {
             Some(0) => self.template = None,
-            Some(_) => self.ask(ui, Question::Template, Chooser::to_open(disk.clone(), self.folder(document))),
+            Some(_) => {
+                let chooser = Chooser::new(document, Purpose::OpenCart, "Where is the organiser's template?");
+                self.ask(ui, Question::Template, chooser.starting_in(document.files_folder(None)));
+            }
             None => {}
         }
         if ui.chosen("share replace") == Some(0)
             && let Some(Question::Replace(task, path)) = self.question.take()
         {
-            self.start(task, path);
+            self.start(document, task, path);
         }
         let Some(path) = ui.entered("share path").map(PathBuf::from) else { return };
         match self.question.take() {
-            Some(Question::Output(task @ Task::StartCollection, _)) => self.start(task, path),
             Some(Question::Output(task, ending)) => self.write(ui, document, task, with_ending(path, ending)),
             Some(Question::Console) => {
                 let is_for_windows = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("exe"));
-                self.export(
-                    ui,
-                    document,
-                    Task::Program(document.cart(), Some(path)),
-                    if is_for_windows { ".exe" } else { "" },
-                );
+                let task = Task::Program(document.cart(), Some(path));
+                self.export(ui, document, task, if is_for_windows { ".exe" } else { "" });
             }
-            Some(Question::Template) => self.template = Some(path),
+            Some(Question::Template) => self.choose_template(document, path),
             Some(Question::Cars) => {
                 let task = Task::Join { cars: path, template: self.template.clone() };
-                self.ask_where(ui, disk.carts_folder(), task, "our chainwreck", ".cart");
+                self.ask_for_cart(ui, document, task, "Name the joined game", "our chainwreck.cart");
             }
-            Some(Question::Carts) => self.start(Task::BuildCollection { carts: path.clone() }, path.join("site")),
+            Some(Question::Collection) => self.start(document, Task::StartCollection, path),
+            Some(Question::Carts) => {
+                self.start(document, Task::BuildCollection { carts: path.clone() }, path.join("site"));
+            }
             Some(Question::Replace(..)) | None => {}
         }
     }
 
-    /// Starts a task that writes one file, after asking if one is there.
-    fn write(&mut self, ui: &mut Ui, document: &Document, task: Task, path: PathBuf) {
-        if document.origin == Some(Origin::Local(path.clone())) {
-            ui.warn("That is the cart that is open. Save it with Ctrl+S, or choose another name");
-        } else if self.desk.disk().stamp(&path).is_some() {
-            let text = format!("{} is already there.", tail(&path.display().to_string(), 90));
-            ui.ask("share replace", "Replace it?", &text, &["Replace", "Cancel"]);
-            self.question = Some(Question::Replace(task, path));
-        } else {
-            self.start(task, path);
+    /// A cart that is no template is refused now, and not only once a car has been named.
+    fn choose_template(&mut self, document: &Document, path: PathBuf) {
+        let name = file_name(&path);
+        let checked = |cart: Cart| check_template(&cart).map_err(|error| error.within(&name));
+        self.clear_report();
+        match document.desk.disk().read(&path).and_then(checked) {
+            Ok(()) => {
+                self.report = lines(&format!("Cars will start from {name}, and be checked against it."), GOOD);
+                self.template = Some(path);
+            }
+            Err(error) => self.report = lines(&error.to_string(), BAD),
         }
     }
 
-    fn start(&mut self, task: Task, path: PathBuf) {
-        let (disk, (sender, outcome), progress) = (self.desk.disk(), channel(), Arc::<Mutex<_>>::default());
-        self.running = Some(Running { task: task.clone(), path: path.clone(), progress: progress.clone(), outcome });
-        self.desk.run_aside(Box::new(move || {
-            let tell = |done, all| *progress.lock().unwrap_or_else(PoisonError::into_inner) = (done, all);
-            // The editors may have closed by then.
-            sender.send(disk.share(task, &path, &tell)).ok();
-        }));
+    /// Starts a task that writes one file, after asking if one is there.
+    fn write(&mut self, ui: &mut Ui, document: &mut Document, task: Task, path: PathBuf) {
+        if matches!(task, Task::Export(_) | Task::Program(..)) {
+            document.export_folder = path.parent().map(ToOwned::to_owned);
+        }
+        if document.path() == Some(&path) {
+            ui.warn("That is the cart that is open. Save it with Ctrl+S, or choose another name");
+        } else if document.desk.disk().stamp(&path).is_some() {
+            ask_to_replace(ui, "share replace", &path.to_string_lossy());
+            self.question = Some(Question::Replace(task, path));
+        } else {
+            self.start(document, task, path);
+        }
+    }
+
+    fn start(&mut self, document: &Document, task: Task, path: PathBuf) {
+        let (disk, (work, place)) = (document.desk.disk(), (task.clone(), path.clone()));
+        let job = Aside::start(&*document.desk, move |progress| {
+            disk.share(work, &place, &|done, all| _ = progress.goes_on(done as f32 / all.max(1) as f32))
+        });
+        self.running = Some(Running { task, path, job });
+    }
+
+    fn clear_report(&mut self) {
+        (self.report, self.next, self.list) = Default::default();
     }
 
     fn take_outcome(&mut self, document: &mut Document) {
-        let Some(outcome) = self.running.as_ref().map(|running| running.outcome.try_recv()) else { return };
-        let Some(Running { task, path, .. }) = self.running.take_if(|_| !matches!(outcome, Err(TryRecvError::Empty)))
-        else {
-            return;
-        };
-        (self.report, self.next, self.list) = Default::default();
+        let Some(Poll::Ready(outcome)) = self.running.as_ref().map(|running| running.job.poll()) else { return };
+        let Some(Running { task, path, .. }) = self.running.take() else { return };
+        self.clear_report();
         match outcome {
-            Ok(Ok(Shared { summary, faults, warnings })) => {
+            Some(Ok(Shared { summary, faults, warnings })) => {
                 self.report.extend(lines(&summary, if faults.is_empty() { GOOD } else { WARNING }));
                 self.report.extend(lines(&path.display().to_string(), SOFT));
                 self.report.extend(faults.iter().take(MOST_LINES).flat_map(|fault| lines(fault, BAD)));
@@ -298,45 +329,15 @@ impl SharePage {
                     Task::NewCar { .. } => document.request = Some(Request::Open(path)),
                     Task::Join { .. } => self.next = Some((OPEN, path)),
                     Task::BuildCollection { .. } => self.next = Some((SHELVE, path)),
-                    _ => {}
+                    Task::Export(_) | Task::Program(..) | Task::StartCollection => self.next = Some((COPY_PATH, path)),
+                    Task::ShelveCollection => {}
                 }
             }
-            Ok(Err(error)) => self.report = lines(&error.to_string(), BAD),
-            Err(_) => self.report = lines("The work stopped before it was done.", BAD),
+            Some(Err(error)) => self.report = lines(&error.to_string(), BAD),
+            None => self.report = lines("The work stopped before it was done.", BAD),
         }
     }
 }
-
-impl Tab for SharePage {
-    fn command(&self) -> Command<'static> {
-        TAB
-    }
-
-    /// Nothing on this page can be undone, so there is no view to come back to.
-    fn copy_view(&mut self) -> Rc<dyn Any> {
-        Rc::new(())
-    }
-
-    fn restore_view(&mut self, _: &dyn Any) {}
-
-    fn show(&mut self, ui: &mut Ui, document: &mut Document) {
-        self.take_answers(ui, document);
-        self.take_outcome(document);
-        let mut page = BODY.inset(6, 4);
-        for section in 0..SECTIONS.len() {
-            if let Some((command, area)) = self.show_section(ui, &mut page, section) {
-                self.press(ui, document, command, area);
-            }
-        }
-        self.show_report(ui, document, page);
-    }
-
-    fn reveal(&mut self, _: &Target, _: &Cart) -> bool {
-        false
-    }
-}
-
-const MOST_LINES: usize = 200;
 
 fn lines(text: &str, colour: u8) -> Vec<(String, u8)> {
     wrapped(text, columns(FONT, BODY.width - 24), MOST_LINES).into_iter().map(|line| (line, colour)).collect()
@@ -359,10 +360,6 @@ fn advice(cart: &Cart) -> Vec<(String, u8)> {
         advice.extend(lines("Its licence is no longer the original's. See that the original allows that.", WARNING));
     }
     advice
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().display().to_string()
 }
 
 fn with_ending(path: PathBuf, ending: &str) -> PathBuf {

@@ -46,12 +46,13 @@ pub struct Workbench {
 impl Workbench {
     /// A cart with no origin has never been saved. `recovery` is unsaved work to put in its place at once.
     pub fn new(cart: Arc<Cart>, origin: Option<Origin>, recovery: Option<Kept>, desk: Rc<dyn Desk>) -> Workbench {
+        let document = Document::new(cart, origin, desk.clone());
         let mut workbench = Workbench {
             ui: Ui::new(desk.clipboard()),
-            document: Document::new(cart, desk.clone()),
-            tabs: tabs(desk.clone()),
+            files: Files::new(&document),
+            document,
+            tabs: tabs(),
             current: 0,
-            files: Files::new(origin, desk),
             exit: None,
             last_edit_frame: 0,
             is_stale: true,
@@ -130,7 +131,6 @@ impl Workbench {
     fn pass(&mut self, pass: Pass) -> bool {
         let revision = self.document.revision();
         self.document.whereabouts = self.whereabouts();
-        self.document.origin.clone_from(&self.files.origin);
         self.ui.begin_pass(pass);
         self.ui.fill(BODY, PANEL);
         self.ui.clipped(BODY, |ui| self.tabs[self.current].show(ui, &mut self.document));
@@ -235,7 +235,7 @@ impl Workbench {
     }
 
     pub fn origin(&self) -> Option<&Origin> {
-        self.files.origin.as_ref()
+        self.document.origin.as_ref()
     }
 
     /// The name of the cart's file.

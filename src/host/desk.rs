@@ -14,9 +14,11 @@ use super::home::Home;
 use super::{bundled, imports, pieces};
 use crate::cart::{Cart, CartError, CartId, Origin, Result, text};
 use crate::editor::kit::{Clipboard, MemoryClipboard};
-use crate::editor::{Desk, Disk, Entry, Job, Kept, Shared, Task};
+use crate::editor::{Desk, Disk, Entry, Habits, Job, Kept, Shared, Task};
 use crate::import::export::Part;
 use crate::import::{self, Options, Report, Source};
+
+const HABITS_FILE: &str = "editors.toml";
 
 pub struct HomeDesk {
     disk: Arc<HomeDisk>,
@@ -27,20 +29,27 @@ pub struct HomeDesk {
 struct HomeDisk {
     home: Home,
     copies: Copies,
+    /// False with no window, where a script must do the same on every computer and leave the user's habits alone.
+    is_personal: bool,
+}
+
+impl HomeDisk {
+    fn new(home: Home, is_personal: bool) -> Arc<HomeDisk> {
+        Arc::new(HomeDisk { copies: Copies::new(&home.0), home, is_personal })
+    }
 }
 
 impl HomeDesk {
     /// For runs with no window: it has a clipboard of its own, and does each job at once.
     pub fn headless(home: Home) -> HomeDesk {
-        let disk = Arc::new(HomeDisk { copies: Copies::new(&home.0), home });
-        HomeDesk { disk, clipboard: Rc::<MemoryClipboard>::default(), worker: None }
+        HomeDesk { disk: HomeDisk::new(home, false), clipboard: Rc::<MemoryClipboard>::default(), worker: None }
     }
 
     /// It does its jobs on a thread.
     pub fn in_window(home: Home, clipboard: Rc<dyn Clipboard>) -> HomeDesk {
         let (worker, jobs) = channel::<Job>();
         thread::spawn(move || jobs.into_iter().for_each(|job| job()));
-        HomeDesk { clipboard, worker: Some(worker), ..HomeDesk::headless(home) }
+        HomeDesk { disk: HomeDisk::new(home, true), clipboard, worker: Some(worker) }
     }
 }
 
@@ -122,8 +131,8 @@ impl Disk for HomeDisk {
         Form::found(path) == Form::Lua
     }
 
-    fn is_plain_folder(&self, path: &Path) -> bool {
-        path.is_dir() && !carts::is_cart(path)
+    fn is_folder(&self, path: &Path) -> bool {
+        path.is_dir()
     }
 
     fn list(&self, folder: &Path, has_all_files: bool) -> Result<Vec<Entry>> {
@@ -141,7 +150,25 @@ impl Disk for HomeDisk {
     }
 
     fn carts_folder(&self) -> PathBuf {
-        std::path::absolute(self.home.carts_folder()).unwrap_or_else(|_| self.home.carts_folder())
+        // With no links in it, as the path of a cart in it has none.
+        let folder = self.home.carts_folder();
+        folder.canonicalize().or_else(|_| std::path::absolute(&folder)).unwrap_or(folder)
+    }
+
+    fn user_folder(&self) -> PathBuf {
+        std::env::home_dir().filter(|_| self.is_personal).unwrap_or_else(|| self.carts_folder())
+    }
+
+    fn habits(&self) -> Result<Habits> {
+        if self.is_personal { self.home.read_toml(HABITS_FILE, Habits::from_toml) } else { Ok(Habits::default()) }
+    }
+
+    fn keep_habits(&self, habits: &Habits) -> Result<()> {
+        if !self.is_personal {
+            return Ok(());
+        }
+        self.habits()?;
+        files::write(&self.home.0.join(HABITS_FILE), habits.to_toml()?.as_bytes(), Existing::Replace)
     }
 
     fn templates(&self) -> Vec<(String, Cart)> {

@@ -6,6 +6,7 @@
 //! collections.toml         the collections that have been added, and favourites
 //! collections/             their cache
 //! earlier/, recovery/      copies that the editors keep
+//! editors.toml             what the editors remember
 //! saves/ID/ORIGIN.save     ORIGIN is a hash of where the cart came from
 //! settings.toml
 //! ```
@@ -57,6 +58,18 @@ impl Home {
                     .within(name))
             }
             Err(error) => Err(error),
+        }
+    }
+
+    /// A file that is not there gives the defaults.
+    pub(super) fn read_toml<T: Default>(&self, name: &str, parse: fn(&str) -> Result<T>) -> Result<T> {
+        let path = self.0.join(name);
+        match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(T::default()),
+            bytes => {
+                let parsed = text::decode(&bytes.map_err(failed(&path))?).and_then(|text| parse(&text));
+                parsed.map_err(|error| error.within(path.display()))
+            }
         }
     }
 
@@ -121,14 +134,7 @@ impl Storage for Home {
     }
 
     fn read_settings(&self) -> Result<Settings> {
-        let path = self.0.join("settings.toml");
-        match fs::read(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Settings::default()),
-            bytes => {
-                let settings = text::decode(&bytes.map_err(failed(&path))?).and_then(|text| Settings::from_toml(&text));
-                settings.map_err(|error| error.within(path.display()))
-            }
-        }
+        self.read_toml("settings.toml", Settings::from_toml)
     }
 
     fn write_settings(&self, settings: &Settings) -> Result<()> {

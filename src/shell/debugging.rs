@@ -38,7 +38,7 @@ impl Shell {
     /// `start` says what the debugger is to do with the game, which is in front.
     fn open_debugger(&mut self, start: impl FnOnce(&mut Debugger, &mut Subject)) {
         let (Screen::Play(play), Some(workbench)) = (&mut self.screen, &mut self.workbench) else { return };
-        let debugger = self.debugger.get_or_insert_with(|| Box::new(workbench.new_debugger(self.desk.clipboard())));
+        let debugger = self.debugger.get_or_insert_with(|| Box::new(workbench.new_debugger()));
         debugger.ignore_held(self.ui.labelled_input());
         play.ignore_held(self.ui.input());
         while !play.timeline.land() {}

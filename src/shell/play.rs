@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::reloading::Lookout;
 use super::storage::Storage;
 use super::time_travel::TimeTravel;
 use crate::cart::{Cart, Origin, Result, Saved};
 use crate::console::{Boot, Gatherer, Input, Machine, Opening, Playback, Probe, RunError, Script, Step, Timeline};
-use crate::editor::Start;
+use crate::editor::{CartLookout, Start};
 use crate::limits::FRAMES_PER_SECOND;
 
 /// A cart may save on every frame, and a disk should not have to keep up.
@@ -24,7 +23,8 @@ pub struct Play {
     pub probe: Probe,
     /// The last revision of the cart that it was offered, which it may have refused.
     pub edition: Arc<Cart>,
-    pub lookout: Lookout,
+    /// For while the editors, which watch the cart themselves, are closed.
+    pub lookout: CartLookout,
     pub origin: Origin,
     /// Where a test run began.
     pub start: Option<Start>,
@@ -53,7 +53,7 @@ impl Play {
             edition: cart.clone(),
             timeline: Timeline::new(cart, opening),
             probe: Probe::default(),
-            lookout: Lookout::default(),
+            lookout: CartLookout::resting(),
             origin,
             travel: TimeTravel::default(),
             playback: None,

@@ -1,48 +1,13 @@
 //! Bringing edits to the game that is running, from the editors or from the cart's files.
 
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
 use super::play::Play;
 use super::{Screen, Shell};
-use crate::cart::{Cart, Origin, Result};
+use crate::cart::{Cart, Origin};
 use crate::console::NotReloaded;
-use crate::editor::Desk;
-use crate::limits::FRAMES_PER_SECOND;
+use crate::editor::Seen;
 use crate::lua::Shortfall;
-
-const STEPS_BETWEEN_LOOKS: u32 = FRAMES_PER_SECOND as u32 / 2;
-
-/// Watches a cart's files while the editors, which do that themselves, are closed.
-#[derive(Default)]
-pub struct Lookout {
-    stamp: Option<u64>,
-    steps_since_look: u32,
-    /// Gives the new stamp and what is there, if it has changed.
-    report: Option<Receiver<(u64, Result<Cart>)>>,
-}
-
-impl Lookout {
-    /// One step. The disk is read in the background.
-    fn look(&mut self, path: &Path, desk: &dyn Desk) -> Option<Result<Cart>> {
-        self.steps_since_look += 1;
-        if self.steps_since_look > STEPS_BETWEEN_LOOKS && self.report.is_none() {
-            let ((sender, receiver), disk, path, known) = (channel(), desk.disk(), PathBuf::from(path), self.stamp);
-            (self.report, self.steps_since_look) = (Some(receiver), 1);
-            desk.run(Box::new(move || {
-                if let Some(stamp) = disk.stamp(&path).filter(|stamp| Some(*stamp) != known) {
-                    sender.send((stamp, disk.read(&path))).ok();
-                }
-            }));
-        }
-        let report = self.report.as_ref()?.try_recv();
-        self.report.take_if(|_| !matches!(report, Err(TryRecvError::Empty)));
-        let (stamp, cart) = report.ok()?;
-        self.stamp = Some(stamp);
-        Some(cart)
-    }
-}
 
 /// Whether a game could tell them apart.
 pub(super) fn plays_alike(a: &Cart, b: &Cart) -> bool {
@@ -65,9 +30,10 @@ impl Shell {
         let Some(play) = self.game_mut() else { return };
         let found = match &play.origin {
             _ if edited.is_some() => edited.map(Ok),
-            Origin::Local(path) if !play.is_scripted() => {
-                play.lookout.look(path, &*desk).map(|read| read.map(Arc::new))
-            }
+            Origin::Local(path) if !play.is_scripted() => match play.lookout.tend(&*desk, path, None) {
+                Some(Seen::Changed(read)) => Some(read),
+                Some(Seen::Gone) | None => None,
+            },
             _ => None,
         };
         match found {
@@ -84,9 +50,8 @@ impl Shell {
             _ => {}
         }
         if let (Screen::Play(play), Some(workbench)) = (&mut self.screen, &mut self.workbench) {
-            // A part's files have the same names as the cart's.
-            let running = Some(play.machine().cart()).filter(|_| play.machine().part().is_none());
-            play.probe.set_breakpoints(running.map(|cart| workbench.breakpoints().places(cart)).unwrap_or_default());
+            let places = workbench.breakpoints().places_for(play.machine());
+            play.probe.set_breakpoints(places);
         }
     }
 

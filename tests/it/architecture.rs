@@ -45,3 +45,10 @@ fn no_file_is_too_long() {
         assert!(text.lines().count() <= MOST_LINES, "{path} has more than {MOST_LINES} lines");
     }
 }
+
+#[test]
+fn the_editors_and_the_shell_start_no_threads() {
+    for (path, _, text) in sources().filter(|(_, module, _)| ["editor", "shell"].contains(&&**module)) {
+        assert!(!text.contains("thread::"), "{path} should give its work to the desk");
+    }
+}

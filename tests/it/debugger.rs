@@ -1,6 +1,9 @@
 //! The debugger and the profiler, driven as a maker drives them.
 
-use railcart::console::Machine;
+use std::sync::Arc;
+
+use railcart::cart::{Cart, Part};
+use railcart::console::{Machine, Profile};
 use railcart::editor::debugger::Debugger;
 
 use crate::editing::Editing;
@@ -236,11 +239,9 @@ fn the_profile_accounts_for_every_cycle_by_function_and_by_event() {
     editing.keys("ctrl+r").wait(40).keys("ctrl+d ctrl+4").debugger_looks_like("profile");
     editing.click(80, 76).debugger_looks_like("profile-events");
 
-    let (mut machine, mut probe) = (editing.machine().clone(), railcart::console::Probe::default());
-    probe.wants_profile = true;
+    let mut machine = editing.machine().clone();
     let turns = 1000 + machine.frames() % 8 * 500;
-    probe.step(&mut machine, &Default::default()).unwrap();
-    let tally = probe.profile.unwrap().tally;
+    let tally = Profile::of_next_frame(&mut machine, &Default::default(), || true).unwrap().tally;
     let cost = |name: &str| tally.functions().iter().find(|cost| cost.name == name).unwrap();
     assert_eq!(tally.functions().iter().map(|cost| cost.own).sum::<u64>(), machine.meters().cycles);
     assert!(cost("busy").calls == 2 && (turns..turns + 20).contains(&cost("busy").own));
@@ -252,14 +253,55 @@ fn the_profile_counts_a_deep_recursion_once_and_follows_coroutines() {
     let main = "local function deep(n)\n  if n == 0 then coroutine.yield() return 0 end\n  return 1 + deep(n - 1)\nend\n\
                 local function outer()\n  local run = coroutine.wrap(deep)\n  run(20)\n  run()\nend\n\
                 local function fall(n) return n > 0 and 1 + fall(n - 1) or 0 end\nfunction _update() outer() fall(300) end";
-    let (mut machine, mut probe) = (crate::running::run(main), railcart::console::Probe::default());
-    probe.wants_profile = true;
-    probe.step(&mut machine, &Default::default()).unwrap();
-    let tally = probe.profile.unwrap().tally;
+    let mut machine = crate::running::run(main);
+    let tally = Profile::of_next_frame(&mut machine, &Default::default(), || true).unwrap().tally;
     let cost = |name: &str| tally.functions().iter().find(|cost| cost.name == name).unwrap();
     assert_eq!((cost("deep").calls, cost("fall").calls, cost("fall").total), (21, 301, cost("fall").own));
     assert!(cost("outer").total > cost("deep").total && cost("deep").total >= cost("deep").own);
     assert_eq!(cost("_update").total, cost("_update").own + cost("outer").total + cost("fall").total);
+}
+
+#[test]
+fn the_game_plays_on_while_a_frame_is_counted() {
+    let mut editing = editing(&[("main.lua", GAME)]);
+    let desk = editing.slow_down();
+    editing.keys("ctrl+r").wait(5).keys("ctrl+d ctrl+4").debugger_looks_like("profile-counting").keys("f5").wait(60);
+    assert!(editing.machine().frames() > 60 && desk.1.borrow().len() == 1, "one count is made at a time");
+
+    // The count of a frame that has been left is given up, and the one on show is counted.
+    editing.keys("f5");
+    for _ in 0..2 {
+        desk.1.take().into_iter().for_each(|job| job());
+        editing.wait(3);
+    }
+    assert!(desk.1.borrow().is_empty());
+    editing.debugger_looks_like("profile-counted");
+}
+
+#[test]
+fn a_part_has_breakpoints_of_its_own() {
+    let source = "local turns = 0\nfunction _update()\n  turns += 1\n  if turns == 4 then ACT end\nend";
+    let [train, car] = ["turns = 0 enter_part('car')", "leave_part()"]
+        .map(|act| Cart::from_code("main.lua", &source.replace("ACT", act)));
+    let cart = Cart { parts: Arc::new([Part::new("car", &car).unwrap()]), ..train };
+    let mut editing = Editing::new(&cart, "ctrl+1");
+    let place =
+        |editing: &mut Editing| (editing.machine().part().is_some(), editing.stack(), editing.machine().frames());
+
+    // The train's first line runs once, and its breakpoint is not the car's.
+    editing.break_at(1).keys("ctrl+r").wait(2).keys("f7 f7 f7 f7 f7");
+    assert_eq!(place(&mut editing), (true, String::new(), 5));
+    editing.keys("f9 f5").wait(20);
+    assert_eq!(place(&mut editing), (true, "main.lua:1".to_owned(), 12), "it stops at the start of the next visit");
+    editing.keys("shift+f9 f5").wait(20);
+    assert!(!editing.debugger().is_paused());
+}
+
+#[test]
+fn breakpoints_follow_a_file_to_its_new_name() {
+    let mut editing = editing(&[("main.lua", "require 'tale'"), ("story.lua", "x = 1\ny = 2")]);
+    editing.keys("ctrl+tab").break_at(2).keys("f2").text("tale\n").keys("ctrl+r").wait(2);
+    assert_eq!(editing.stack(), "tale.lua:2 main.lua:1");
 }
 
 #[test]

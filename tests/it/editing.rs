@@ -9,9 +9,11 @@ use railcart::editor::kit::{BODY, Clipboard, Layout};
 use railcart::editor::{Desk, Disk, Job, Workbench};
 use railcart::host::desk::HomeDesk;
 use railcart::host::home::Home;
+use railcart::shell::Shell;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
+use crate::import_editor::SlowDesk;
 use crate::pictures::assert_rgb_looks_like;
 use crate::sitting::Sitting;
 use crate::workspace::Workspace;
@@ -39,6 +41,15 @@ impl Editing {
         let opened = railcart::host::carts::open(&workspace.path(name)).unwrap();
         sitting.shell.edit(Arc::new(opened.cart), Some(opened.origin));
         Editing::in_sitting(workspace, sitting)
+    }
+
+    /// Opens the editors again, with a host whose long jobs wait until they are told to run.
+    pub fn slow_down(&mut self) -> Rc<SlowDesk> {
+        let (cart, origin) = (self.cart(), self.workbench().origin().cloned());
+        let desk = Rc::new(SlowDesk(desk_in(&self.workspace), Default::default()));
+        self.sitting.shell = Shell::new(Box::new(Home(self.workspace.path("home"))), desk.clone(), Box::new(|| 0));
+        self.sitting.shell.edit(cart, origin);
+        desk
     }
 
     pub fn in_sitting(workspace: Workspace, sitting: Sitting) -> Editing {

@@ -198,11 +198,14 @@ fn too_much_code_stops_neither_an_edit_nor_a_save() {
     let mut editing = on(&"x = 1 -- one\n".repeat(30_000));
     editing.keys("ctrl+a ctrl+c ctrl+v ctrl+v ctrl+s").looks_like("code-over-the-limit");
     assert_eq!(editing.workspace.cart("game.cart").code["main.lua"].len(), 780_000);
-    editing.text("oops(").keys("home");
-    // A file this large is checked in the background.
-    for _ in (0..3000).take_while(|_| editing.keys("f8").notice() == "There are no syntax errors") {
-        std::thread::sleep(std::time::Duration::from_millis(10));
+    let desk = editing.slow_down();
+    editing.keys("ctrl+end").text("oops(").keys("home").wait(30);
+    assert_eq!(editing.keys("f8").notice(), "There are no syntax errors", "the host checks a file this large");
+    for _ in 0..2 {
+        desk.1.take().into_iter().for_each(|job| job());
+        editing.wait(2);
     }
+    editing.keys("f8");
     assert!(marked(&mut editing).ends_with("one\n|oops("));
 }
 

@@ -3,10 +3,16 @@
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
+use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use railcart::cart::{Cart, Origin};
-use railcart::editor::Desk;
+use railcart::editor::kit::MemoryClipboard;
+use railcart::editor::{Desk, Habits};
+use railcart::host::desk::HomeDesk;
+use railcart::host::home::Home;
+use railcart::shell::Shell;
 
 use crate::editing::{Editing, desk_in};
 use crate::sitting::Sitting;
@@ -308,4 +314,51 @@ fn being_killed_at_any_moment_harms_no_cart_and_loses_no_work() {
         let kept = recovered(&workspace).iter().map(|cart| marks(cart).0).fold(main, usize::max);
         assert!(kept >= finished, "trial {trial}: {finished} rounds were done, and {kept} kept");
     }
+}
+
+fn window_desk(workspace: &Workspace) -> Rc<HomeDesk> {
+    Rc::new(HomeDesk::in_window(Home(workspace.path("home")), Rc::<MemoryClipboard>::default()))
+}
+
+/// The editors on a new cart, with the desk that a window has.
+fn in_window(workspace: Workspace) -> Editing {
+    let mut shell = Shell::new(Box::new(Home(workspace.path("home"))), window_desk(&workspace), Box::new(|| 0));
+    shell.edit(Arc::new(Cart::from_code("main.lua", "wide = true")), None);
+    Editing::in_sitting(workspace, Sitting { shell, has_quit: false })
+}
+
+#[test]
+fn the_font_and_the_folder_of_the_last_import_are_remembered() {
+    let workspace = Workspace::new();
+    workspace.write("art/warm.hex", "ff8800\n");
+    let mut editing = in_window(workspace);
+    let wide = editing.keys("ctrl+m").sitting.shell.picture();
+    editing.sitting.shell.drop_on_editors(&editing.workspace.path("art/warm.hex"));
+    editing.wait(1).sitting.shell.close_editors(true);
+
+    let mut editing = in_window(editing.workspace);
+    assert!(editing.wait(1).sitting.shell.picture() == wide);
+    editing.keys("ctrl+i").text("warm.hex\n");
+    for _ in (0..1000).take_while(|_| editing.wait(1).workbench().last_step().is_none()) {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    assert!(editing.cart().colours.0.contains(&Some([0xff, 0x88, 0])));
+}
+
+#[test]
+fn habits_of_format_1_open_and_neither_a_script_nor_an_older_release_changes_them() {
+    let (workspace, stored) = (folder_with(""), fs::read_to_string(fixture("editors-1.toml")).unwrap());
+    let habits = Habits { wide_font: true, import_folder: Some("/home/zoë/Pixel art".into()) };
+    for text in [stored.clone(), format!("\u{feff}{}", stored.replace('\n', "\r\n"))] {
+        workspace.write("home/editors.toml", text);
+        assert_eq!(window_desk(&workspace).disk().habits(), Ok(habits.clone()));
+    }
+    let mut editing = Editing::open(workspace, "game");
+    editing.keys("ctrl+m ctrl+m").sitting.shell.close_editors(true);
+    assert_eq!(window_desk(&editing.workspace).disk().habits(), Ok(habits));
+
+    editing.workspace.write("home/editors.toml", "format = 2");
+    let mut editing = in_window(editing.workspace);
+    editing.keys("ctrl+m").sitting.shell.close_editors(true);
+    assert_eq!(editing.workspace.read("home/editors.toml"), b"format = 2");
 }

@@ -1,15 +1,10 @@
 //! The Share page: everything that the command line can share, without one.
 
-use std::cell::RefCell;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use railcart::cart::{About, Cart};
-use railcart::host::home::Home;
-use railcart::shell::Shell;
 
-use crate::editing::{Editing, desk_in};
-use crate::import_editor::SlowDesk;
+use crate::editing::Editing;
 use crate::server::curated;
 
 fn sharing() -> Editing {
@@ -64,14 +59,33 @@ fn a_collection_is_started_built_and_put_on_the_shelf() {
 #[test]
 fn editing_and_saving_go_on_while_an_export_is_made() {
     let mut editing = sharing();
-    let (cart, origin) = (editing.cart(), editing.workbench().origin().cloned());
-    let desk = Rc::new(SlowDesk(desk_in(&editing.workspace), RefCell::default()));
-    editing.sitting.shell = Shell::new(Box::new(Home(editing.workspace.path("home"))), desk.clone(), Box::new(|| 0));
-    editing.sitting.shell.edit(cart.clone(), origin);
+    let (cart, desk) = (editing.cart(), editing.slow_down());
     editing.keys("ctrl+k f enter").looks_like("share-busy").keys("ctrl+1").text("--").keys("ctrl+s");
     assert_ne!(editing.workspace.cart("game.cart").hash(), cart.hash());
 
     desk.1.take().into_iter().for_each(|job| job());
     assert_eq!(editing.workspace.cart("cafe-run.cart").hash(), cart.hash());
     assert!(editing.keys("ctrl+k w").workbench().has_overlay());
+}
+
+#[test]
+fn the_name_that_is_suggested_is_never_the_carts_own() {
+    let workspace = crate::live_reload::folder_of(&[("main.lua", "trace('hello')")]);
+    workspace.write("other/railcart", b"Railcart starts carts of format \xff\xff");
+    let mut editing = Editing::open(workspace, "game");
+    editing.keys("ctrl+k g down enter").text("other/railcart\n").keys("enter").wait(2);
+    assert!(editing.workspace.read("game-export").ends_with(b"RAILGAME"));
+
+    editing.keys("ctrl+c ctrl+1 ctrl+a ctrl+v");
+    assert!(editing.cart().code["main.lua"].ends_with("game-export"), "its path can be copied");
+}
+
+#[test]
+fn an_organisers_template_is_checked_as_it_is_chosen_and_starts_cars() {
+    let mut editing = sharing();
+    editing.workspace.succeed(&["chain", "new", "jam"]);
+    editing.workspace.write("jam/main.lua", "-- the organiser's");
+    editing.keys("t down enter").text("jam\n").keys("t down enter").text("game\n").looks_like("share-no-template");
+    editing.keys("c enter").wait(2);
+    assert_eq!(&*editing.cart().code["main.lua"], "-- the organiser's");
 }

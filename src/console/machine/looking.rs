@@ -7,6 +7,7 @@ use super::{Machine, State};
 use crate::cart::Cart;
 use crate::console::api::is_given;
 use crate::console::api::stage::slot_of;
+use crate::console::journey::Crossing;
 use crate::console::video::Frame;
 use crate::limits::CYCLES_PER_FRAME;
 use crate::lua::{Evaluation, Value, Vm};
@@ -22,6 +23,15 @@ impl Machine {
     /// The cart whose code is running: a part's, while one is being played.
     pub fn running_cart(&self) -> &Arc<Cart> {
         &self.hardware.cart
+    }
+
+    /// The name of the part that the next step will run, if any, and the cart whose code that is.
+    pub fn about_to_run(&self) -> (Option<&str>, &Arc<Cart>) {
+        match self.hardware.kept.journey.crossing.as_ref().filter(|_| !self.is_mid_frame()) {
+            Some(Crossing::Into(part, cart)) => (Some(&part.name), cart),
+            Some(Crossing::Out) => (None, self.cart()),
+            None => (self.part().map(|part| &*part.name), self.running_cart()),
+        }
     }
 
     pub fn banks(&self) -> &Banks {

@@ -1,18 +1,20 @@
 //! Finding syntax errors while the maker types.
 
 use std::sync::Arc;
-use std::thread::{self, JoinHandle};
+use std::task::Poll;
 
-use crate::lua::{STACK_BYTES, SyntaxError, check_syntax};
+use crate::editor::Desk;
+use crate::editor::progress::Aside;
+use crate::lua::{SyntaxError, check_syntax};
 
-/// A file up to this size compiles in a small part of a frame. A larger one is left to a thread.
+/// A file up to this size compiles in a small part of a frame. A larger one is left to the host.
 const SMALL_BYTES: usize = 48 << 10;
 
 #[derive(Default)]
 pub struct Checker {
     /// The text that was last sent to be checked.
     checked: Option<Arc<str>>,
-    running: Option<JoinHandle<Option<SyntaxError>>>,
+    running: Option<Aside<Option<SyntaxError>>>,
     pub mistake: Option<SyntaxError>,
 }
 
@@ -23,16 +25,16 @@ impl Checker {
         self.running.is_none() && (is_checked || (text.is_empty() && self.mistake.is_none()))
     }
 
-    pub fn update(&mut self, text: &Arc<str>) {
-        if let Some(finished) = self.running.take_if(|running| running.is_finished()) {
-            self.mistake = finished.join().unwrap_or_default();
+    pub fn update(&mut self, text: &Arc<str>, desk: &dyn Desk) {
+        if let Some(Poll::Ready(verdict)) = self.running.as_ref().map(Aside::poll) {
+            (self.mistake, self.running) = (verdict.flatten(), None);
         }
         if self.running.is_none() && !self.is_settled(text) {
             let (is_small, text) = (text.len() <= SMALL_BYTES, self.checked.insert(text.clone()).clone());
             let check = move || check_syntax(text.as_bytes(), "").err();
             match is_small {
                 true => self.mistake = check(),
-                false => self.running = thread::Builder::new().stack_size(STACK_BYTES).spawn(check).ok(),
+                false => self.running = Some(Aside::start(desk, move |_| check())),
             }
         }
     }

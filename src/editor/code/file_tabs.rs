@@ -45,7 +45,7 @@ impl CodeEditor {
     pub(super) fn show_strip(&mut self, ui: &mut Ui, document: &mut Document, mut strip: Rect) {
         let mut tool = || strip.cut_right(BUTTON + 1).cut_top(BUTTON).cut_left(BUTTON);
         self.log.is_open ^= ui.tool(tool(), LOG, self.log.is_open);
-        self.is_wide ^= ui.tool(tool(), FONT_SWITCH, self.is_wide);
+        document.habits.wide_font ^= ui.tool(tool(), FONT_SWITCH, document.habits.wide_font);
         self.navigate(ui, tool());
         self.show_find_button(ui, tool());
         let (names, list_button) = (self.file_names(), tool());

@@ -20,7 +20,7 @@ use self::changes::Change;
 use self::checking::Checker;
 use self::source::Source;
 use super::kit::*;
-use super::{Document, Editor, Target};
+use super::{Desk, Document, Editor, Target};
 use crate::cart::{Cart, MAIN_FILE};
 use crate::limits::described;
 use crate::lua::SyntaxError;
@@ -64,7 +64,6 @@ pub struct CodeEditor {
     follow: Follow,
     /// The caret as Up or Down left it, and the column that it would rather be in.
     wanted_column: Option<(usize, usize)>,
-    is_wide: bool,
     /// While the maker types, the mouse is hidden and what it rests on is not explained.
     is_typing: bool,
     /// The frame of the last character typed, until there is a pause.
@@ -103,15 +102,15 @@ impl Editor for CodeEditor {
         self.show_strip(ui, document, area.cut_top(BUTTON + 1));
         self.show_log(ui, document, &mut area);
         self.show_find(ui, document, &mut area);
-        let page = self.page(area);
+        let page = self.page(area, document);
         self.use_completion(ui, document, &page);
         if !self.is_finding() {
             self.take_keys(ui, document, &page);
         }
         self.take_mouse(ui, document, &page);
-        self.check_syntax(ui);
+        self.check_syntax(ui, &*document.desk);
         self.show_page(ui, document, area);
-        self.explain(ui, &self.page(area));
+        self.explain(ui, &self.page(area, document));
         ui.meter(described::CODE_BYTES, self.files.values().map(|known| known.source.text.len()).sum());
     }
 
@@ -210,14 +209,14 @@ impl CodeEditor {
     }
 
     /// Checks the file in front, and one other that needs it.
-    fn check_syntax(&mut self, ui: &mut Ui) {
+    fn check_syntax(&mut self, ui: &mut Ui, desk: &dyn Desk) {
         self.typed_at.take_if(|frame| ui.frame() >= *frame + TYPING_PAUSE);
         self.typed_at.inspect(|frame| ui.wake_in(frame + TYPING_PAUSE - ui.frame()));
         let mut is_waiting = false;
         for (name, known) in &mut self.files {
             if *name == self.view.file || (!is_waiting && ui.is_new_frame()) {
                 is_waiting |= !known.checker.is_settled(&known.source.text);
-                known.checker.update(&known.source.text);
+                known.checker.update(&known.source.text, desk);
             }
         }
         if is_waiting {

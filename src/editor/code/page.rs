@@ -57,8 +57,8 @@ impl Page {
 }
 
 impl CodeEditor {
-    pub(super) fn page(&self, mut area: Rect) -> Page {
-        let font = if self.is_wide { Font::Wide } else { Font::Narrow };
+    pub(super) fn page(&self, mut area: Rect, document: &Document) -> Page {
+        let font = if document.habits.wide_font { Font::Wide } else { Font::Narrow };
         let digits = self.source().line_count().max(10).ilog10() as i32 + 1;
         let (gutter, bar) = (area.cut_left(digits * FONT.width() + 4), area.cut_right(SCROLL_BAR));
         let rows = ((area.height - 1) / LINE).max(1) as usize;
@@ -148,7 +148,7 @@ impl CodeEditor {
     }
 
     pub(super) fn show_page(&mut self, ui: &mut Ui, document: &mut Document, area: Rect) {
-        let (source, page) = (self.source(), self.page(area));
+        let (source, page) = (self.source(), self.page(area, document));
         self.follow_caret(&source, &page);
         ui.fill(area, WELL);
         let (mut top, lines) = (self.view.top_line as i32, source.line_count() + MARGIN.0);

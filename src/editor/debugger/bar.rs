@@ -3,9 +3,8 @@
 use super::{Debugger, Pace, Request, SPEEDS, Subject, View};
 use crate::console::Stride;
 use crate::editor::Document;
+use crate::editor::bars::TAB_WIDTH;
 use crate::editor::kit::*;
-
-const TAB_WIDTH: i32 = 15;
 
 pub const VIEWS: [(View, Command); 5] = [
     (

@@ -1,9 +1,10 @@
 //! The lines and events at which a run stops. They move with the text as it is edited.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::cart::{Cart, Scene};
+use crate::console::Machine;
 use crate::lua::Place;
 use crate::stage::{compile, event_places};
 
@@ -15,6 +16,8 @@ pub struct Breakpoints {
     marks: BTreeSet<(String, usize)>,
     /// What `places` last gave, and for which revision.
     known: Option<(Arc<Cart>, Vec<Place>)>,
+    /// Those of the cart's parts that have any, by name. A part's files have the same names as the cart's.
+    parts: BTreeMap<String, Breakpoints>,
 }
 
 /// The scene whose sheet has a file's name, or `None` for the cart's own.
@@ -47,9 +50,13 @@ impl Breakpoints {
             Some(sheet_called(cart, file)?.map_or(&cart.events, |scene| &scene.events).clone())
         };
         let moved = |(file, number): (String, usize)| {
-            let index = match old.code.get(&file) {
-                Some(text) => moved_line(text, cart.code.get(&file)?, number - 1),
-                None => *event_places(&*sheet(&old, &file)?, &*sheet(cart, &file)?).get(number - 1)?,
+            let index = match (old.code.get(&file), cart.code.get(&file)) {
+                (Some(text), Some(new)) => moved_line(text, new, number - 1),
+                (Some(text), None) => {
+                    let renamed = cart.code.iter().find(|(name, new)| *new == text && !old.code.contains_key(*name))?;
+                    return Some((renamed.0.clone(), number));
+                }
+                (None, _) => *event_places(&*sheet(&old, &file)?, &*sheet(cart, &file)?).get(number - 1)?,
             };
             Some((file, index? + 1))
         };
@@ -58,7 +65,23 @@ impl Breakpoints {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.marks.is_empty()
+        self.marks.is_empty() && self.parts.is_empty()
+    }
+
+    /// A copy of the cart's own, or of those of one of its parts, as they lie in the revision that is running.
+    pub fn of(&self, part: Option<&str>, running: &Arc<Cart>) -> Breakpoints {
+        let mut copy = part.map_or(Some(self), |name| self.parts.get(name)).cloned().unwrap_or_default();
+        copy.follow(running);
+        copy
+    }
+
+    /// Takes back such a copy.
+    pub fn set(&mut self, part: Option<&str>, copy: Breakpoints) {
+        match part {
+            Some(name) if copy.is_empty() => _ = self.parts.remove(name),
+            Some(name) => _ = self.parts.insert(name.to_owned(), copy),
+            None => *self = copy,
+        }
     }
 
     pub fn has(&self, file: &str, number: usize) -> bool {
@@ -78,11 +101,19 @@ impl Breakpoints {
     }
 
     pub fn clear(&mut self) {
-        (self.marks, self.known) = Default::default();
+        (self.marks, self.known, self.parts) = Default::default();
+    }
+
+    /// Where a machine's next step is to stop.
+    pub fn places_for(&mut self, machine: &Machine) -> Vec<Place> {
+        match machine.about_to_run() {
+            (Some(part), cart) => self.parts.get_mut(part).map(|own| own.places(cart)).unwrap_or_default(),
+            (None, cart) => self.places(cart),
+        }
     }
 
     /// As a machine that runs some revision knows them. An event stops once its conditions have held.
-    pub fn places(&mut self, running: &Arc<Cart>) -> Vec<Place> {
+    fn places(&mut self, running: &Arc<Cart>) -> Vec<Place> {
         let place = |(file, number): &(String, usize)| {
             let line = match sheet_called(running, file) {
                 Some(scene) => compile::for_running(running, scene).actions_line(*number)?,
@@ -91,7 +122,7 @@ impl Breakpoints {
             Some(Place { chunk: file.clone(), line: line as u32 })
         };
         let known = self.known.take().filter(|(cart, _)| Arc::ptr_eq(cart, running)).map(|(_, places)| places);
-        let places = known.unwrap_or_else(|| self.clone().follow(running).marks.iter().filter_map(place).collect());
+        let places = known.unwrap_or_else(|| self.of(None, running).marks.iter().filter_map(place).collect());
         self.known = Some((running.clone(), places.clone()));
         places
     }

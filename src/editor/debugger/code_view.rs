@@ -218,10 +218,9 @@ impl Debugger {
         if self.ui.is_down(Key::Shift) {
             code.left_column = (code.left_column - 4 * self.ui.wheel(area)).max(0);
         }
-        let mut marks = if machine.part().is_some() { Default::default() } else { document.breakpoints().clone() };
-        marks.follow(machine.running_cart());
-        let profile =
-            subject.probe.profile.as_ref().filter(|profile| profile.frame == machine.frames() && next.is_none());
+        let part = machine.part().map(|part| &*part.name);
+        let mut marks = document.breakpoints().of(part, machine.running_cart());
+        let profile = self.profile.at(self.moment).filter(|_| next.is_none());
         let heat: HashMap<u32, u64> = profile.iter().flat_map(|profile| profile.tally.lines_of(&code.file)).collect();
         let paper = if self.failure.is_some() && self.level == 0 { colour::DARK_RED } else { SELECTED };
         let (mut list, mut toggled, mut pointed) = (std::mem::take(&mut code.list), None, None);
@@ -258,13 +257,9 @@ impl Debugger {
             pointed = pointed.or(ui.hover(row).then(|| (line, (ui.mouse().0 - row.x) / FONT.width())));
         });
         (code.list, code.line) = (list, clicked.unwrap_or(code.line));
-        match toggled.or(self.ui.command(BREAKPOINT).then_some(code.line)) {
-            Some(_) if machine.part().is_some() => self.ui.warn("To set breakpoints in a part, run its own cart"),
-            Some(line) => {
-                marks.toggle(&code.file, code.number_of(line));
-                *document.breakpoints() = marks;
-            }
-            None => {}
+        if let Some(line) = toggled.or(self.ui.command(BREAKPOINT).then_some(code.line)) {
+            marks.toggle(&code.file, code.number_of(line));
+            document.breakpoints().set(part, marks);
         }
         if let Some(text) =
             pointed.and_then(|(line, column)| value_text(machine, self.level, code.path_at(line, column)?))

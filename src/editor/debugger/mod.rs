@@ -10,7 +10,6 @@ mod screen;
 mod tree;
 mod values;
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 pub(super) use bar::{BREAKPOINT, DEBUG, RUN_AGAIN};
@@ -110,10 +109,10 @@ pub struct Debugger {
 
 impl Workbench {
     /// A debugger for this cart's runs, with the log so far.
-    pub fn new_debugger(&self, clipboard: Rc<dyn Clipboard>) -> Debugger {
+    pub fn new_debugger(&self) -> Debugger {
         let (screen, game, code, values, profile, prompt) = Default::default();
         let mut debugger = Debugger {
-            ui: Ui::new(clipboard),
+            ui: Ui::new(self.document.desk.clipboard()),
             view: View::Game,
             pace: Pace::Paused,
             speed: 0,
@@ -247,7 +246,6 @@ impl Debugger {
             return Ran::NotYet;
         }
         let takes_over = !is_begun && input.buttons.iter().any(|buttons| *buttons != 0);
-        subject.probe.wants_profile |= is_playing && self.view == View::Profile && self.ui.frame().is_multiple_of(24);
         let Subject { timeline, probe } = subject;
         let redone = if takes_over { None } else { timeline.redo_with(|machine, input| probe.step(machine, input)) };
         let Some(outcome) = redone else { return Ran::Needed };
@@ -370,7 +368,7 @@ impl Debugger {
             View::Game => self.show_game(subject),
             View::Code => self.show_code(subject, document),
             View::Values => self.show_values(subject, BODY.inset(0, 1)),
-            View::Profile => self.show_profile(subject),
+            View::Profile => self.show_profile(subject, &*document.desk),
             View::Prompt => self.show_prompt(subject),
         }
         if let Some(text) = self.ui.entered(tree::CHANGE) {

@@ -1,17 +1,21 @@
 //! The profiler: a graph of frames against the budget, and one frame's cycles by function or by event.
 
 use std::collections::BTreeMap;
+use std::task::Poll;
 
 use super::{Debugger, Pace, Subject, View};
-use crate::cart::Cart;
 use crate::console::{Profile, api};
+use crate::editor::Desk;
 use crate::editor::code::page::BUILT_IN;
 use crate::editor::kit::*;
+use crate::editor::progress::Aside;
 use crate::limits::CYCLES_PER_FRAME;
 use crate::lua::{Cost, Place};
 use crate::stage::compile;
 
 const BUDGET: u64 = CYCLES_PER_FRAME as u64;
+/// How many sixtieths of a second a profile stays on show while the game plays.
+const READING_TIME: u64 = 24;
 const GRAPH_HEIGHT: i32 = 44;
 const BAR_WIDTH: i32 = 2;
 /// What the top of the graph may stand for, in hundredths of the budget.
@@ -41,21 +45,31 @@ pub struct ProfileView {
     list: List,
     /// The frame at the right of the graph, which stays put while one in sight is chosen.
     last_frame: u64,
-    /// The moment and the table that the rows are of.
-    made_for: Option<(u64, bool)>,
-    rows: Vec<Cost>,
+    /// The count that is under way.
+    counting: Option<Aside<Option<Profile>>>,
+    /// The debugger's moment and the interface's frame at which the last count began.
+    asked: (u64, u64),
+    profile: Option<Profile>,
+    /// Those of the profile, by function and by event.
+    tables: [Vec<Cost>; 2],
 }
 
 impl Default for ProfileView {
     fn default() -> ProfileView {
-        ProfileView {
-            by_event: false,
-            order: 1,
-            list: List::default(),
-            last_frame: 0,
-            made_for: None,
-            rows: Vec::new(),
-        }
+        let (list, counting, asked, profile, tables) = Default::default();
+        ProfileView { by_event: false, order: 1, list, last_frame: 0, counting, asked, profile, tables }
+    }
+}
+
+impl ProfileView {
+    /// The profile of the last complete frame, if that has been counted at this moment.
+    pub fn at(&self, moment: u64) -> Option<&Profile> {
+        self.profile.as_ref().filter(|_| self.asked.0 == moment && self.counting.is_none())
+    }
+
+    fn set_profile(&mut self, profile: Option<Profile>) {
+        self.tables = profile.as_ref().map(|profile| [by_function(profile), by_event(profile)]).unwrap_or_default();
+        (self.profile, self.counting) = (profile, None);
     }
 }
 
@@ -68,8 +82,8 @@ fn of_budget(cycles: u64) -> String {
 }
 
 /// What the cart could not have named is gathered under a few headings.
-fn by_function(profile: &Profile, cart: &Cart) -> Vec<Cost> {
-    let mut rows = BTreeMap::<_, Cost>::new();
+fn by_function(profile: &Profile) -> Vec<Cost> {
+    let (cart, mut rows) = (&profile.cart, BTreeMap::<_, Cost>::new());
     for cost in profile.tally.functions().iter().filter(|cost| cost.own > 0) {
         let is_sheet = cost
             .place
@@ -96,8 +110,8 @@ fn by_function(profile: &Profile, cart: &Cart) -> Vec<Cost> {
 }
 
 /// An event's cycles are those of its lines, with all that they call.
-fn by_event(profile: &Profile, cart: &Cart) -> Vec<Cost> {
-    let mut rows = Vec::new();
+fn by_event(profile: &Profile) -> Vec<Cost> {
+    let (cart, mut rows) = (&profile.cart, Vec::new());
     for (scene, sheet) in compile::sheets(cart) {
         let file = compile::chunk_name(scene);
         let lines: BTreeMap<u32, u64> = profile.tally.lines_of(&file).collect();
@@ -120,21 +134,50 @@ fn by_event(profile: &Profile, cart: &Cart) -> Vec<Cost> {
 }
 
 impl Debugger {
-    pub(super) fn show_profile(&mut self, subject: &mut Subject) {
+    /// Has the host count the last frame, one count at a time, so that neither the game nor the window waits for it.
+    fn count(&mut self, subject: &Subject, desk: &dyn Desk, is_settled: bool) {
+        let (view, now) = (&mut self.profile, self.ui.frame());
+        let is_due = match self.pace {
+            Pace::Paused => is_settled,
+            Pace::Playing => view.profile.is_none() || now >= view.asked.1 + READING_TIME,
+            Pace::Stepping | Pace::Hurrying(_) => false,
+        };
+        if is_due && view.asked.0 != self.moment && view.counting.is_none() {
+            view.asked = (self.moment, now);
+            match subject.timeline.last_frame() {
+                Some(frame) => view.counting = Some(Aside::start(desk, move |job| frame.profile(|| !job.is_over()))),
+                None => view.set_profile(None),
+            }
+        }
+        let Some(counting) = &view.counting else { return };
+        let is_outdated = self.pace == Pace::Paused && view.asked.0 != self.moment;
+        if is_outdated {
+            counting.progress.end();
+        }
+        match counting.poll() {
+            Poll::Ready(_) if counting.progress.is_over() => (view.counting, view.asked.0) = (None, 0),
+            Poll::Ready(profile) => view.set_profile(profile.flatten()),
+            Poll::Pending => {}
+        }
+        self.ui.wake_in(1);
+    }
+
+    pub(super) fn show_profile(&mut self, subject: &mut Subject, desk: &dyn Desk) {
         let mut area = BODY.inset(2, 0);
         area.cut_top(2);
         let graph = area.cut_top(GRAPH_HEIGHT);
         self.show_graph(subject, graph);
-        if self.pace == Pace::Paused && self.ui.held(graph).is_none() {
-            subject.probe.profile_last_frame(subject.timeline);
-        }
-        subject.probe.wants_profile |= subject.probe.profile.is_none() && self.pace == Pace::Playing;
-        let (view, cart) = (&mut self.profile, subject.machine().running_cart());
-        let mut heading = area.cut_top(ROW + 1);
-        let Some(profile) = &subject.probe.profile else {
-            self.ui.paint(|canvas| canvas.centred_label(area, "Run a frame to see where its cycles go.", FAINT));
-            return;
+        self.count(subject, desk, self.ui.held(graph).is_none());
+        let (view, mut heading) = (&mut self.profile, area.cut_top(ROW + 1));
+        let counting = format!("Counting frame {}…", subject.machine().frames());
+        let Some(profile) = &view.profile else {
+            let text = if view.counting.is_some() { &counting } else { "Run a frame to see where its cycles go." };
+            return self.ui.paint(|canvas| canvas.centred_label(area, text, FAINT));
         };
+        if view.counting.is_some() && self.pace == Pace::Paused {
+            self.ui.status(counting, ACCENT);
+        }
+        let cart = &profile.cart;
         self.ui.paint(|canvas| {
             heading.cut_left(canvas.label(heading.moved(1, 0), &format!("Frame {}", profile.frame), TEXT) + 4);
             canvas.label(heading, &of_budget(profile.cycles), if profile.cycles > BUDGET { BAD } else { SOFT });
@@ -152,14 +195,11 @@ impl Debugger {
             self.ui.paint(|canvas| canvas.right_label(place, column.name, if index == order { ACCENT } else { FAINT }));
             order = if self.ui.pressable(place, column) { index } else { order };
         }
-        let key = (profile.frame ^ profile.cycles << 32, view.by_event);
-        if view.made_for != Some(key) {
-            view.rows = if view.by_event { by_event(profile, cart) } else { by_function(profile, cart) };
-        }
         let figure = |cost: &Cost, column: usize| [cost.calls, cost.own, cost.total][column];
-        view.rows.sort_by_key(|cost| std::cmp::Reverse(figure(cost, order)));
+        let rows = &mut view.tables[usize::from(view.by_event)];
+        rows.sort_by_key(|cost| std::cmp::Reverse(figure(cost, order)));
         area.cut_top(1);
-        let (rows, right) = (&view.rows, area.right() - SCROLL_BAR - 2);
+        let right = area.right() - SCROLL_BAR - 2;
         let clicked = self.ui.list(area, &mut view.list, (rows.len(), LINE), None, |ui, index, row| {
             let (cost, mut rest) = (&rows[index], Rect { x: row.x + 2, width: right - row.x - 2, ..row });
             let share = figure(cost, order.max(1)) as f64 / profile.cycles.max(1) as f64;
@@ -191,7 +231,7 @@ impl Debugger {
             self.code.turn_to(cart, place);
             self.view = View::Code;
         }
-        (view.made_for, view.order) = (Some(key), if view.by_event { view.order } else { order });
+        view.order = if view.by_event { view.order } else { order };
     }
 
     fn show_graph(&mut self, subject: &mut Subject, area: Rect) {

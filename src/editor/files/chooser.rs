@@ -1,20 +1,42 @@
-//! The dialog for choosing a cart to open or a file to import, or a place to write either.
+//! The dialog for choosing a cart, a file or a folder, and the question before one is replaced.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::desk::{Disk, Entry};
 use crate::cart::Cart;
+use crate::editor::Document;
 use crate::editor::kit::*;
 
 const FORMS: [Command; 2] = [
     command("", "File", "", "One .cart file, which is easy to share."),
     command("", "Folder", "", "Text and PNG files, for git and outside editors."),
 ];
+const SHELF: Command = command("cart", "Go to the shelf's folder", "alt+home", "Every cart in it is on the shelf.");
+const HOME: Command = command("home", "Go to your home folder", "alt+h", "A path that starts with ~ starts there.");
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    OpenCart,
+    /// As a file or a folder.
+    SaveCart,
+    ReadFile,
+    WriteFile,
+    /// The one that it is in, or a new one.
+    Folder,
+}
+
+impl Purpose {
+    /// Whether it is for a file of any kind, so that a cart's folder is only a folder.
+    fn is_for_files(self) -> bool {
+        matches!(self, Purpose::ReadFile | Purpose::WriteFile)
+    }
+}
 
 /// Its answer is a path.
 pub struct Chooser {
     disk: Arc<dyn Disk>,
+    purpose: Purpose,
     title: &'static str,
     folder: PathBuf,
     entries: Vec<Entry>,
@@ -22,46 +44,42 @@ pub struct Chooser {
     selected: Option<usize>,
     list: List,
     name: LineEdit,
-    /// Which of [`FORMS`] to save in. `None` when opening.
-    form: Option<usize>,
-    /// It is for a file of any kind, and not for a cart.
-    is_for_files: bool,
-    /// It is for a folder: the one that it is in, or a new one.
-    is_for_folder: bool,
+    /// Which of [`FORMS`] a cart is saved in.
+    form: usize,
+}
+
+/// Its first button replaces the file.
+pub fn ask_to_replace(ui: &mut Ui, id: &'static str, path: &str) {
+    ui.ask(id, "Replace it?", &format!("{} is already there.", tail(path, 90)), &["Replace", "Cancel"]);
 }
 
 impl Chooser {
-    fn new(disk: Arc<dyn Disk>, folder: PathBuf, title: &'static str, is_for_files: bool) -> Chooser {
-        let name = LineEdit::default().with_placeholder("A name or a path");
-        let (entries, list, trouble, selected, form, is_for_folder) = Default::default();
-        let mut chooser =
-            Chooser { disk, title, folder, entries, trouble, selected, list, name, form, is_for_files, is_for_folder };
-        chooser.look_in(chooser.folder.clone());
-        chooser
+    pub fn new(document: &Document, purpose: Purpose, title: &'static str) -> Chooser {
+        let start = match purpose {
+            Purpose::OpenCart | Purpose::SaveCart => document.carts_folder(),
+            Purpose::ReadFile => document.files_folder(document.habits.import_folder.as_deref()),
+            Purpose::WriteFile | Purpose::Folder => document.files_folder(document.export_folder.as_deref()),
+        };
+        let (disk, (folder, entries, trouble, selected, list, name, form)) = (document.desk.disk(), Default::default());
+        Chooser { disk, purpose, title, folder, entries, trouble, selected, list, name, form }.starting_in(start)
     }
 
-    pub fn to_open(disk: Arc<dyn Disk>, folder: PathBuf) -> Chooser {
-        Chooser::new(disk, folder, "Open", false)
+    pub fn starting_in(mut self, folder: PathBuf) -> Chooser {
+        self.look_in(folder);
+        self
     }
 
-    pub fn to_import(disk: Arc<dyn Disk>, folder: PathBuf) -> Chooser {
-        Chooser::new(disk, folder, "Import", true)
+    /// With a name to suggest.
+    pub fn named(self, name: &str) -> Chooser {
+        Chooser { name: LineEdit::new(name), ..self }
     }
 
-    pub fn to_export(disk: Arc<dyn Disk>, folder: PathBuf, name: &str) -> Chooser {
-        Chooser { name: LineEdit::new(name), ..Chooser::new(disk, folder, "Export", true) }
-    }
-
-    pub fn to_save(disk: Arc<dyn Disk>, folder: PathBuf, title: &'static str, name: &str) -> Chooser {
-        Chooser { title, name: LineEdit::new(name), form: Some(0), ..Chooser::to_open(disk, folder) }
-    }
-
-    pub fn to_pick_folder(disk: Arc<dyn Disk>, folder: PathBuf, title: &'static str) -> Chooser {
-        Chooser { is_for_folder: true, ..Chooser::new(disk, folder, title, false) }
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     fn look_in(&mut self, folder: PathBuf) {
-        let listed = self.disk.list(&folder, self.is_for_files);
+        let listed = self.disk.list(&folder, self.purpose.is_for_files());
         self.trouble = listed.as_ref().err().map(|error| error.cause.clone());
         let up = folder.parent().map(|_| Entry { name: "..".to_owned(), is_cart: false });
         self.entries = up.into_iter().chain(listed.unwrap_or_default()).collect();
@@ -70,7 +88,9 @@ impl Chooser {
 
     /// Where a name leads from here, with each `..` worked out.
     fn path_of(&self, name: &str) -> PathBuf {
-        Path::new(name).iter().fold(self.folder.clone(), |mut path, part| {
+        let from_home = Path::new(name).strip_prefix("~").map(|rest| (self.disk.user_folder(), rest));
+        let (start, rest) = from_home.unwrap_or((self.folder.clone(), Path::new(name)));
+        rest.iter().fold(start, |mut path, part| {
             if part == ".." {
                 _ = path.pop()
             } else if part != "." {
@@ -80,49 +100,66 @@ impl Chooser {
         })
     }
 
-    /// Looks in a folder, or gives the cart that a name stands for.
+    /// Whether a name leads to a folder to look in.
+    fn leads_on(&self, name: &str) -> bool {
+        let path = self.path_of(name);
+        !name.is_empty() && self.disk.is_folder(&path) && (self.purpose.is_for_files() || !self.disk.is_cart(&path))
+    }
+
+    /// That of the lit entry, or else what is typed.
+    fn name(&self) -> String {
+        self.selected.map_or(self.name.text.trim(), |index| &self.entries[index].name).to_owned()
+    }
+
+    /// Looks in a folder, or gives the path that a name stands for.
     fn take(&mut self, name: &str) -> Option<PathBuf> {
         let path = self.path_of(name);
-        if self.disk.is_plain_folder(&path) || (self.is_for_files && self.disk.list(&path, true).is_ok()) {
+        if self.leads_on(name) {
             self.look_in(path);
-            if (self.form.is_none() && self.title != "Export") || self.name.text.trim() == name {
-                self.name = LineEdit::default().with_placeholder("A name or a path");
+            // A name for a new file is kept on the way to its folder.
+            if !matches!(self.purpose, Purpose::SaveCart | Purpose::WriteFile) || self.name.text.trim() == name {
+                self.name = LineEdit::default();
             }
             return None;
         }
         let has_ending = [".cart", ".lua"].iter().any(|ending| name.to_lowercase().ends_with(ending));
-        let is_meant = self.is_for_files
-            || self.is_for_folder
-            || has_ending
-            || self.form == Some(1)
-            || (self.form.is_none() && self.disk.stamp(&path).is_some());
+        let is_meant = match self.purpose {
+            Purpose::OpenCart => has_ending || self.disk.stamp(&path).is_some(),
+            Purpose::SaveCart => has_ending || self.form == 1,
+            Purpose::ReadFile | Purpose::WriteFile | Purpose::Folder => true,
+        };
         Some(if is_meant { path } else { self.path_of(&format!("{name}.cart")) })
     }
 
     fn show_inside(&mut self, ui: &mut Ui, mut area: Rect) -> Outcome {
         let mut corner = { area }.cut_bottom(BUTTON);
-        let verb = match self.selected {
-            _ if self.form.is_some() => "Save",
-            _ if !self.is_for_folder => self.title,
-            None if self.name.text.is_empty() => "Use this folder",
-            _ => "Go to it",
+        let verb = match self.purpose {
+            _ if self.leads_on(&self.name()) => "Look in it",
+            Purpose::OpenCart | Purpose::ReadFile => "Open",
+            Purpose::SaveCart | Purpose::WriteFile => "Save",
+            Purpose::Folder if self.name().is_empty() => "Use this folder",
+            Purpose::Folder => "Use it",
         };
         let pressed = ui.dialog_buttons(&mut area, &[verb, "Cancel"], 0);
-        if let Some(form) = &mut self.form {
-            *form = ui.tabs(corner.cut_left(76), &FORMS, *form).unwrap_or(*form);
-            *form ^= usize::from(ui.key("tab"));
+        if self.purpose == Purpose::SaveCart {
+            self.form = ui.tabs(corner.cut_left(76), &FORMS, self.form).unwrap_or(self.form);
+            self.form ^= usize::from(ui.key("tab"));
         }
         let mut top = area.cut_top(BUTTON).moved(0, -GAP);
-        if ui.tool(top.cut_right(BUTTON), command("cart", "Go to the shelf's folder", "alt+home", ""), false) {
+        if ui.tool(top.cut_right(BUTTON), SHELF, false) {
             self.look_in(self.disk.carts_folder());
         }
+        if ui.tool(top.cut_right(BUTTON), HOME, false) {
+            self.look_in(self.disk.user_folder());
+        }
+        self.name.placeholder = "A name or a path";
         ui.label(top, &tail(&self.folder.display().to_string(), columns(FONT, top.width)));
         if ui.line_edit(area.cut_bottom(ROW), &mut self.name, true) {
             self.selected = None;
         }
         area.cut_bottom(2 * GAP);
 
-        let (count, icon) = (self.entries.len(), if self.is_for_files { "new" } else { "cart" });
+        let (count, icon) = (self.entries.len(), if self.purpose.is_for_files() { "new" } else { "cart" });
         let keyed = ui.list_keys(self.selected.unwrap_or(count.saturating_sub(1)), count);
         let clicked = ui.list(area, &mut self.list, (count, ROW), self.selected, |ui, index, mut row| {
             let Entry { name, is_cart } = &self.entries[index];
@@ -132,21 +169,15 @@ impl Chooser {
             });
         });
         self.trouble.iter().for_each(|trouble| ui.status(trouble, BAD));
-        let may_be_chosen = |index: &usize| !self.is_for_folder || !self.entries[*index].is_cart;
+        let may_be_chosen = |index: &usize| self.purpose != Purpose::Folder || !self.entries[*index].is_cart;
         self.selected = clicked.or(keyed).or(self.selected).filter(may_be_chosen);
-        let entry = self.selected.map(|index| self.entries[index].clone());
-        if let (Some(Entry { name, is_cart: true }), Some(_)) = (&entry, clicked.or(keyed)) {
-            self.name = LineEdit::new(name);
-            self.form = self.form.map(|_| usize::from(!name.contains('.')));
+        if let Some(Entry { name, is_cart: true }) = clicked.or(keyed).and(self.selected).map(|at| &self.entries[at]) {
+            (self.name, self.form) = (LineEdit::new(name), usize::from(!name.contains('.')));
         }
-        let name = entry.map_or_else(|| self.name.text.trim().to_owned(), |entry| entry.name);
+        let (name, answer) = (self.name(), |path: PathBuf| Outcome::Answered(Answer::Text(path.display().to_string())));
         match pressed.or((clicked.is_some() && ui.double_clicked(area)).then_some(0)) {
-            Some(0) if !name.is_empty() => self
-                .take(&name)
-                .map_or(Outcome::Open, |path| Outcome::Answered(Answer::Text(path.display().to_string()))),
-            Some(0) if self.is_for_folder && pressed.is_some() => {
-                Outcome::Answered(Answer::Text(self.folder.display().to_string()))
-            }
+            Some(0) if !name.is_empty() => self.take(&name).map_or(Outcome::Open, answer),
+            Some(0) if self.purpose == Purpose::Folder && pressed.is_some() => answer(self.folder.clone()),
             Some(1) => Outcome::Cancelled,
             _ => Outcome::Open,
         }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::Habits;
 use crate::cart::{Cart, CartId, Origin, Result};
 use crate::editor::kit::Clipboard;
 use crate::editor::{Shared, Task};
@@ -68,14 +69,21 @@ pub trait Disk: Send + Sync {
     /// Whether a path is for a lone Lua file, which holds nothing else.
     fn is_sketch(&self, path: &Path) -> bool;
 
-    /// Whether a path is a folder that is not a cart.
-    fn is_plain_folder(&self, path: &Path) -> bool;
+    fn is_folder(&self, path: &Path) -> bool;
 
     /// The folders and carts in a folder, in order. If it `has_all_files`, every file counts as a cart and no folder does.
     fn list(&self, folder: &Path, has_all_files: bool) -> Result<Vec<Entry>>;
 
     /// The folder that the shelf shows.
     fn carts_folder(&self) -> PathBuf;
+
+    /// Where this user's own files are.
+    fn user_folder(&self) -> PathBuf;
+
+    fn habits(&self) -> Result<Habits>;
+
+    /// It does not replace what it cannot read, such as a newer release's.
+    fn keep_habits(&self, habits: &Habits) -> Result<()>;
 
     fn templates(&self) -> Vec<(String, Cart)>;
 
@@ -136,8 +144,12 @@ impl Kept {
 /// What a cart goes by: the name of its file.
 pub fn name_of(origin: Option<&Origin>) -> String {
     match origin {
-        Some(Origin::Local(path)) => path.file_name().unwrap_or_default().display().to_string(),
+        Some(Origin::Local(path)) => file_name(path),
         Some(Origin::Bundled(name) | Origin::Collection { name, .. }) => name.clone(),
         None => "new cart".to_owned(),
     }
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().display().to_string()
 }

@@ -19,8 +19,6 @@ pub enum Report {
     /// Nothing was written, since what is on the disk is not what was last read or saved.
     Conflict,
     NotSaved(CartError),
-    /// The file has a new stamp, and holds this. `None` if it is gone.
-    Seen(Option<(u64, Result<Cart>)>),
     NoRecovery(CartError),
     Exported(Result<(Vec<PathBuf>, Vec<String>)>),
     Trouble(String),
@@ -42,10 +40,6 @@ impl Errands {
         self.waiting += 1;
         // The editors may have closed by then.
         self.desk.run(Box::new(move || _ = reports.send(errand(&*disk))));
-    }
-
-    pub fn desk(&self) -> &dyn Desk {
-        &*self.desk
     }
 
     pub fn are_done(&self) -> bool {
@@ -70,7 +64,7 @@ pub fn are_alike(a: &Cart, b: &Cart) -> bool {
 }
 
 /// Whether what was read from a path is a cart as it was saved there. A lone Lua file keeps nothing about itself.
-fn holds(disk: &dyn Disk, path: &Path, read: &Cart, saved: &Cart) -> bool {
+pub fn holds(disk: &dyn Disk, path: &Path, read: &Cart, saved: &Cart) -> bool {
     if disk.is_sketch(path) { read.hash() == saved.hash() } else { are_alike(read, saved) }
 }
 
@@ -91,14 +85,4 @@ pub fn save(disk: &dyn Disk, path: &Path, cart: Arc<Cart>, expected: Option<Arc<
         }
         Err(error) => Report::NotSaved(error),
     }
-}
-
-/// Reads the cart if its stamp is not the one `known`. `saved` comes back in its place if the two are alike.
-pub fn look(disk: &dyn Disk, path: PathBuf, known: Option<u64>, saved: Option<Arc<Cart>>) -> Report {
-    let stamp = disk.stamp(&path);
-    if stamp == known {
-        return Report::Nothing;
-    }
-    let shared = |cart: Cart| saved.filter(|saved| holds(disk, &path, &cart, saved)).map_or(cart, Arc::unwrap_or_clone);
-    Report::Seen(stamp.map(|stamp| (stamp, disk.read(&path).map(shared))))
 }

@@ -1,14 +1,18 @@
 //! Writing a scene, a bank, a picture or a sound as a file for other tools.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::chooser::Chooser;
+use super::chooser::{Chooser, Purpose, ask_to_replace};
+use super::desk::file_name;
 use super::errands::Report;
 use super::summary::Summary;
 use crate::cart::{Cart, Result};
 use crate::editor::kit::*;
+use crate::editor::sfx::shelf::{effect_label, song_label};
 use crate::editor::workbench::Workbench;
 use crate::import::export::Part;
+use crate::sound::Song;
 
 #[derive(Default)]
 pub struct Exports {
@@ -17,7 +21,6 @@ pub struct Exports {
     chosen: Option<Part>,
     /// The file that the maker is being asked whether to replace.
     replacing: Option<PathBuf>,
-    folder: Option<PathBuf>,
 }
 
 /// Under each heading, the parts with their names.
@@ -26,20 +29,10 @@ fn parts(cart: &Cart) -> [(&'static str, Vec<(Part, String)>); 8] {
         cart.scenes.iter().map(|scene| (part(scene.name.clone()), scene.name.clone())).collect()
     };
     let banks = cart.banks.iter().enumerate().filter(|(_, bank)| !bank.image.is_blank());
-    let numbered = |what: &str, number: &usize, name: &str| {
-        if name.is_empty() { format!("{what} {number}") } else { name.to_owned() }
-    };
-    let effects = cart
-        .sounds
-        .effects
-        .iter()
-        .map(|(number, effect)| (Part::Effect(number.to_string()), numbered("effect", number, &effect.name)));
+    let effect = |&number: &usize| (Part::Effect(number.to_string()), effect_label(&cart.sounds, number));
+    let song = |(&number, song): (&usize, &Arc<Song>)| (Part::Song(number.to_string()), song_label(number, song));
+    let (effects, songs) = (cart.sounds.effects.keys().map(effect), cart.sounds.songs.iter().map(song));
     let recordings = cart.sounds.recordings.keys().map(|name| (Part::Recording(name.clone()), name.clone()));
-    let songs = cart
-        .sounds
-        .songs
-        .iter()
-        .map(|(number, song)| (Part::Song(number.to_string()), numbered("song", number, &song.name)));
     let films =
         |is_gif| cart.films.keys().map(|name| (Part::Film { name: name.clone(), is_gif }, name.clone())).collect();
     [
@@ -81,9 +74,8 @@ impl Workbench {
     }
 
     pub(in crate::editor) fn ask_where_to_export(&mut self, part: Part, name: &str) {
-        let folder = self.files.exports.folder.clone().unwrap_or_else(|| self.folder());
         let name = format!("{}.{}", name.replace(['/', '\\'], " "), part.endings()[0]);
-        self.ui.open("export as", Chooser::to_export(self.files.disk.clone(), folder, &name));
+        self.ui.open("export as", Chooser::new(&self.document, Purpose::WriteFile, "Export").named(&name));
         self.files.exports.chosen = Some(part);
     }
 
@@ -105,7 +97,7 @@ impl Workbench {
         let Some(part) = self.files.exports.chosen.clone() else { return };
         let (path, cart) =
             (if part.suits(&path) { path } else { path.with_added_extension(part.endings()[0]) }, self.cart().clone());
-        self.files.exports.folder = path.parent().map(Path::to_owned);
+        self.document.export_folder = path.parent().map(Path::to_owned);
         self.files.exports.replacing = Some(path.clone());
         self.files.errands.send(move |disk| Report::Exported(disk.export(&cart, &part, &path, may_replace)));
     }
@@ -118,15 +110,12 @@ impl Workbench {
             Ok((paths, notes)) => {
                 let mut summary = Summary::new("Exported");
                 summary.add(&tail(&paths[0].parent().unwrap_or(&paths[0]).display().to_string(), 56), TEXT);
-                paths
-                    .iter()
-                    .for_each(|path| summary.add_item(&path.file_name().unwrap_or_default().to_string_lossy(), SOFT));
+                paths.iter().for_each(|path| summary.add_item(&file_name(path), SOFT));
                 notes.iter().for_each(|note| summary.add_item(note, WARNING));
                 self.ui.open("exported", summary);
             }
             Err(error) if error.is_in_the_way() => {
-                let text = format!("{} is already there.", tail(&error.file.unwrap_or_default(), 90));
-                self.ui.ask("replace export", "Replace it?", &text, &["Replace", "Cancel"]);
+                ask_to_replace(&mut self.ui, "replace export", &error.file.unwrap_or_default());
             }
             Err(error) => {
                 self.ui.ask("not exported", "Not exported", &error.to_string(), &["OK"]);

@@ -4,21 +4,20 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::task::Poll;
 
-use super::chooser::Chooser;
-use super::desk::Disk;
+use super::chooser::{Chooser, Purpose};
+use super::desk::{Disk, file_name};
 use super::errands::Report as Errand;
+use super::lookout::Lookout;
 use super::summary::Summary;
 use crate::cart::{Cart, Result};
 use crate::editor::Target;
 use crate::editor::kit::*;
-use crate::editor::progress::Progress;
+use crate::editor::progress::{Aside, Progress};
 use crate::editor::workbench::Workbench;
 use crate::import::{Form, Made, Options, Report, Source};
-use crate::limits::FRAMES_PER_SECOND;
 
-const LOOK_INTERVAL: u64 = FRAMES_PER_SECOND as u64 / 2;
 /// An import that takes fewer frames than this is over before a dialog could be read.
 const PATIENCE: u64 = 10;
 
@@ -30,16 +29,8 @@ pub struct Imports {
     sources: Vec<Source>,
     running: Option<Running>,
     /// Gives the files known for the cart, each with whether it has changed.
-    look: Option<Receiver<Vec<(Source, bool)>>>,
-    clock: u64,
+    lookout: Lookout<Vec<(Source, bool)>>,
     last: Option<Last>,
-    folder: Option<PathBuf>,
-}
-
-impl Drop for Imports {
-    fn drop(&mut self) {
-        self.running.iter().for_each(|running| running.progress.end());
-    }
 }
 
 struct Running {
@@ -49,8 +40,7 @@ struct Running {
     /// The cart that it is being made on.
     start: Arc<Cart>,
     frames: u64,
-    progress: Arc<Progress>,
-    done: Receiver<(Cart, Vec<Imported>)>,
+    job: Aside<(Cart, Vec<Imported>)>,
 }
 
 struct Imported {
@@ -71,20 +61,11 @@ struct Waiting(String, Arc<Progress>);
 impl Popup for Waiting {
     fn show(&mut self, ui: &mut Ui, _: &Cart) -> Outcome {
         ui.wake_in(1);
-        let is_wanted = ui.progress_dialog("Importing", &self.0, self.1.percent());
-        match (self.1.is_over(), is_wanted) {
-            (false, true) => Outcome::Open,
-            (true, _) => Outcome::Cancelled,
-            (false, _) => {
-                self.1.end();
-                Outcome::Cancelled
-            }
+        if !ui.progress_dialog("Importing", &self.0, self.1.percent()) {
+            self.1.end();
         }
+        if self.1.is_over() { Outcome::Cancelled } else { Outcome::Open }
     }
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().display().to_string()
 }
 
 fn named(paths: &[PathBuf]) -> String {
@@ -124,8 +105,7 @@ impl Workbench {
     }
 
     pub(in crate::editor) fn ask_what_to_import(&mut self) {
-        let folder = self.files.imports.folder.clone().unwrap_or_else(|| self.folder());
-        self.ui.open("import", Chooser::to_import(self.files.disk.clone(), folder));
+        self.ui.open("import", Chooser::new(&self.document, Purpose::ReadFile, "Import"));
     }
 
     pub(super) fn has_imported(&self) -> bool {
@@ -142,7 +122,6 @@ impl Workbench {
 
     pub(super) fn answer_import_questions(&mut self) {
         if let Some(path) = self.ui.entered("import").map(PathBuf::from) {
-            self.files.imports.folder = path.parent().map(Path::to_owned);
             self.files.imports.dropped.push(path);
         }
         let Some(button) = self.ui.chosen("imported") else { return };
@@ -160,12 +139,12 @@ impl Workbench {
     /// Call once a frame.
     pub(super) fn tend_imports(&mut self) {
         let imports = &mut self.files.imports;
-        imports.clock += 1;
         if !imports.dropped.is_empty() {
-            imports.running.take_if(|running| running.is_automatic).inspect(|running| running.progress.end());
+            imports.running.take_if(|running| running.is_automatic);
         }
         if imports.running.is_none() && !imports.dropped.is_empty() {
             let (paths, form) = (std::mem::take(&mut imports.dropped), imports.form.take());
+            self.document.habits.import_folder = paths[0].parent().map(Path::to_owned);
             self.start_import(paths, form, false);
         }
         if self.files.imports.running.is_none() {
@@ -175,48 +154,38 @@ impl Workbench {
     }
 
     fn look_at_sources(&mut self) {
-        let (place, id) = (self.files.path().map(Path::to_owned), self.cart().about.id);
-        let imports = &mut self.files.imports;
-        if imports.look.is_none() && imports.clock % LOOK_INTERVAL == 1 {
-            let ((tell, look), disk, own) = (channel(), self.files.disk.clone(), imports.sources.clone());
-            imports.look = Some(look);
-            self.files.errands.desk().run(Box::new(move || {
+        let (document, id, imports) = (&self.document, self.cart().about.id, &mut self.files.imports);
+        let prepare = || {
+            let (place, own) = (document.path().map(Path::to_owned), imports.sources.clone());
+            move |disk: &dyn Disk| {
                 let mut sources = place.map_or(Vec::new(), |place| disk.sources(&place, id));
                 own.into_iter().for_each(|source| source.add_to(&mut sources));
                 let has_changed = |source: &Source| {
                     disk.stamp(&source.path).is_some()
                         && source.stamps.iter().any(|(path, stamp)| disk.stamp(path) != *stamp)
                 };
-                _ = tell.send(sources.iter().map(|source| (source.clone(), has_changed(source))).collect());
-            }));
-        }
-        let Some(seen) = imports.look.as_ref().and_then(|look| look.try_recv().ok()) else { return };
+                sources.iter().map(|source| (source.clone(), has_changed(source))).collect()
+            }
+        };
+        let Some(seen) = imports.lookout.tend(&*document.desk, prepare) else { return };
         let changed: Vec<PathBuf> =
             seen.iter().filter(|(_, has_changed)| *has_changed).map(|(source, _)| source.path.clone()).collect();
-        (imports.look, imports.sources) = (None, seen.into_iter().map(|(source, _)| source).collect());
+        imports.sources = seen.into_iter().map(|(source, _)| source).collect();
         if !changed.is_empty() && !self.ui.is_busy() {
             self.start_import(changed, None, true);
         }
     }
 
     fn start_import(&mut self, paths: Vec<PathBuf>, form: Option<Form>, is_automatic: bool) {
-        let ((tell, done), disk, progress) = (channel(), self.files.disk.clone(), Arc::<Progress>::default());
+        let disk = self.files.disk.clone();
         // One picture or GIF dropped on the Film editor is meant as a film.
         let is_film = |path| self.tab_name() == "Film" && !is_automatic && disk.forms(path).contains(&Form::Film);
         let form = form.or(matches!(&paths[..], [path] if is_film(path)).then_some(Form::Film));
         let (start, options) = (self.cart().clone(), Options { form, bank: None, film: self.document.film_options });
-        let running = Running {
-            paths: paths.clone(),
-            form,
-            is_automatic,
-            start: start.clone(),
-            frames: 0,
-            progress: progress.clone(),
-            done,
-        };
-        (self.files.imports.running, self.files.imports.look) = (Some(running), None);
-        let job = move || _ = tell.send(run(&*disk, Cart::clone(&start), &paths, options, is_automatic, &progress));
-        self.files.errands.desk().run_aside(Box::new(job));
+        let (cart, files) = (Cart::clone(&start), paths.clone());
+        let job = Aside::start(&*self.document.desk, move |job| run(&*disk, cart, &files, options, is_automatic, job));
+        self.files.imports.running = Some(Running { paths, form, is_automatic, start, frames: 0, job });
+        self.files.imports.lookout.drop_look();
     }
 
     fn finish_import(&mut self) {
@@ -225,20 +194,18 @@ impl Workbench {
         let Some(mut running) = self.files.imports.running.take_if(|running| !(running.is_automatic && is_busy)) else {
             return;
         };
-        if running.progress.is_over() {
+        if running.job.progress.is_over() {
             return self.ui.warn("Nothing was imported");
         }
-        let done = running.done.try_recv();
-        if matches!(done, Err(TryRecvError::Empty)) {
+        let Poll::Ready(done) = running.job.poll() else {
             running.frames += 1;
             if running.frames == PATIENCE && !running.is_automatic {
-                self.ui.open("importing", Waiting(named(&running.paths), running.progress.clone()));
+                self.ui.open("importing", Waiting(named(&running.paths), running.job.progress.clone()));
             }
             self.files.imports.running = Some(running);
             return;
-        }
-        running.progress.end();
-        let Ok((cart, all)) = done else {
+        };
+        let Some((cart, all)) = done else {
             self.files.imports.sources.retain(|source| !running.paths.contains(&source.path));
             return self.ui.warn(format!("{} could not be imported", named(&running.paths)));
         };
@@ -311,7 +278,7 @@ impl Workbench {
     /// The stamps are kept only with the cart that has what they stand for, so dropped changes are imported afresh.
     pub(super) fn keep_sources(&mut self) {
         let (sources, id) = (self.files.imports.sources.clone(), self.cart().about.id);
-        if let Some(path) = self.files.path().map(Path::to_owned).filter(|_| !sources.is_empty()) {
+        if let Some(path) = self.document.path().map(Path::to_owned).filter(|_| !sources.is_empty()) {
             self.files.errands.send(move |disk| match disk.keep_sources(&path, id, &sources) {
                 Ok(()) => Errand::Nothing,
                 Err(error) => Errand::Trouble(format!("Saved, but its imports will not be watched next time: {error}")),

@@ -4,21 +4,26 @@ mod chooser;
 mod desk;
 mod errands;
 mod exporting;
+mod habits;
 mod importing;
+mod lookout;
 mod safety;
 mod summary;
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 use std::sync::Arc;
 
 pub use self::desk::{Desk, Disk, Entry, Job, Kept, name_of};
+pub use self::habits::Habits;
+pub use self::lookout::{CartLookout, Seen};
 
-pub(super) use self::chooser::Chooser;
+pub(super) use self::chooser::{Chooser, Purpose, ask_to_replace};
+pub(super) use self::desk::file_name;
 use self::errands::Errands;
+use super::Document;
 use super::kit::*;
 use super::workbench::{Exit, Workbench};
-use crate::cart::{About, Cart, Origin};
+use crate::cart::{About, Cart};
 
 const MENU: Command =
     command("menu", "Menu", "f10", "New, open, save as, earlier saves, and the way back to the shelf.");
@@ -38,12 +43,13 @@ const QUIT: Command = command("close", "Quit", "ctrl+q", "");
 const COMMANDS: [Command; 11] = [NEW, OPEN, SAVE, SAVE_AS, EARLIER, RECOVER, IMPORT, LAST_IMPORT, EXPORT, SHELF, QUIT];
 
 pub(super) struct Files {
-    pub origin: Option<Origin>,
     disk: Arc<dyn Disk>,
     errands: Errands,
     safety: safety::Safety,
     imports: importing::Imports,
     exports: exporting::Exports,
+    /// As they were last read or sent to be kept.
+    kept_habits: Habits,
     is_saving: bool,
     /// For the terminal, which is all that a run without a window has.
     troubles: Vec<String>,
@@ -56,26 +62,22 @@ pub(super) struct Files {
 }
 
 impl Files {
-    pub fn new(origin: Option<Origin>, desk: Rc<dyn Desk>) -> Files {
-        let (disk, errands) = (desk.disk(), Errands::new(desk));
+    pub fn new(document: &Document) -> Files {
+        let (disk, errands) = (document.desk.disk(), Errands::new(document.desk.clone()));
         let (safety, imports, exports, troubles, templates) = Default::default();
         Files {
-            origin,
             disk,
             errands,
             safety,
             imports,
             exports,
+            kept_habits: document.habits.clone(),
             is_saving: false,
             leaving: None,
             replacing: None,
             troubles,
             templates,
         }
-    }
-
-    pub fn path(&self) -> Option<&Path> {
-        if let Some(Origin::Local(path)) = &self.origin { Some(path) } else { None }
     }
 }
 
@@ -88,7 +90,7 @@ fn is_only_code(cart: &Cart, saved: Option<&Arc<Cart>>) -> bool {
 impl Workbench {
     pub(super) fn show_file_menu(&mut self, menu: Rect, save: Rect) {
         if self.ui.tool(menu, MENU, false) {
-            let (has_path, can_recover) = (self.files.path().is_some(), !self.files.disk.recoveries().is_empty());
+            let (has_path, can_recover) = (self.document.path().is_some(), !self.files.disk.recoveries().is_empty());
             let lacking = [(EARLIER, !has_path), (RECOVER, !can_recover), (LAST_IMPORT, !self.has_imported())];
             let is_enabled = |command| !lacking.contains(&(command, true));
             self.ui.open(
@@ -103,7 +105,7 @@ impl Workbench {
         self.files.leaving = None;
         match command {
             NEW => self.offer_templates(menu),
-            OPEN => self.ui.open("open", Chooser::to_open(self.files.disk.clone(), self.folder())),
+            OPEN => self.ui.open("open", Chooser::new(&self.document, Purpose::OpenCart, "Open")),
             SAVE => self.save(),
             SAVE_AS => self.ask_where_to_save("Save as"),
             EARLIER => self.offer_earlier_saves(menu),
@@ -190,13 +192,20 @@ impl Workbench {
             [Cart::default(), Cart::default()].into_iter().chain(templates.into_iter().map(fresh)).collect();
     }
 
-    fn folder(&self) -> PathBuf {
-        self.files.path().and_then(Path::parent).map_or_else(|| self.files.disk.carts_folder(), Path::to_owned)
+    fn keep_habits(&mut self) {
+        if self.files.kept_habits != self.document.habits {
+            let habits = self.document.habits.clone();
+            self.files.kept_habits.clone_from(&habits);
+            self.files.errands.send(move |disk| match disk.keep_habits(&habits) {
+                Ok(()) => errands::Report::Nothing,
+                Err(error) => errands::Report::Trouble(format!("This will not be remembered. {error}")),
+            });
+        }
     }
 
     fn save(&mut self) {
         let saved = self.document.history.saved().cloned();
-        match self.files.path() {
+        match self.document.path() {
             // Until that one has reported, what the disk should hold is not known.
             _ if self.files.is_saving => self.files.safety.saves_again = true,
             Some(path) if self.files.disk.is_sketch(path) && !is_only_code(self.cart(), saved.as_ref()) => {
@@ -208,7 +217,7 @@ impl Workbench {
     }
 
     fn write(&mut self, expected: Option<Arc<Cart>>) {
-        if let Some(path) = self.files.path().map(Path::to_owned) {
+        if let Some(path) = self.document.path().map(Path::to_owned) {
             self.send_save(path, self.cart().clone(), expected);
         }
     }
@@ -220,12 +229,12 @@ impl Workbench {
     }
 
     fn ask_where_to_save(&mut self, title: &'static str) {
-        let name = match (&self.files.origin, self.cart().about.title.trim()) {
+        let name = match (&self.document.origin, self.cart().about.title.trim()) {
             (None, "") => "game".to_owned(),
             (None, title) => title.replace(|character: char| "/\\<>:\"|?*.".contains(character), " "),
             (Some(_), _) => Path::new(&self.name()).file_stem().unwrap_or_default().display().to_string(),
         };
-        self.ui.open("save as", Chooser::to_save(self.files.disk.clone(), self.folder(), title, &name));
+        self.ui.open("save as", Chooser::new(&self.document, Purpose::SaveCart, title).named(&name));
     }
 
     fn save_as(&mut self, path: PathBuf, may_replace: bool) {
@@ -235,18 +244,18 @@ impl Workbench {
             return self.ui.ask("not saved", "Not saved", text, &["OK"]);
         }
         if !may_replace && disk.stamp(&path).is_some() {
-            let text = format!("{} is already there.", tail(&path.display().to_string(), 90));
+            ask_to_replace(&mut self.ui, "replace", &path.to_string_lossy());
             self.files.replacing = Some(path);
-            return self.ui.ask("replace", "Replace it?", &text, &["Replace", "Cancel"]);
+            return;
         }
         // A copy is another game, with saved data of its own.
-        let id = if self.files.path() == Some(&path) { Ok(self.cart().about.id) } else { disk.new_id().map(Some) };
+        let id = if self.document.path() == Some(&path) { Ok(self.cart().about.id) } else { disk.new_id().map(Some) };
         match id {
             Ok(id) => {
                 let mut about = About { id, ..About::clone(&self.cart().about) };
                 // A copy of a bundled or downloaded cart is a remix of it.
                 if let (None, Some(origin), Some(original)) =
-                    (self.files.path(), self.origin(), self.document.history.saved())
+                    (self.document.path(), self.origin(), self.document.history.saved())
                 {
                     about.remix_of = original.about.credits_for_remix(origin);
                 }

@@ -4,16 +4,16 @@
 use std::sync::Arc;
 
 use super::desk::{Kept, name_of};
-use super::errands::{self, Report, are_alike};
+use super::errands::{Report, are_alike};
+use super::lookout::{CartLookout, Seen};
 use crate::cart::{Cart, Origin, Result};
+use crate::editor::Document;
 use crate::editor::kit::*;
 use crate::editor::workbench::{Exit, Workbench};
 use crate::limits::FRAMES_PER_SECOND;
 
-const SECOND: u64 = FRAMES_PER_SECOND as u64;
 /// From an edit to the start of writing its recovery copy.
-const RECOVERY_DELAY: u64 = SECOND;
-const LOOK_INTERVAL: u64 = SECOND / 2;
+const RECOVERY_DELAY: u64 = FRAMES_PER_SECOND as u64;
 
 #[derive(Default)]
 pub struct Safety {
@@ -23,9 +23,7 @@ pub struct Safety {
     recovered: Option<Arc<Cart>>,
     recovery_due: Option<u64>,
     has_warned: bool,
-    /// Of the file as it was last seen.
-    stamp: Option<u64>,
-    look_due: u64,
+    lookout: CartLookout,
     /// The cart on the disk, while the maker is asked which to keep.
     theirs: Option<Arc<Cart>>,
     /// What the open menu or question offers.
@@ -44,7 +42,7 @@ impl Workbench {
         if let Some(wanted) = wanted {
             return self.recover(wanted);
         }
-        let (disk, origin) = (self.files.disk.clone(), self.files.origin.clone());
+        let (disk, origin) = (self.files.disk.clone(), self.document.origin.clone());
         for kept in disk.recoveries().into_iter().filter(|kept| kept.origin == origin) {
             if self.read(&kept).is_ok_and(|cart| are_alike(&cart, self.cart())) {
                 disk.forget(&kept);
@@ -64,8 +62,8 @@ impl Workbench {
     pub fn tend(&mut self) {
         self.take_reports();
         self.tend_imports();
-        let (cart, is_dirty, is_busy) = (self.cart().clone(), self.is_dirty(), self.ui.is_busy());
-        let (saved, path) = (self.document.history.saved().cloned(), self.files.path().map(ToOwned::to_owned));
+        self.keep_habits();
+        let (cart, is_dirty) = (self.cart().clone(), self.is_dirty());
         let safety = &mut self.files.safety;
         safety.clock += 1;
         if !is_dirty {
@@ -79,20 +77,18 @@ impl Workbench {
                 self.keep_recovery(None);
             }
         }
-        // A cart is not changed under a drag, a field or a menu.
-        let safety = &mut self.files.safety;
-        if let Some(path) =
-            path.filter(|_| safety.clock >= safety.look_due && !is_busy && self.files.errands.are_done())
+        // A cart is not changed under a drag, a field or a menu, and during a save the disk is ahead of us.
+        let Document { desk, history, .. } = &self.document;
+        if let Some(path) = self.document.path().filter(|_| !self.ui.is_busy() && !self.files.is_saving)
+            && let Some(seen) = self.files.safety.lookout.tend(&**desk, path, history.saved())
         {
-            let stamp = safety.stamp;
-            safety.look_due = safety.clock + LOOK_INTERVAL;
-            self.files.errands.send(move |disk| errands::look(disk, path, stamp, saved));
+            self.notice_outside_change(seen);
         }
     }
 
     /// `in_place_of` is forgotten once the new copy is safe.
     fn keep_recovery(&mut self, in_place_of: Option<Kept>) {
-        let (cart, origin) = (self.cart().clone(), self.files.origin.clone());
+        let (cart, origin) = (self.cart().clone(), self.document.origin.clone());
         (self.files.safety.recovered, self.files.safety.recovery_due) = (Some(cart.clone()), None);
         self.files.errands.send(move |disk| match disk.keep_recovery(origin.as_ref(), &cart) {
             Ok(()) => {
@@ -113,6 +109,7 @@ impl Workbench {
     /// Waits for the disk. Changes that are not saved are dropped if the maker has said so, and else left to recover.
     pub fn close(&mut self, drops_changes: bool) {
         self.settle();
+        self.keep_habits();
         self.files.errands.wait();
         self.take_reports();
         if self.is_dirty() && !drops_changes {
@@ -132,7 +129,8 @@ impl Workbench {
             match report {
                 Report::Nothing => {}
                 Report::Saved { path, cart, stamp, not_kept } => {
-                    (self.files.origin, self.files.safety.stamp) = (Some(Origin::Local(path)), stamp);
+                    self.document.origin = Some(Origin::Local(path));
+                    self.files.safety.lookout.saved_with(stamp);
                     self.document.history.set_identity(&cart.about);
                     self.document.history.set_saved(Some(cart));
                     self.keep_sources();
@@ -165,7 +163,6 @@ impl Workbench {
                 }
                 Report::Exported(outcome) => self.take_export(outcome),
                 Report::Trouble(trouble) => self.ui.warn(trouble),
-                Report::Seen(seen) => self.notice_outside_change(seen),
                 Report::NoRecovery(error) => {
                     self.files.safety.recovered = None;
                     if !std::mem::replace(&mut self.files.safety.has_warned, true) {
@@ -176,18 +173,17 @@ impl Workbench {
         }
     }
 
-    fn notice_outside_change(&mut self, seen: Option<(u64, Result<Cart>)>) {
-        self.files.safety.stamp = seen.as_ref().map(|(stamp, _)| *stamp);
+    fn notice_outside_change(&mut self, seen: Seen) {
         let (name, saved) = (self.name(), self.document.history.saved().cloned());
-        match seen.map(|(_, cart)| cart.map(Arc::new)) {
-            None => {
-                self.document.history.set_saved(None);
-                self.ui.warn(format!("{name} is gone from the disk. Save to put it back"));
-            }
-            Some(Err(error)) => self.ui.warn(format!("Changed outside, and cannot be read: {error}")),
-            Some(Ok(theirs)) if saved.is_some_and(|saved| saved.is_same(&theirs)) => {}
-            Some(Ok(theirs)) if !self.is_dirty() || theirs.is_same(self.cart()) => self.load_theirs(theirs),
-            Some(Ok(theirs)) => {
+        let Seen::Changed(read) = seen else {
+            self.document.history.set_saved(None);
+            return self.ui.warn(format!("{name} is gone from the disk. Save to put it back"));
+        };
+        match read {
+            Err(error) => self.ui.warn(format!("Changed outside, and cannot be read: {error}")),
+            Ok(theirs) if saved.is_some_and(|saved| saved.is_same(&theirs)) => {}
+            Ok(theirs) if !self.is_dirty() || theirs.is_same(self.cart()) => self.load_theirs(theirs),
+            Ok(theirs) => {
                 self.files.safety.theirs = Some(theirs);
                 let text = format!(
                     "\"{name}\" has been changed by another program, and you have changes too. If you load theirs, undo \
@@ -225,7 +221,7 @@ impl Workbench {
     }
 
     pub(super) fn offer_earlier_saves(&mut self, anchor: Rect) {
-        let saves = self.files.path().map(|path| self.files.disk.earlier_saves(path)).unwrap_or_default();
+        let saves = self.document.path().map(|path| self.files.disk.earlier_saves(path)).unwrap_or_default();
         let item = |(index, kept): (usize, &Kept)| {
             Item::new(if index == 0 { "The last save".to_owned() } else { format!("{index} before that") })
                 .detail(kept.when())

@@ -48,11 +48,7 @@ impl Popup for Summary {
         let (count, row) = (self.lines.len() as i32, LINE);
         let shown = count.min(MOST_LINES);
         Outcome::of_number(ui.dialog(self.title, (WIDTH, shown * row + 5 + BUTTON), |ui, mut area| {
-            let buttons = self.buttons.len();
-            self.lit =
-                (self.lit + usize::from(ui.key("right tab")) + (buttons - 1) * usize::from(ui.key("left shift+tab")))
-                    % buttons;
-            let pressed = ui.dialog_buttons(&mut area, &self.buttons, self.lit);
+            let pressed = ui.choice_of_buttons(&mut area, &self.buttons, &mut self.lit);
             self.first += i32::from(ui.repeating_key("down")) - i32::from(ui.repeating_key("up")) - 2 * ui.wheel(area);
             let bar = area.cut_right(SCROLL_BAR);
             ui.scroll_bar(bar, &mut self.first, shown, count);

@@ -48,6 +48,14 @@ impl Ui {
         pressed == Some(None)
     }
 
+    /// Like [`Ui::dialog_buttons`], and Tab and the arrows light another.
+    pub fn choice_of_buttons(&mut self, area: &mut Rect, names: &[&str], lit: &mut usize) -> Option<usize> {
+        let count = names.len().max(1);
+        *lit =
+            (*lit + usize::from(self.key("right tab")) + (count - 1) * usize::from(self.key("left shift+tab"))) % count;
+        self.dialog_buttons(area, names, *lit)
+    }
+
     /// Buttons at the right of the foot of a dialog. Enter presses the one that is lit.
     pub fn dialog_buttons(&mut self, area: &mut Rect, names: &[&str], lit: usize) -> Option<usize> {
         let (mut row, mut pressed) = (area.cut_bottom(BUTTON), self.key("enter").then_some(lit));
@@ -66,10 +74,7 @@ impl Popup for Question {
     fn show(&mut self, ui: &mut Ui, _: &Cart) -> Outcome {
         let lines = wrapped(&self.text, columns(FONT, WIDTH), MOST_LINES).len() as i32;
         let pressed = ui.dialog(&self.title, (WIDTH, lines * LINE + PADDING + BUTTON), |ui, mut area| {
-            let count = self.buttons.len().max(1);
-            let step = usize::from(ui.key("right tab")) + (count - 1) * usize::from(ui.key("left shift+tab"));
-            self.lit = (self.lit + step) % count;
-            let pressed = ui.dialog_buttons(&mut area, &self.buttons, self.lit);
+            let pressed = ui.choice_of_buttons(&mut area, &self.buttons, &mut self.lit);
             ui.paint(|canvas| _ = canvas.paragraph(area, &self.text, SOFT));
             pressed
         });
