@@ -1,11 +1,10 @@
-//! Where a cart uses the names of its things, and renaming them everywhere at once.
+//! The names of a cart's things, and where its events use them.
 
 use std::sync::Arc;
 
+use super::Cart;
 use super::events::{Argument, Clause, Event, Expression, Named, Sheet, Takes};
-use super::property::Property;
 use super::text::fold;
-use super::{Cart, Kind, Setting, Settings, Variables, words};
 
 /// A name, with what it is the name of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,21 +52,18 @@ impl<'a> Mention<'a> {
         }
     }
 
-    /// Whether a game takes two names of this sort of thing to be the same.
-    fn are_alike(self, a: &str, b: &str) -> bool {
+    /// Whether a game takes a name of this sort of thing to be its name.
+    pub fn is_called(self, name: &str) -> bool {
+        let own = self.name();
         match self {
-            Mention::Sound(_) | Mention::Song(_) | Mention::Marker { .. } => a.eq_ignore_ascii_case(b),
-            Mention::Scene(_) | Mention::Film(_) => a == b || fold(a) == fold(b),
-            _ => a == b,
+            Mention::Sound(_) | Mention::Song(_) | Mention::Marker { .. } => own.eq_ignore_ascii_case(name),
+            Mention::Scene(_) | Mention::Film(_) => own == name || fold(own) == fold(name),
+            _ => own == name,
         }
     }
 
-    pub fn is_called(self, name: &str) -> bool {
-        self.are_alike(self.name(), name)
-    }
-
     /// Whether both mean one thing.
-    fn is(self, other: Mention) -> bool {
+    pub(super) fn is(self, other: Mention) -> bool {
         use Mention::*;
         match (self, other) {
             (Sound(_), Sound(name)) | (Song(_), Song(name)) => self.is_called(name),
@@ -82,7 +78,7 @@ impl<'a> Mention<'a> {
 type Renamer<'r, 'a> = &'r mut dyn FnMut(Named, &'a str, &'a str) -> Option<String>;
 
 /// A copy of a list with some items replaced, or `None` if none is.
-fn patched<'a, T: Clone>(items: &'a [T], mut replace: impl FnMut(&'a T) -> Option<T>) -> Option<Vec<T>> {
+pub(super) fn patched<'a, T: Clone>(items: &'a [T], mut replace: impl FnMut(&'a T) -> Option<T>) -> Option<Vec<T>> {
     let mut copy = None;
     for (index, item) in items.iter().enumerate() {
         if let Some(new) = replace(item) {
@@ -211,21 +207,6 @@ impl Sheet {
     }
 }
 
-/// The Lua functions whose first argument is such a name.
-fn lua_functions(mention: Mention) -> &'static [&'static str] {
-    match mention {
-        Mention::Kind(_) => &["spawn", "all_of", "first_of", "count_of", "value_of", "kind", "paragraphs", "shoot"],
-        Mention::Item(_) => &["give", "take", "has", "item_count"],
-        Mention::Scene(_) => &["scene", "open_scene", "visited"],
-        Mention::Sound(_) => &["sfx", "sfx_set", "sfx_stop", "sfx_playing"],
-        Mention::Song(_) => &["music", "music_playing"],
-        Mention::Film(_) => {
-            &["film", "film_stop", "film_pause", "film_frame", "film_playing", "film_ended", "film_info"]
-        }
-        _ => &[],
-    }
-}
-
 impl Cart {
     /// The cart's own sheet, then each scene's.
     pub fn event_sheets(&self) -> impl Iterator<Item = &Arc<Sheet>> {
@@ -243,129 +224,4 @@ impl Cart {
             }
         }
     }
-
-    /// Renames a thing and every use of it: in events, kinds, scenes, and calls in Lua such as `spawn("gem")`.
-    /// The caller sees to it that the new name is free.
-    pub fn rename(&mut self, old: Mention, new: &str) {
-        self.change_sheets(|sheet| Sheet::follow(sheet, old, new));
-        self.rename_in_code(old, new);
-        let rename = |name: &mut String| {
-            if name == old.name() {
-                new.clone_into(name);
-            }
-        };
-        if matches!(old, Mention::Global(_)) {
-            names_mut(Arc::make_mut(&mut self.globals)).for_each(rename);
-        }
-        for shared in &mut self.kinds {
-            let is_its_own = |kind| kind == shared.name;
-            let owns = matches!(old, Mention::Kind(kind) | Mention::Field { kind, .. } | Mention::Animation { kind, .. } if is_its_own(kind));
-            if !owns && naming_property(&shared.settings, old).is_none() {
-                continue;
-            }
-            let Kind { name, settings, variables, animations, .. } = Arc::make_mut(shared);
-            rename_setting(settings, old, new);
-            match old {
-                Mention::Kind(_) => rename(name),
-                Mention::Field { .. } => names_mut(variables).for_each(rename),
-                Mention::Animation { .. } => animations.iter_mut().for_each(|animation| rename(&mut animation.name)),
-                _ => {}
-            }
-        }
-        self.rename_in_scenes(old, new);
-        if let Mention::Kind(name) = old {
-            // An item is shown as the kind of the same name, so the two stay together.
-            self.rename(Mention::Item(name), new);
-        }
-    }
-
-    /// Follows an effect or a song to the name that it has been given. Either may be nameless, and then has no uses.
-    pub fn follow_sound(&mut self, old: Mention, new: &str) {
-        if ![new, ""].contains(&old.name()) && !new.is_empty() {
-            self.rename(old, new);
-        }
-    }
-
-    fn rename_in_scenes(&mut self, old: Mention, new: &str) {
-        let is_old = |name: &Option<String>| name.as_deref().is_some_and(|name| old.is_called(name));
-        for scene in &mut self.scenes {
-            match old {
-                Mention::Kind(_) if is_old(&scene.setup.follow) => {
-                    Arc::make_mut(&mut Arc::make_mut(scene).setup).follow = Some(new.to_owned());
-                }
-                Mention::Scene(_) if is_old(&scene.setup.panel) => {
-                    Arc::make_mut(&mut Arc::make_mut(scene).setup).panel = Some(new.to_owned());
-                }
-                Mention::Song(_) if is_old(&scene.setup.song) => {
-                    Arc::make_mut(&mut Arc::make_mut(scene).setup).song = Some(new.to_owned());
-                }
-                _ => {}
-            }
-            if old == Mention::Scene(&scene.name) {
-                Arc::make_mut(scene).name = new.to_owned();
-            }
-            let objects = patched(&scene.objects, |placed| {
-                let is_kind = old == Mention::Kind(&placed.kind);
-                let is_field = |name| old == Mention::Field { kind: &placed.kind, name };
-                let has_field = placed.variables.names().any(is_field);
-                (is_kind || has_field || naming_property(&placed.settings, old).is_some()).then(|| {
-                    let mut placed = placed.clone();
-                    rename_setting(&mut placed.settings, old, new);
-                    let fields = names_mut(&mut placed.variables).filter(|name| has_field && *name == old.name());
-                    fields.chain(is_kind.then_some(&mut placed.kind)).for_each(|name| new.clone_into(name));
-                    placed
-                })
-            });
-            if let Some(objects) = objects {
-                Arc::make_mut(scene).objects = Arc::new(objects);
-            }
-        }
-    }
-
-    fn rename_in_code(&mut self, old: Mention, new: &str) {
-        let functions = lua_functions(old);
-        for quote in ['"', '\''].into_iter().filter(|_| !functions.is_empty()) {
-            let ([from, to], opening) =
-                ([old.name(), new].map(|name| words::in_quotes(name, quote)), format!("({quote}"));
-            for source in Arc::make_mut(&mut self.code).values_mut() {
-                let (mut renamed, mut copied) = (String::new(), 0);
-                for (bracket, _) in source.match_indices(&opening) {
-                    let (before, after) = (&source[..bracket], &source[bracket + 1..]);
-                    let callee = &before[before.trim_end_matches(words::is_name_character).len()..];
-                    // A name may have quotes in it, so the literal ends after as many as the old one has.
-                    let literal =
-                        after.match_indices(quote).nth(from.matches(quote).count() - 1).map(|(end, _)| &after[..=end]);
-                    if let Some(literal) = literal.filter(|_| bracket >= copied && functions.contains(&callee))
-                        && old.are_alike(&from, literal)
-                    {
-                        renamed.extend([&source[copied..=bracket], &to]);
-                        copied = bracket + 1 + literal.len();
-                    }
-                }
-                if copied > 0 {
-                    *source = (renamed + &source[copied..]).into();
-                }
-            }
-        }
-    }
-}
-
-fn names_mut(variables: &mut Variables) -> impl Iterator<Item = &mut String> {
-    variables.values.iter_mut().map(|(name, _)| name).chain(variables.flags.iter_mut().map(|(name, _)| name))
-}
-
-/// The property that is set to this name, if one is.
-fn naming_property(settings: &Settings, mention: Mention) -> Option<Property> {
-    let property = match mention {
-        Mention::Kind(_) => Property::Target,
-        Mention::Global(_) => Property::Shows,
-        Mention::Recording(_) => Property::Recording,
-        Mention::Film(_) => Property::FilmName,
-        _ => return None,
-    };
-    matches!(settings.get(&property)?, Setting::Text(name) if mention.is_called(name)).then_some(property)
-}
-
-fn rename_setting(settings: &mut Settings, old: Mention, new: &str) {
-    settings.extend(naming_property(settings, old).map(|property| (property, Setting::Text(new.to_owned()))));
 }

@@ -24,6 +24,7 @@ pub mod parts;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) mod png_art;
 pub mod property;
+mod renaming;
 mod saved;
 mod scene;
 mod scene_text;

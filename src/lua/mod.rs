@@ -18,7 +18,7 @@ use std::ops::{Deref, DerefMut};
 pub use error::{Failure, LuaError, Place};
 pub use heap::Reserve;
 pub use script::{System, run_script};
-pub use syntax::{SyntaxError, assigned_fields};
+pub use syntax::{SyntaxError, assigned_fields, literals};
 pub use value::{Str, Table, Value};
 pub use vm::{Activation, Cost, Depth, Evaluation, Revision, Shortfall, Tally, Until, Variable, Watch};
 pub use vm::{Dispatcher, Frozen, NativeResult, Reply, Root, Status, Tuning, Vm};

@@ -19,7 +19,7 @@ const TAB: &str = "ctrl+9";
 const SAMPLE_RATE: u32 = 4000;
 
 /// Frame n is of entry n + 1, and its sound is a steady level of 1000 (n + 1).
-fn numbered(frames: u8, script: &str) -> Film {
+pub fn numbered(frames: u8, script: &str) -> Film {
     let (mut builder, mut sound) = (ReelBuilder::new(16, 10).unwrap(), Encoder::new(SAMPLE_RATE, false));
     for number in 1..=frames {
         builder
@@ -31,7 +31,7 @@ fn numbered(frames: u8, script: &str) -> Film {
     Film { reel: Arc::new(builder.finish().unwrap()), sound: sound.finish().map(Arc::new), script }
 }
 
-fn with_clip(mut cart: Cart, film: Film) -> Cart {
+pub fn with_clip(mut cart: Cart, film: Film) -> Cart {
     Arc::make_mut(&mut cart.films).insert("clip".to_owned(), Arc::new(film));
     cart
 }

@@ -279,11 +279,15 @@ impl Work<'_> {
             });
             // Other sheets can switch this group too, unless they have one of that name themselves.
             let is_own = |sheet: &Sheet| sheet.groups.iter().any(|group| Some(&*group.name) == old);
-            cart.change_sheets(|sheet| {
-                old.filter(|_| !is_own(sheet))
-                    .into_iter()
-                    .for_each(|old| Sheet::follow(sheet, Mention::Group(old), title))
-            });
+            match old {
+                Some(old) if cart.event_sheets().any(|sheet| is_own(sheet)) => cart.change_sheets(|sheet| {
+                    if !is_own(sheet) {
+                        Sheet::follow(sheet, Mention::Group(old), title);
+                    }
+                }),
+                Some(old) => cart.rename(Mention::Group(old), title),
+                None => {}
+            }
         });
     }
 }

@@ -17,6 +17,7 @@ use std::sync::Arc;
 use self::display::Shown;
 use super::easel::{Change, Easel, Pose, TOOLBAR_WIDTH};
 use super::kit::*;
+use super::object::kinds::tell_of_events;
 use super::{Document, Editor, Target};
 use crate::cart::film::{Script, Viewer};
 use crate::cart::{Cart, Film};
@@ -75,6 +76,8 @@ pub struct FilmEditor {
     timeline: timeline::Timeline,
     splicer: soundtrack::Splicer,
     work: Option<work::Work>,
+    /// A cut has taken away this marker, and so many events have been switched off.
+    lost_marker: Option<(usize, String)>,
     easel: Easel,
     /// What has been painted, until the button is let go.
     stroke: Option<Change>,
@@ -155,6 +158,9 @@ impl Editor for FilmEditor {
             self.show_import_dialog(ui, document);
         }
         self.show_work(ui, document);
+        if let Some((count, name)) = self.lost_marker.take() {
+            tell_of_events(ui, count, &format!("the marker {name}"));
+        }
     }
 
     fn reveal(&mut self, target: &Target, _: &Cart) -> bool {

@@ -10,6 +10,7 @@ use crate::cart::text::quoted;
 use crate::cart::{Cart, Film, Mention, Result, refuse, words};
 use crate::editor::Document;
 use crate::editor::kit::*;
+use crate::editor::object::kinds::{numbered_name, remove_thing};
 use crate::flic::{Rate, Settings};
 use crate::gfx::{Image, Palette};
 use crate::import::export::Part;
@@ -54,8 +55,7 @@ fn choices(cart: &Cart, open: &Open) -> Vec<(Item, Option<Choice>)> {
 }
 
 fn unused_name(cart: &Cart, stem: &str) -> String {
-    let stem = stem.trim_end_matches(|last: char| last.is_ascii_digit());
-    (1..).map(|number| format!("{stem}{number}")).find(|name| cart.film(name).is_none()).unwrap_or_default()
+    numbered_name(stem, |name| cart.film(name).is_some())
 }
 
 impl FilmEditor {
@@ -91,9 +91,10 @@ impl FilmEditor {
             Choice::Duplicate => {
                 self.add(document, "duplicate a film", unused_name(&cart, &open.name), open.film.clone())
             }
-            Choice::Delete => {
-                _ = document.edit("delete a film", |cart| _ = Arc::make_mut(&mut cart.films).remove(&open.name))
-            }
+            Choice::Delete => remove_thing(ui, document, "delete a film", &open.name, |cart| {
+                Arc::make_mut(&mut cart.films).remove(&open.name);
+                cart.forget(Mention::Film(&open.name))
+            }),
             Choice::Export { is_gif } => document.export(Part::Film { name: open.name.clone(), is_gif }, &open.name),
             Choice::Soundtrack(name) => {
                 let sound = name.and_then(|name| cart.sounds.recordings.get(&name).cloned());

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::{FilmEditor, Open, clock, next_row};
 use crate::cart::film::{Caption, Marker};
-use crate::cart::{Mention, words};
+use crate::cart::{Film, Mention, words};
 use crate::editor::Document;
 use crate::editor::kit::*;
+use crate::editor::object::kinds::remove_thing;
 use crate::limits::described;
 
 const MARKER: Command = command(
@@ -46,7 +47,10 @@ impl FilmEditor {
         let marker = script.markers.iter().position(|marker| marker.frame == frame);
         let name = marker.map_or("", |index| &script.markers[index].name);
         if let Some(new) = field(ui, next_row(&mut area), MARKER, name, "Name a marker here") {
-            name_marker(document, open, marker, new);
+            match marker.filter(|_| new.is_empty()) {
+                Some(index) => remove_marker(ui, document, open, index),
+                None => name_marker(document, open, marker, new),
+            }
         }
 
         let caption = script.captions.iter().rposition(|caption| caption.frames.contains(&frame));
@@ -97,12 +101,20 @@ impl FilmEditor {
     }
 }
 
-/// Events follow a marker to its new name.
+fn remove_marker(ui: &mut Ui, document: &mut Document, open: &Open, index: usize) {
+    let mut film = Film::clone(&open.film);
+    let name = &film.script.markers.remove(index).name;
+    remove_thing(ui, document, "remove a marker", name, |cart| {
+        Arc::make_mut(&mut cart.films).insert(open.name.clone(), film.into());
+        cart.forget(Mention::Marker { film: &open.name, name })
+    });
+}
+
+/// Events and Lua follow a marker to its new name.
 fn name_marker(document: &mut Document, open: &Open, marker: Option<usize>, name: String) {
-    document.try_edit(if name.is_empty() { "remove a marker" } else { "name a marker" }, |cart| {
+    document.try_edit("name a marker", |cart| {
         let (name, mut film) = (words::within(name, described::NAME_BYTES)?, Arc::unwrap_or_clone(open.film.clone()));
         match marker {
-            Some(index) if name.is_empty() => _ = film.script.markers.remove(index),
             Some(index) => {
                 cart.rename(Mention::Marker { film: &open.name, name: &film.script.markers[index].name }, &name);
                 film.script.markers[index].name = name;

@@ -5,8 +5,8 @@ use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
 use super::cutting::{self, GoesOn, Piece};
 use super::{FilmEditor, Open};
-use crate::cart::film::Script;
-use crate::cart::{CartError, Film, Result};
+use crate::cart::film::{Marker, Script};
+use crate::cart::{CartError, Film, Mention, Result};
 use crate::editor::Document;
 use crate::editor::kit::*;
 use crate::editor::progress::Progress;
@@ -80,13 +80,21 @@ impl FilmEditor {
     }
 
     pub(super) fn store(&mut self, document: &mut Document, open: &Open, name: &str, film: Result<Film>, frame: usize) {
+        let mut lost = None;
         let is_done = document.try_edit(name, |cart| {
+            let film = film?;
+            for Marker { name, .. } in open.film.script.markers.iter().filter(|old| film.marker(&old.name).is_none()) {
+                let count = cart.forget(Mention::Marker { film: &open.name, name });
+                if count > 0 {
+                    lost = Some((lost.take().map_or(0, |(before, _)| before) + count, name.clone()));
+                }
+            }
             let slot = Arc::make_mut(&mut cart.films).get_mut(&open.name).filter(|now| Arc::ptr_eq(now, &open.film));
-            *slot.ok_or_else(|| CartError::new("the film was changed meanwhile"))? = Arc::new(film?);
+            *slot.ok_or_else(|| CartError::new("the film was changed meanwhile"))? = Arc::new(film);
             Ok(())
         });
         if is_done {
-            (self.view.frame, self.playing) = (frame, None);
+            (self.view.frame, self.playing, self.lost_marker) = (frame, None, lost);
         }
     }
 

@@ -9,6 +9,7 @@ use crate::cart::property::Property;
 use crate::cart::text::fold;
 use crate::cart::{Cart, Plane, Result, Scene, Setting, Setup, TileLayer, refuse};
 use crate::editor::kit::{Rect, SCREEN};
+use crate::editor::object::kinds::numbered_name;
 use crate::limits::{LAYER_TILES, WORLD_SIDE, described};
 use crate::stage::find_scene;
 
@@ -51,9 +52,8 @@ impl Sort {
 
 /// `stem` with the first number after it that no scene has.
 pub fn free_name(cart: &Cart, stem: &str) -> String {
-    let stem = stem.trim_end_matches(|last: char| last.is_ascii_digit());
     let taken: std::collections::HashSet<_> = cart.scenes.iter().map(|scene| fold(&scene.name)).collect();
-    (1..).map(|number| format!("{stem}{number}")).find(|name| !taken.contains(&fold(name))).unwrap_or_default()
+    numbered_name(stem, |name| taken.contains(&fold(name)))
 }
 
 pub fn ground(scene: &Scene) -> impl Iterator<Item = &TileLayer> {
@@ -196,16 +196,4 @@ pub fn rename(cart: &mut Cart, index: usize, name: &str) -> Result<()> {
         cart.rename(Mention::Scene(&old), name);
     }
     Ok(())
-}
-
-/// Scenes that had it as their panel are left without one.
-pub fn delete(cart: &mut Cart, index: usize) {
-    if index < cart.scenes.len() {
-        let gone = fold(&cart.scenes.remove(index).name);
-        for scene in
-            cart.scenes.iter_mut().filter(|scene| scene.setup.panel.as_ref().is_some_and(|panel| fold(panel) == gone))
-        {
-            Arc::make_mut(&mut Arc::make_mut(scene).setup).panel = None;
-        }
-    }
 }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::cart::property::Property;
 use crate::cart::text::quoted;
-use crate::cart::{Cart, Kind, Mention, Result, Setting, refuse};
-use crate::editor::kit::{Command, command};
+use crate::cart::{Cart, Kind, Mention, Result, refuse};
+use crate::editor::Document;
+use crate::editor::kit::{Command, Ui, command};
 pub use crate::import::counted;
 use crate::limits::NAME_BYTES;
 
@@ -63,10 +63,20 @@ pub fn from_preset(index: usize) -> Kind {
 
 /// `wanted` if it is free, and otherwise the same with the lowest number after it that is.
 pub fn unused_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let stem = wanted.trim_end_matches(|last: char| last.is_ascii_digit());
-    let stem = &stem[..stem.floor_char_boundary(NAME_BYTES - 3)];
+    let stem = stem(wanted);
     let mut names = [wanted.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}{number}")));
     names.find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+/// A name with the lowest number after it, in place of its own, that makes it free.
+pub fn numbered_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    unused_name(&format!("{}1", stem(name)), is_taken)
+}
+
+/// Without its number, and with room for another.
+fn stem(name: &str) -> &str {
+    let stem = name.trim_end_matches(|last: char| last.is_ascii_digit());
+    &stem[..stem.floor_char_boundary(NAME_BYTES - 3)]
 }
 
 fn exists(cart: &Cart, name: &str) -> bool {
@@ -102,38 +112,16 @@ pub fn user_count(cart: &Cart, mention: Mention) -> usize {
         .count()
 }
 
-/// For when a name is about to mean nothing. The events are kept, to be mended. Gives how many there were.
-pub fn switch_off_users(cart: &mut Cart, mention: Mention) -> usize {
+/// Makes a step that removes something, and tells the maker of the events that `remove` says it has switched off.
+pub fn remove_thing(ui: &mut Ui, document: &mut Document, step: &str, name: &str, remove: impl FnOnce(&mut Cart) -> usize) {
     let mut count = 0;
-    cart.change_sheets(|sheet| {
-        let uses: Vec<bool> = sheet.events().map(|event| !event.is_off && event.has_mention(mention)).collect();
-        if uses.contains(&true) {
-            count += uses.iter().filter(|uses| **uses).count();
-            Arc::make_mut(sheet).events_mut().zip(uses).for_each(|(event, uses)| event.is_off |= uses);
-        }
-    });
-    count
+    if document.edit(step, |cart| count = remove(cart)) {
+        tell_of_events(ui, count, name);
+    }
 }
 
-/// Its placed objects go with it, and the events that name it are switched off.
-pub fn delete(cart: &mut Cart, index: usize) {
-    let name = cart.kinds.remove(index).name.clone();
-    switch_off_users(cart, Mention::Kind(&name));
-    let target = Setting::Text(name.clone());
-    let is_aimed = |settings: &crate::cart::Settings| settings.get(&Property::Target) == Some(&target);
-    for kind in cart.kinds.iter_mut().filter(|kind| is_aimed(&kind.settings)) {
-        Arc::make_mut(kind).settings.remove(&Property::Target);
-    }
-    for scene in &mut cart.scenes {
-        if scene.objects.iter().any(|placed| placed.kind == name || is_aimed(&placed.settings)) {
-            let objects = Arc::make_mut(&mut Arc::make_mut(scene).objects);
-            objects.retain(|placed| placed.kind != name);
-            for placed in objects.iter_mut().filter(|placed| is_aimed(&placed.settings)) {
-                placed.settings.remove(&Property::Target);
-            }
-        }
-        if scene.setup.follow.as_ref() == Some(&name) {
-            Arc::make_mut(&mut Arc::make_mut(scene).setup).follow = None;
-        }
+pub fn tell_of_events(ui: &mut Ui, switched_off: usize, name: &str) {
+    if switched_off > 0 {
+        ui.warn(format!("Switched off {} that used {name}", counted(switched_off, "event")));
     }
 }

@@ -159,7 +159,7 @@ impl ObjectEditor {
             act(ui, document, about, name_field);
         }
         if let (Some(0), Some(index)) = (ui.chosen("delete kind"), selected) {
-            document.edit("delete a kind", |cart| kinds::delete(cart, index));
+            delete(document, &cart.kinds[index]);
         }
     }
 
@@ -269,7 +269,7 @@ fn act(ui: &mut Ui, document: &mut Document, about: Command, name_field: Rect) {
             document.focus.kind = other;
         }
         DELETE => match (kinds::placed_count(&cart, &kind.name), kinds::user_count(&cart, Mention::Kind(&kind.name))) {
-            (0, 0) => _ = document.edit("delete a kind", |cart| kinds::delete(cart, index)),
+            (0, 0) => delete(document, kind),
             (placed, events) => {
                 let (placed, events) = (counted(placed, "placed object"), counted(events, "event"));
                 let text = format!("This removes {placed} and switches off {events}. It can be undone.");
@@ -278,6 +278,10 @@ fn act(ui: &mut Ui, document: &mut Document, about: Command, name_field: Rect) {
         },
         _ => {}
     }
+}
+
+fn delete(document: &mut Document, kind: &Kind) {
+    document.edit("delete a kind", |cart| _ = cart.forget(Mention::Kind(&kind.name)));
 }
 
 fn show_welcome(ui: &mut Ui, area: Rect) {

@@ -171,16 +171,10 @@ impl<'a> Pages<'a> {
         let (kind, name) = (self.kind(), &*animation.name);
         if ui.tool(row.cut_right(ROW), command("close", "Remove the animation", "", ""), false) {
             let is_last = kind.animations.iter().filter(|other| other.name == name).count() == 1;
-            let mut count = 0;
-            self.document.edit("remove an animation", |cart| {
+            super::kinds::remove_thing(ui, self.document, "remove an animation", name, |cart| {
                 Arc::make_mut(&mut cart.kinds[self.index]).animations.remove(index);
-                if is_last {
-                    count = super::kinds::switch_off_users(cart, Mention::Animation { kind: &kind.name, name });
-                }
+                if is_last { cart.forget(Mention::Animation { kind: &kind.name, name }) } else { 0 }
             });
-            if count > 0 {
-                ui.warn(format!("Switched off {} that used {name}", super::kinds::counted(count, "event")));
-            }
         }
         if ui.tool(row.cut_right(ROW), TIMELINE, false) {
             self.document.reveal(Target::Animations(self.index));

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::form::Form;
-use super::kinds::unused_name;
+use super::kinds::{remove_thing, unused_name};
 use crate::cart::text::quoted;
 use crate::cart::{Cart, Mention, Result, Variables, globals, refuse, words};
 use crate::editor::Document;
 use crate::editor::kit::*;
 use crate::stage::Field;
+use crate::stage::check::is_reserved;
 
 const ADD_VALUE: Command =
     command("plus", "Add a value", "v", "A value is a number that events can test and change, such as health.");
@@ -36,7 +37,7 @@ impl Owner {
 
     fn is_built_in(self, name: &str) -> bool {
         match self.0 {
-            Some(_) => Field::from_name(name).is_some(),
+            Some(_) => Field::from_name(name).is_some() || is_reserved(name),
             None => globals::built_in().any(|(other, _)| other == name),
         }
     }
@@ -54,28 +55,6 @@ impl Owner {
         }
         cart.rename(self.mention(&cart.clone(), old), new);
         Ok(())
-    }
-
-    /// Events that use it are switched off, and placed objects forget it.
-    fn remove(self, cart: &mut Cart, name: &str) -> usize {
-        let before = cart.clone();
-        forget(self.variables_mut(cart), name);
-        for scene in cart.scenes.iter_mut().filter(|_| self.0.is_some()) {
-            let has_it = |placed: &crate::cart::Placed| {
-                placed
-                    .variables
-                    .names()
-                    .any(|own| Mention::Field { kind: &placed.kind, name: own } == self.mention(&before, name))
-            };
-            if scene.objects.iter().any(has_it) {
-                let objects = Arc::make_mut(&mut Arc::make_mut(scene).objects);
-                objects
-                    .iter_mut()
-                    .filter(|placed| has_it(placed))
-                    .for_each(|placed| forget(&mut placed.variables, name));
-            }
-        }
-        super::kinds::switch_off_users(cart, self.mention(&before, name))
     }
 
     pub fn show_values(self, form: &mut Form, document: &mut Document) {
@@ -131,18 +110,11 @@ impl Owner {
             document.try_edit("rename a value or flag", |cart| self.rename(cart, name, new.trim()));
         }
         if ui.tool(remove, command("close", "Remove it, and switch off the events that use it", "", ""), false) {
-            let mut count = 0;
-            if document.edit("remove a value or flag", |cart| count = self.remove(cart, name)) && count > 0 {
-                ui.warn(format!("Switched off {} that used {name}", super::kinds::counted(count, "event")));
-            }
+            let cart = document.cart();
+            remove_thing(ui, document, "remove a value or flag", name, |new| new.forget(self.mention(&cart, name)));
         }
         Some(rest)
     }
-}
-
-fn forget(variables: &mut Variables, name: &str) {
-    variables.values.retain(|(other, _)| other != name);
-    variables.flags.retain(|(other, _)| other != name);
 }
 
 pub fn starting_number(ui: &mut Ui, area: Rect, value: f64) -> Option<f64> {

@@ -9,7 +9,7 @@ use crate::cart::text::quoted;
 use crate::cart::{AnimationFrame, Cart, Kind, Mention, refuse};
 use crate::editor::easel::{OnionSkin, pixels};
 use crate::editor::kit::*;
-use crate::editor::object::kinds::{counted, switch_off_users};
+use crate::editor::object::kinds::counted;
 use crate::editor::{Document, Target};
 use crate::limits::{DIRECTIONS, described};
 
@@ -197,7 +197,7 @@ impl SpriteEditor {
                     let kind = Arc::make_mut(&mut cart.kinds[place.kind]);
                     kind.animations.remove(place.animation);
                     if !kind.animation_names().contains(&&**name) {
-                        count = switch_off_users(cart, mention);
+                        count = cart.forget(mention);
                     }
                 });
                 if count > 0 {

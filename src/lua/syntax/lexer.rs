@@ -14,6 +14,12 @@ pub(super) struct Lexeme {
     end: usize,
 }
 
+impl Lexeme {
+    pub fn span(self) -> std::ops::Range<usize> {
+        self.start..self.end
+    }
+}
+
 pub(super) struct Lexer<'source> {
     source: &'source [u8],
     position: usize,

@@ -4,6 +4,7 @@ pub(crate) mod ast;
 mod expression;
 mod fold;
 mod lexer;
+pub mod literals;
 mod naming;
 mod parser;
 mod scope;

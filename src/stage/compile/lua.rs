@@ -5,9 +5,8 @@ use std::sync::LazyLock;
 
 use crate::cart::events::{ACTIONS, CONDITIONS, FORMULAS};
 use crate::cart::words::in_quotes;
+pub use crate::lua::literals::is_identifier;
 
-const KEYWORDS: &str =
-    "and break do else elseif end false for function goto if in local nil not or repeat return then true until while";
 /// What the compiler's own lines use.
 const OWN_WORDS: &str =
     "_ _ENV _G after all_of all_picked also also_if count_of either fired globals index ipairs pick picked value_of";
@@ -75,13 +74,6 @@ impl Code {
 
 pub fn text(text: &str) -> String {
     in_quotes(text, '"')
-}
-
-pub fn is_identifier(name: &str) -> bool {
-    let is_spelt_right = name.chars().all(|character| character.is_ascii_alphanumeric() || character == '_');
-    is_spelt_right
-        && name.starts_with(|first: char| !first.is_ascii_digit())
-        && !KEYWORDS.split(' ').any(|word| word == name)
 }
 
 pub fn field(table: &str, name: &str) -> String {

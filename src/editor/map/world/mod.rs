@@ -11,8 +11,9 @@ use super::lens::{Point, minus, rect};
 use super::scene_menu::{SORTS, add_sort, sort_items};
 use super::scenes::{self, Room};
 use super::toolbar::divider;
-use crate::cart::{Cart, Scene, Setup};
+use crate::cart::{Cart, Mention, Scene, Setup};
 use crate::editor::kit::*;
+use crate::editor::object::kinds::remove_thing;
 use crate::editor::{Document, Editor, Start, Target};
 use crate::limits::described;
 
@@ -33,7 +34,7 @@ const ACTIONS: [(Action, Command); 6] = [
     (Action::Rename, command("pencil", "Rename", "f2", "Events and panels that name the scene follow.")),
     (Action::Duplicate, command("copy", "Duplicate", "ctrl+d", "The copy of a room goes in the nearest empty cell.")),
     (Action::MakeFirst, command("map_first", "Start the game here", "home", "Puts it first in the storyboard.")),
-    (Action::Delete, command("delete", "Delete", "delete backspace", "Undo brings it back.")),
+    (Action::Delete, command("delete", "Delete", "delete backspace", "Events that name it are switched off. Undo brings it back.")),
 ];
 /// How far the mouse goes before a click on a scene becomes a drag.
 const DRAG_START: i32 = 3;
@@ -138,7 +139,9 @@ impl WorldEditor {
                 document.focus.scene += usize::from(is_added);
             }
             Some(Action::MakeFirst) => reorder(document, index, 0),
-            Some(Action::Delete) => _ = document.edit("delete the scene", |cart| scenes::delete(cart, index)),
+            Some(Action::Delete) => {
+                remove_thing(ui, document, "delete the scene", &scene.name, |cart| cart.forget(Mention::Scene(&scene.name)))
+            }
             None => {}
         }
     }
