@@ -108,6 +108,8 @@ limits! {
         MAP_BLOCKS = 128, Count, "blocks that a map is made from";
         TILE_FLAGS = 8, Count, "flags on a tile";
         TILE_FRAMES = 64, Count, "pictures in a tile's animation";
+        STAMPS = 64, Count, "stamps and terrains";
+        STAMP_TILES = 4096, Count, "tiles in a stamp that is kept";
         BACKDROPS = 8, Count, "backdrops in a scene";
         OPEN_SCENES = 4, Count, "scenes opened over one another";
         REMEMBERED_BYTES = 64 * MIB, Bytes, "what scenes remember";

@@ -59,6 +59,7 @@ impl Cart {
             banks,
             pictures,
             scenes,
+            stamps,
             kinds,
             globals,
             events,
@@ -74,6 +75,7 @@ impl Cart {
             && all_same(banks, &other.banks, same)
             && same_named(pictures, &other.pictures)
             && all_same(scenes, &other.scenes, same_scene)
+            && same(stamps, &other.stamps)
             && all_same(kinds, &other.kinds, same)
             && same(globals, &other.globals)
             && same(events, &other.events)
@@ -139,6 +141,8 @@ impl Cart {
     pub(crate) fn check_edit_of(&self, old: &Cart) -> Result<()> {
         within(described::SCENES, self.scenes.len())?;
         within(described::PICTURES, self.pictures.len())?;
+        within(described::STAMPS, self.stamps.len())?;
+        self.stamps.iter().try_for_each(|stamp| within(described::STAMP_TILES, stamp.tiles.tiles.len()))?;
         within(described::OBJECT_KINDS, self.kinds.len())?;
         if self.code.len() > old.code.len() {
             within(described::CODE_FILES, self.code.len())?;

@@ -12,7 +12,7 @@ use super::error::{CartError, Result, refuse};
 use super::film::{Film, Reel, Script};
 use super::names::{Names, Role};
 use super::text::{fold, plain_newlines, quoted};
-use super::{Cart, Colours, Header, Image, MAIN_FILE, art_text, events, globals, kind, scene_text, sound_text};
+use super::{Cart, Colours, Header, Image, MAIN_FILE, art_text, events, globals, kind, scene_text, sound_text, stamps};
 use crate::limits::{BANK_SIDE, PICTURE_HEIGHT, PICTURE_WIDTH, described};
 use crate::media::{Blob, BlobHash};
 use crate::sound::Recording;
@@ -124,6 +124,7 @@ pub fn split(cart: &Cart) -> Vec<(Role, Entry)> {
     }
     add_text(Role::Kinds, kind::write(&cart.kinds));
     add_text(Role::Globals, globals::write(&cart.globals));
+    add_text(Role::Stamps, stamps::write(&cart.stamps));
     add_text(Role::CartEvents, events::text::write(&cart.events));
     add_text(Role::Effects, sound_text::write_effects(&cart.sounds.effects));
     add_text(Role::Patterns, sound_text::write_patterns(&cart.sounds.patterns));
@@ -186,6 +187,7 @@ pub fn tidy(role: &Role, text: String, cart: &Cart) -> Result<String> {
         Role::TileAnimations(_) => art_text::write_animations(&art_text::read_animations(&text)?),
         Role::Kinds => kind::write(&kind::read(&text)?),
         Role::Globals => globals::write(&globals::read(&text)?),
+        Role::Stamps => stamps::write(&stamps::read(&text)?),
         Role::CartEvents => events::text::write(&events::text::read(&text, described::CART_EVENTS)?),
         Role::SceneEvents(_) => events::text::write(&events::text::read(&text, described::SCENE_EVENTS)?),
         Role::Effects => sound_text::write_effects(&sound_text::read_effects(&text)?),
@@ -289,6 +291,7 @@ impl Assembly {
             Role::Songs => Arc::make_mut(&mut cart.sounds).songs = sound_text::read_songs(&entry.into_text()?)?,
             Role::Kinds => cart.kinds = kind::read(&entry.into_text()?)?,
             Role::Globals => cart.globals = globals::read(&entry.into_text()?)?.into(),
+            Role::Stamps => cart.stamps = stamps::read(&entry.into_text()?)?.into(),
             Role::CartEvents => cart.events = events::text::read(&entry.into_text()?, described::CART_EVENTS)?.into(),
             Role::SceneEvents(name) => {
                 self.sheets.push((name.clone(), events::text::read(&entry.into_text()?, described::SCENE_EVENTS)?));
@@ -338,7 +341,7 @@ pub fn serialise(entries: &[(Role, Entry)]) -> Vec<u8> {
     })
 }
 
-/// Identifies what a cart plays like, whichever form it came from. The header is left out.
+/// Identifies what a cart plays like, whichever form it came from. The header and the stamps are left out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CartHash(pub [u8; 32]);
 
@@ -350,6 +353,7 @@ impl fmt::Display for CartHash {
 
 impl Cart {
     pub fn hash(&self) -> CartHash {
-        CartHash(blake3::hash(&[serialise(&split(self)), super::parts::hashed(&self.parts)].concat()).into())
+        let played = split(&Cart { stamps: Arc::default(), ..self.clone() });
+        CartHash(blake3::hash(&[serialise(&played), super::parts::hashed(&self.parts)].concat()).into())
     }
 }

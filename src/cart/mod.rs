@@ -33,6 +33,7 @@ mod settings;
 #[cfg(not(target_family = "wasm"))]
 pub mod sound_file;
 pub(crate) mod sound_text;
+pub mod stamps;
 pub mod text;
 mod usage;
 pub mod words;
@@ -82,6 +83,8 @@ pub struct Cart {
     pub pictures: Arc<BTreeMap<String, Arc<Image>>>,
     /// In storyboard order.
     pub scenes: Vec<Arc<Scene>>,
+    /// The Map editor's, the newest first.
+    pub stamps: Arc<Vec<stamps::Stamp>>,
     pub kinds: Vec<Arc<Kind>>,
     pub globals: Arc<Variables>,
     /// These run in every scene, before its own.
@@ -118,6 +121,7 @@ impl Cart {
             self.events.events().any(|event| event.is_locked),
         ];
         let needs_3 = [
+            !self.stamps.is_empty(),
             self.scenes.iter().any(|scene| scene.setup.look_ahead != (0, 0)),
             self.kinds.iter().any(|kind| !kind.families.is_empty()),
             self.event_sheets().flat_map(|sheet| sheet.events()).any(events::Event::needs_format_3),

@@ -38,6 +38,7 @@ pub enum Role {
     Reel(String),
     FilmScript(String),
     Soundtrack(String),
+    Stamps,
 }
 
 impl Role {
@@ -62,6 +63,7 @@ impl Role {
             ("banks", _, "animations") => Role::TileAnimations(bank?),
             ("", "kinds", "txt") => Role::Kinds,
             ("", "globals", "txt") => Role::Globals,
+            ("", "stamps", "txt") => Role::Stamps,
             ("", "cart", "events") => Role::CartEvents,
             ("scenes", _, "events") => Role::SceneEvents(name.to_owned()),
             ("sound", "effects", "txt") => Role::Effects,
@@ -90,6 +92,7 @@ impl Role {
             Role::TileAnimations(number) => format!("banks/{number}.animations"),
             Role::Kinds => "kinds.txt".to_owned(),
             Role::Globals => "globals.txt".to_owned(),
+            Role::Stamps => "stamps.txt".to_owned(),
             Role::CartEvents => "cart.events".to_owned(),
             Role::SceneEvents(name) => format!("scenes/{name}.events"),
             Role::Effects => "sound/effects.txt".to_owned(),

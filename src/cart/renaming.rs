@@ -139,7 +139,7 @@ fn mention_in<'a>(call: &'a Call, literal: &'a Literal, film: &'a str) -> Option
         | ("picked" | "also_if" | "collisions" | "distance", ..) => Named::Kind,
         ("pick" | "also", 2.., _) if is_about_pair() => Named::Kind,
         ("give" | "take" | "has" | "item_count", 0, _) => Named::Item,
-        ("scene" | "open_scene" | "visited" | "events" | "build_map", 0, _) => Named::Scene,
+        ("scene" | "scene()==" | "open_scene" | "visited" | "events" | "build_map", 0, _) => Named::Scene,
         ("sfx" | "sfx_set" | "sfx_stop" | "sfx_playing", 0, _) | ("note", 2, _) => Named::Sound,
         ("music" | "music_playing", 0, _) => Named::Song,
         ("switch_group" | "group_is_on", 0, _) => Named::Group,
@@ -158,7 +158,7 @@ impl Change<'_> {
     /// These three give `None` where nothing changes, so that the rest stays shared.
     fn in_variables<'v>(self, old: &'v Variables, mention: impl Fn(&'v str) -> Mention<'v>) -> Option<Variables> {
         let name = old.names().find(|name| self.old.is(mention(name)))?;
-        let (mut new, respell) = (old.clone(), |own: &mut String| self.respell(own, own == name));
+        let (mut new, respell) = (old.clone(), |own: &mut String| self.respell(own, *own == name));
         new.values.retain_mut(|(own, _)| respell(own));
         new.flags.retain_mut(|(own, _)| respell(own));
         Some(new)
@@ -177,7 +177,9 @@ impl Change<'_> {
 
     fn in_setup(self, old: &Setup) -> Option<Setup> {
         let mut new = old.clone();
-        for (named, name) in [(Named::Kind, &mut new.follow), (Named::Scene, &mut new.panel), (Named::Song, &mut new.song)] {
+        for (named, name) in
+            [(Named::Kind, &mut new.follow), (Named::Scene, &mut new.panel), (Named::Song, &mut new.song)]
+        {
             if name.as_deref().and_then(|name| Mention::of_slot(named, "", name)).is_some_and(|own| self.old.is(own)) {
                 *name = self.new.map(str::to_owned);
             }

@@ -21,7 +21,7 @@ use super::words::{self, Words, check_room, read_keyword_lines};
 use super::{Backdrop, Placed, Plane, Scene, Setup, Split, Tile, TileLayer};
 use crate::gfx::Rect;
 use crate::limits::{
-    BANKS, LAYER_TILES, MAX_SPEED, MAX_TILE_SIDE, MIN_TILE_SIDE, SCREEN_HEIGHT, SCREEN_WIDTH, TILE_LAYERS, WORLD_SIDE,
+    BANKS, Limit, MAX_SPEED, MAX_TILE_SIDE, MIN_TILE_SIDE, SCREEN_HEIGHT, SCREEN_WIDTH, TILE_LAYERS, WORLD_SIDE,
     described,
 };
 
@@ -32,7 +32,7 @@ const KEYWORDS: &str =
 pub fn write(scene: &Scene) -> String {
     let mut blocks = vec![write_setup(&scene.setup), scene.objects.iter().map(write_object).collect()];
     blocks.retain(|block| !block.is_empty());
-    blocks.extend(scene.layers.iter().map(|layer| write_layer(layer)));
+    blocks.extend(scene.layers.iter().map(|layer| write_layer("layer", layer)));
     blocks.join("\n")
 }
 
@@ -69,10 +69,10 @@ fn write_object(Placed { kind, x, y, settings, variables }: &Placed) -> String {
     format!("object {} {x} {y}{own}\n", words::name(kind))
 }
 
-fn write_layer(layer: &TileLayer) -> String {
+pub(super) fn write_layer(keyword: &str, layer: &TileLayer) -> String {
     let TileLayer { bank, tile_width, tile_height, columns, rows, tiles, plane } = layer;
     let mut text =
-        format!("layer {columns} {rows}{}\nbank {bank}\ntile {tile_width} {tile_height}\n", write_plane(plane));
+        format!("{keyword} {columns} {rows}{}\nbank {bank}\ntile {tile_width} {tile_height}\n", write_plane(plane));
     text.reserve(4 * tiles.len());
     let mut digits = itoa::Buffer::new();
     for row in tiles.chunks(*columns) {
@@ -127,18 +127,14 @@ pub fn read(name: &str, text: &str) -> Result<Scene> {
                 if layers.len() == TILE_LAYERS {
                     refuse!("one layer too many: {}", described::TILE_LAYERS);
                 }
-                layers.push(read_layer_line(words)?);
-            }
-            ("bank", Some(layer)) => layer.bank = number(words.next(), "a bank", 0..=BANKS - 1)?,
-            ("tile", Some(layer)) => {
-                layer.tile_width = number(words.next(), "a tile's width", MIN_TILE_SIDE..=MAX_TILE_SIDE)?;
-                layer.tile_height = number(words.next(), "a tile's height", MIN_TILE_SIDE..=MAX_TILE_SIDE)?;
+                let layer = read_layer_size(words, described::LAYER_TILES)?;
+                layers.push(TileLayer { plane: read_plane(words)?, ..layer });
             }
             _ if keyword.starts_with(char::is_alphabetic) && !matches!(keyword, "bank" | "tile") => {
                 refuse!("{} is not a keyword of a scene: {KEYWORDS}", quoted(keyword))
             }
             (_, None) => refuse!("{} comes before the first \"layer COLUMNS ROWS\" line", quoted(keyword)),
-            (_, Some(layer)) => read_row(layer, keyword, words)?,
+            (_, Some(layer)) => read_layer_part(layer, keyword, words)?,
         }
         Ok(())
     })?;
@@ -188,13 +184,26 @@ fn read_object(words: &mut Words) -> Result<Placed> {
 }
 
 /// A layer that still waits for its rows.
-fn read_layer_line(words: &mut Words) -> Result<TileLayer> {
-    let columns = number(words.next(), "a layer's width", 1..=LAYER_TILES)?;
-    let rows = number(words.next(), "a layer's height", 1..=LAYER_TILES)?;
-    if columns.saturating_mul(rows) > LAYER_TILES {
-        refuse!("{columns} by {rows} is too large: {}", described::LAYER_TILES);
+pub(super) fn read_layer_size(words: &mut Words, limit: Limit) -> Result<TileLayer> {
+    let columns = number(words.next(), "a layer's width", 1..=limit.max)?;
+    let rows = number(words.next(), "a layer's height", 1..=limit.max)?;
+    if columns.saturating_mul(rows) > limit.max {
+        refuse!("{columns} by {rows} is too large: {limit}");
     }
-    Ok(TileLayer { columns, rows, plane: read_plane(words)?, ..TileLayer::new(0, 0) })
+    Ok(TileLayer { columns, rows, ..TileLayer::new(0, 0) })
+}
+
+/// One of the lines after a layer's first.
+pub(super) fn read_layer_part(layer: &mut TileLayer, keyword: &str, words: &mut Words) -> Result<()> {
+    match keyword {
+        "bank" => layer.bank = number(words.next(), "a bank", 0..=BANKS - 1)?,
+        "tile" => {
+            layer.tile_width = number(words.next(), "a tile's width", MIN_TILE_SIDE..=MAX_TILE_SIDE)?;
+            layer.tile_height = number(words.next(), "a tile's height", MIN_TILE_SIDE..=MAX_TILE_SIDE)?;
+        }
+        _ => read_row(layer, keyword, words)?,
+    }
+    Ok(())
 }
 
 fn read_row(layer: &mut TileLayer, first: &str, words: &mut Words) -> Result<()> {
@@ -227,7 +236,7 @@ fn read_tile(word: &str) -> Result<Tile> {
 }
 
 /// A layer with no rows at all is empty.
-fn complete(layer: &mut TileLayer) -> Result<()> {
+pub(super) fn complete(layer: &mut TileLayer) -> Result<()> {
     if layer.tiles.is_empty() {
         layer.tiles = vec![Tile::EMPTY; layer.columns * layer.rows];
     }

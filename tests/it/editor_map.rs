@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use railcart::cart::property::{Movement, Property};
-use railcart::cart::{Cart, CartId, Placed, Scene, Setting, Tile, TileLayer};
+use railcart::cart::stamps::Stamp;
+use railcart::cart::{Cart, CartId, Placed, Scene, Setting, Tile, TileLayer, folder};
 use railcart::console::{Input, Key};
 use railcart::editor::{Exit, Start, Workbench};
 
 use crate::editing::{Editing, desk_in, survives_random_input};
-use crate::games::game;
+use crate::games::{game, try_game};
 
 /// The starter tiles' numbers.
 const BRICK: u16 = 38;
@@ -315,7 +316,7 @@ fn assert_looks_as_in_the_game(editing: &mut Editing) {
 #[test]
 fn a_new_kind_is_made_from_a_sprite_and_the_eraser_takes_objects_before_tiles() {
     let mut editing = new_room();
-    editing.take(BRICK).tap(4, 4).keys("o shift+o down enter").click(130, 78).tap(4, 4);
+    editing.take(BRICK).tap(4, 4).keys("o shift+o").text("above\n").click(130, 78).tap(4, 4);
     let kind = editing.cart().kinds[3].clone();
     assert_eq!((&*kind.name, &kind.settings[&Property::Movement]), ("hero2", &Setting::Number(Movement::Eight as i32)));
     assert_eq!(editing.scene().objects[0].kind, "hero2");
@@ -372,4 +373,105 @@ fn a_screen_shows_that_it_goes_on_and_its_lives_as_they_start() {
     workspace.write("game/main.lua", "");
     let mut editing = Editing::new(&workspace.cart("game"), "ctrl+3");
     editing.keys("3 o").click(40, 40).keys("b").point(200, 160).looks_like("map-new-screen");
+}
+
+/// The size and mode of each of the cart's stamps, with a `?` if it is passing.
+fn stamps(editing: &Editing) -> Vec<String> {
+    let describe = |Stamp { tiles, mode, is_passing }: &Stamp| {
+        format!("{mode:?} {}x{}{}", tiles.columns, tiles.rows, if *is_passing { "?" } else { "" })
+    };
+    editing.cart().stamps.iter().map(describe).collect()
+}
+
+fn pick_up(editing: &mut Editing, columns: i32) -> &mut Editing {
+    let ((x0, y0), (x1, y1)) = (cell(0, 8), cell(columns - 1, 8));
+    editing.script(&format!("30 mouse {x0} {y0}\n31 down right\n32 mouse {x1} {y1}\n33 up right"))
+}
+
+#[test]
+fn stamps_and_terrains_are_there_when_the_cart_is_opened_again() {
+    let mut editing = new_room();
+    editing.stroke(&[(0, 8), (17, 8)]);
+    assert_eq!(stamps(pick_up(&mut editing, 2)), ["Terrain 6x4"]);
+    assert_eq!(stamps(editing.tap(3, 1)), ["Pattern 2x1?", "Terrain 6x4"]);
+    assert_eq!(stamps(editing.keys("ctrl+z")), ["Terrain 6x4"]);
+    pick_up(editing.keys("ctrl+y"), 3).keys("tab z tab ctrl+s");
+    let cart = editing.cart();
+    assert_eq!(cart.hash(), Cart { stamps: Arc::default(), ..Cart::clone(&cart) }.hash());
+    assert_eq!(
+        folder::read(&folder::changes(&cart, &Default::default()).unwrap().write, &mut Vec::new()).unwrap(),
+        *cart
+    );
+
+    let mut editing = Editing::open(editing.workspace, "game.cart");
+    assert_eq!(stamps(&editing), ["Scatter 3x1", "Pattern 2x1?", "Terrain 6x4"]);
+    assert_eq!(editing.keys("ctrl+3").stroke(&[(1, 4), (3, 4)]).row(0, 4, 1..4), [80, 81, 82]);
+    assert!(editing.keys("h").notice().contains("cannot be turned"));
+}
+
+#[test]
+fn passing_stamps_make_way_unless_they_are_kept() {
+    let mut editing = new_room();
+    pick_up(editing.stroke(&[(0, 8), (17, 8)]), 2).tap(8, 1).right_click(310, 50).looks_like("map-stamp-menu");
+    editing.keys("enter");
+    (3..=11).for_each(|columns| _ = pick_up(&mut editing, columns).tap(8, 1));
+    assert_eq!(stamps(&editing)[7..], ["Pattern 4x1?", "Pattern 2x1", "Terrain 6x4"]);
+    assert_eq!(stamps(editing.right_click(310, 55).keys("down enter"))[0], "Pattern 10x1?");
+}
+
+#[test]
+fn a_shelf_that_is_full_does_not_stop_the_painting() {
+    let full: String = (1..=64).map(|tile| format!("stamp 2 1\n{tile} 1\n")).collect();
+    let scene = "layer 18 10\ntile 16 16";
+    let mut editing = Editing::new(&game(&[("stamps.txt", &full), ("scenes/a.scene", scene)]), "ctrl+3");
+    editing.keys("tab").drag(&[(26, 130), (42, 130)]).keys("tab").tap(1, 1);
+    assert_eq!((editing.row(0, 1, 1..3), stamps(&editing).len()), (vec![1, 2], 64));
+    assert!(editing.keys("a").notice().contains("stamps and terrains"), "{}", editing.notice());
+    for (text, error) in [
+        (full + "terrain 2 1", "stamps.txt:129: one too many"),
+        ("bank 1".to_owned(), "stamps.txt:1: the first line starts with stamp"),
+        ("stamp 65 64".to_owned(), "stamps.txt:1: 65 by 64 is too large"),
+    ] {
+        let found = try_game(&[("stamps.txt", &text)]).unwrap_err().to_string();
+        assert!(found.starts_with(error), "{found}");
+    }
+}
+
+#[test]
+fn pasted_art_keeps_off_the_blank_parts_of_what_is_in_use() {
+    let mut editing = Editing::new(
+        &game(&[
+            ("banks/0.flags", ""),
+            ("kinds.txt", "kind ghost\nsprite 128\nsize 16,16"),
+            ("scenes/a.scene", "layer 1 1\ntile 16 16\n194"),
+        ]),
+        "ctrl+3",
+    );
+    editing.keys("o shift+o").text("starter\n");
+    let cart = editing.cart();
+    assert_eq!(cart.kinds.len(), 4);
+    for (left, top) in [(0, 32), (32, 192)] {
+        assert!((0..256).all(|at| cart.banks[0].image.get(left + at % 16, top + at / 16) == Some(0)), "{left},{top}");
+    }
+}
+
+#[test]
+fn play_from_here_brings_the_hero_to_the_place() {
+    let hero = |editing: &mut Editing| {
+        let stage = editing.wait(1).sitting.shell.machine().unwrap().stage();
+        let heroes: Vec<_> =
+            stage.awake(stage.find_kind("hero").unwrap()).map(|slot| stage.object(slot).pixel()).collect();
+        assert_eq!(heroes.len(), 1);
+        (stage.room.scene.name.clone(), heroes[0].x)
+    };
+    let mut editing = two_rooms();
+    assert_eq!(hero(editing.keys("pagedown").point(cell(4, 2).0, cell(4, 2).1).keys("f5")), ("room2".to_owned(), 72));
+    // The flag waits for a click, and then gives the tool back.
+    let before = editing.keys("escape pageup").click(312, 19).cart();
+    assert_eq!(hero(editing.tap(9, 1)), ("room1".to_owned(), 152));
+    assert_eq!(editing.keys("escape").cart(), before);
+    assert_eq!(editing.tap(0, 0).workbench().last_step(), Some("paint a rectangle"));
+    assert_eq!(hero(editing.point(150, 5).keys("f5")), ("room1".to_owned(), 40));
+    assert_eq!(hero(editing.keys("escape ctrl+4 pagedown f5")), ("room2".to_owned(), 40));
+    assert_eq!(hero(editing.keys("escape ctrl+r")), ("room1".to_owned(), 40));
 }

@@ -52,6 +52,7 @@ mod monkey;
 mod movements;
 mod pico8;
 mod pictures;
+mod ready_made_rules;
 mod renaming;
 mod replays;
 mod rewind;

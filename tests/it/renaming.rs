@@ -61,7 +61,7 @@ fn lua_follows_a_marker_of_its_own_film() {
             at = film_info('clip').markers.{name} film_seek('top', 'other') print('top')"
         )
     };
-    let cart = with_clip(game(&[("main.lua", &source("top"))]), numbered(4, "marker top 0"));
+    let cart = with_clip(game(&[("main.lua", &source("top"))]), numbered(4, "marker 0 top"));
     let mut editing = Editing::new(&cart, "ctrl+9");
     assert_eq!(code(editing.keys("f4 m").text("title\n")), source("title"));
 }
@@ -105,7 +105,7 @@ fn removing_a_scene_a_film_or_a_marker_switches_off_the_events_that_would_fail()
         ("scenes/cave.scene", ""),
         ("scenes/hall.scene", "panel cave"),
     ];
-    let cart = with_clip(game(&files), numbered(4, "marker top 0"));
+    let cart = with_clip(game(&files), numbered(4, "marker 0 top"));
     for (keys, typed, told) in [
         ("ctrl+4 delete", "", "1 event that used cave"),
         ("ctrl+9 ctrl+m", "delete\n", "2 events that used clip"),

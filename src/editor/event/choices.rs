@@ -12,7 +12,7 @@ use crate::editor::kit::{Item, Key, Picture};
 use crate::editor::object::kinds::unused_name;
 use crate::editor::object::pictures::MOVEMENT_ICONS;
 use crate::editor::object::portrait;
-use crate::stage::Field;
+use crate::stage::{Field, find_scene};
 
 pub struct Choice {
     pub item: Item,
@@ -49,7 +49,7 @@ pub fn is_known(cart: &Cart, mention: Mention) -> bool {
             name == "idle"
                 || find_kind(cart, kind).is_none_or(|kind| kind.animations.iter().any(|own| own.name == name))
         }
-        Mention::Scene(name) => cart.scenes.iter().any(|scene| scene.name == name),
+        Mention::Scene(name) => find_scene(cart, name).is_some(),
         Mention::Group(name) => cart.event_sheets().any(|sheet| sheet.groups.iter().any(|group| group.name == name)),
         Mention::Film(name) => cart.film(name).is_some(),
         Mention::Marker { film, name } => cart.film(film).is_none_or(|(_, film)| film.marker(name).is_some()),

@@ -260,6 +260,9 @@ fn lack(slot: &Slot) -> &'static str {
         Takes::Name(Named::Animation) => "It has no animations yet. Add one in the object editor, on the Look page.",
         Takes::Name(Named::Scene) => "There are no scenes yet. Make one in the map editor.",
         Takes::Name(Named::Group) => "There are no groups yet. Press G on an event to start one.",
+        Takes::Name(Named::Song) => "There are no songs yet. Make one in the music editor.",
+        Takes::Name(Named::Film) => "There are no films yet. Make one in the film editor.",
+        Takes::Name(Named::Marker) => "It has no markers yet. Name one in the film editor, on the Text page.",
         _ => "There are no objects yet. Make one in the object editor.",
     }
 }

@@ -1,10 +1,16 @@
 //! Ready-made rules. Each is filled in like any phrase, and then becomes a few ordinary events.
 
-use crate::cart::events::{Argument, Clause, Code, Event, Phrase, text};
-use crate::cart::{Result, words};
+use std::sync::Arc;
+
+use crate::cart::events::{Argument, Clause, Code, Event, Phrase, Sheet, text};
+use crate::cart::property::{Obstacle, Property};
+use crate::cart::{Cart, Result, Setting, words};
 use crate::limits::described;
 
 pub const TOPIC: &str = "Ready-made";
+const HURT: &str = "{object} is hurt by {other}";
+const STAMPS: &str = "{object} stamps on {other}";
+const OPENS: &str = "{object} opens {other} with {kind}";
 
 /// Its code is not Lua but events in their text form, with `$1` for its first argument.
 const fn recipe(words: &'static str, help: &'static str, events: &'static str) -> Phrase {
@@ -34,19 +40,22 @@ pub static RECIPES: &[Phrase] = &[
         "when $1 collides with $2\nthen go to the next scene",
     ),
     recipe(
-        "{object} is hurt by {other}",
+        HURT,
         "A touch costs a life, and the scene starts again.",
-        "when $1 collides with $2\nthen subtract 1 from lives\nand restart the scene",
+        "when $1 collides with $2\nand pick $2 nearest to $1\nthen subtract 1 from lives\nand restart the scene",
     ),
     recipe(
         "{object} is hurt by hazard tiles",
-        "Give spikes and lava the hazard flag in the sprite editor.",
+        "Give spikes and lava the hazard flag in the map editor or the sprite editor.",
         "when $1 touches a hazard tile\nand only once\nthen subtract 1 from lives\nand restart the scene",
     ),
     recipe(
         "{object} is hurt by falling out",
-        "Leaving the scene costs a life.",
-        "when $1 is outside the scene\nand only once\nthen subtract 1 from lives\nand restart the scene",
+        "A pit costs a life, unless it leads to a room below.",
+        "when $1 is outside the scene\nand only once\nthen subtract 1 from lives\nand restart the scene
+         note \"A room with none below it ends in a floor.\"
+         when $1 reaches the bottom edge\nand $1 is on the ground\nand only once
+         then subtract 1 from lives\nand restart the scene",
     ),
     recipe(
         "the game is over with no lives left",
@@ -54,8 +63,8 @@ pub static RECIPES: &[Phrase] = &[
         "when lives <= 0\nand only once\nthen say \"Game over\"\nand restart the game",
     ),
     recipe(
-        "{object} stamps on {other}",
-        "Landing on it destroys it. Put this above the rule for being hurt by it.",
+        STAMPS,
+        "Landing on it destroys it, before it can do any harm.",
         "when $1 lands on $2\nthen destroy $2\nand $1 jumps at speed 64\nand add 50 to score",
     ),
     recipe(
@@ -69,8 +78,8 @@ pub static RECIPES: &[Phrase] = &[
         "when $1 collides with $2\nthen destroy $1\nand destroy $2\nand add 50 to score",
     ),
     recipe(
-        "{object} opens {other} with {kind}",
-        "The last is picked up, and used up by the door. Make the door a solid obstacle.",
+        OPENS,
+        "The last is picked up, and used up by the door, which is made a solid obstacle.",
         "when $1 collides with $3\nthen destroy $3\nand give $3
          when $1 overlaps $2\nand has $3\nthen destroy $2\nand take $3",
     ),
@@ -97,15 +106,32 @@ pub fn events(recipe: &Clause) -> Result<Vec<Event>> {
     Ok(text::read(&source, described::CART_EVENTS)?.ungrouped)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// Where a recipe goes that was asked for before a row. A landing is a collision too, so stamping must come first.
+pub fn row_for(recipe: &Clause, sheet: &Sheet, row: usize) -> usize {
+    let starts_with = |event: &Event, test: &str| {
+        event.conditions.first().is_some_and(|first| {
+            matches!(first.phrase.code, Code::Pair(own, _) if own == test) && first.subject() == recipe.subject()
+        })
+    };
+    let limit = match recipe.phrase.words {
+        STAMPS => sheet.events().position(|event| starts_with(event, "collides")),
+        HURT => {
+            return sheet
+                .ungrouped
+                .iter()
+                .rposition(|event| starts_with(event, "lands"))
+                .map_or(row, |last| row.max(last + 1));
+        }
+        _ => None,
+    };
+    limit.map_or(row, |first| row.min(first).min(sheet.ungrouped.len()))
+}
 
-    #[test]
-    fn every_recipe_becomes_events() {
-        for phrase in RECIPES {
-            let events = events(&Clause::example(phrase)).unwrap_or_else(|error| panic!("{}: {error}", phrase.words));
-            assert!(!events.is_empty() && events.iter().all(|event| !event.actions.is_empty()), "{}", phrase.words);
+/// Gives the kinds that a recipe names what it needs of them.
+pub fn prepare(recipe: &Clause, cart: &mut Cart) {
+    if let (OPENS, [_, Argument::Name(door), _]) = (recipe.phrase.words, &recipe.arguments[..]) {
+        for kind in cart.kinds.iter_mut().filter(|kind| kind.name == *door) {
+            Arc::make_mut(kind).settings.insert(Property::Obstacle, Setting::Number(Obstacle::Solid as i32));
         }
     }
 }

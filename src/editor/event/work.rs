@@ -88,7 +88,11 @@ impl Work<'_> {
         match purpose {
             Purpose::NewEvent(row) if clause.phrase.menu == recipes::TOPIC => match recipes::events(&clause) {
                 Ok(events) => {
-                    _ = self.insert_rows("add a ready-made rule", row, events.into_iter().map(Row::Event).collect())
+                    let (row, new) =
+                        (recipes::row_for(&clause, &self.plan().sheet, row), events.into_iter().map(Row::Event));
+                    self.insert_rows_with("add a ready-made rule", row, new.collect(), |cart| {
+                        recipes::prepare(&clause, cart)
+                    });
                 }
                 Err(error) => self.ui.warn(error.cause),
             },
@@ -120,14 +124,18 @@ impl Work<'_> {
     }
 
     /// The first place from `row` on where an event may go: a template's locked events stay first.
-    fn past_locked(&self, row: usize) -> usize {
-        let rows = outline::rows_of(Sheet::clone(self.id().of(&self.document.cart())));
-        let last = rows.iter().rposition(|row| matches!(row, Row::Event(event) if event.is_locked));
+    fn past_locked(&mut self, row: usize) -> usize {
+        let plan = self.plan();
+        let last = (0..plan.lines.len()).rfind(|&row| plan.event(row).is_some_and(|event| event.is_locked));
         last.map_or(row, |last| row.max(last + 1))
     }
 
     /// Groups among the new rows get names that are free, and go where they take no events that were there.
-    pub fn insert_rows(&mut self, name: &str, row: usize, mut new: Vec<Row>) -> bool {
+    pub fn insert_rows(&mut self, name: &str, row: usize, new: Vec<Row>) -> bool {
+        self.insert_rows_with(name, row, new, |_| {})
+    }
+
+    fn insert_rows_with(&mut self, name: &str, row: usize, mut new: Vec<Row>, also: impl FnOnce(&mut Cart)) -> bool {
         let (id, plan, count, row) = (self.id(), self.plan(), new.len(), self.past_locked(row));
         let row = if new.iter().any(|row| matches!(row, Row::Heading(_))) { plan.boundary_from(row) } else { row };
         let is_done = self.document.edit(name, |cart| {
@@ -145,6 +153,7 @@ impl Work<'_> {
                 }
             }
             id.change(cart, |rows| _ = rows.splice(row..row, new));
+            also(cart);
         });
         if is_done {
             self.select_rows(row, row + count.saturating_sub(1));

@@ -60,7 +60,7 @@ impl Errands {
 
 /// Whether two carts would be saved alike.
 pub fn are_alike(a: &Cart, b: &Cart) -> bool {
-    a.is_same(b) || ((&a.about, &a.label) == (&b.about, &b.label) && a.hash() == b.hash())
+    a.is_same(b) || ((&a.about, &a.label, &a.stamps) == (&b.about, &b.label, &b.stamps) && a.hash() == b.hash())
 }
 
 /// Whether what was read from a path is a cart as it was saved there. A lone Lua file keeps nothing about itself.

@@ -2,16 +2,9 @@
 
 use super::lens::{Point, cells, minus, plus, rect};
 use super::tiles::Cells;
+use crate::cart::stamps::Mode;
 use crate::cart::{Bank, Tile, TileLayer};
 use crate::editor::kit::Rect;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Mode {
-    #[default]
-    Pattern,
-    Scatter,
-    Terrain,
-}
 
 #[derive(Clone, Copy)]
 pub struct Brush<'a> {

@@ -11,11 +11,9 @@ use super::lens::{cells, size};
 use super::piece::Piece;
 use super::scenes::{cells_for, extent};
 use super::tiles::{Cells, is_unused, rows_of};
-use crate::editor::object::transfer;
-
 use crate::cart::{About, Bank, Cart, Kind, Result, Scene, Setup, Tile, TileLayer, file, refuse};
-use crate::editor::colours::adopt;
 use crate::editor::kit::Rect;
+use crate::editor::object::transfer;
 use crate::limits::{LAYER_TILES, TILE_LAYERS, described};
 
 /// What goes on the clipboard.
@@ -105,17 +103,6 @@ fn pixels(bank: &Bank, part: Rect) -> Vec<u8> {
     rows_of(&bank.image, part).collect::<Vec<_>>().concat()
 }
 
-/// Part of a foreign bank, in the cart's own colours.
-fn adopted(cart: &mut Cart, origin: &Cart, bank: usize, part: Rect) -> Vec<u8> {
-    let mut pixels = pixels(&origin.banks[bank], part);
-    if cart.colours != origin.colours && pixels.iter().any(|pixel| *pixel >= 128) {
-        let reserved = cart.film_colours();
-        let entries = adopt(Arc::make_mut(&mut cart.colours), &reserved, &origin.colours, &pixels).entries;
-        pixels.iter_mut().for_each(|pixel| *pixel = entries[usize::from(*pixel)]);
-    }
-    pixels
-}
-
 fn draw(bank: &mut Bank, part: Rect, pixels: &[u8]) {
     cells(part).zip(pixels).for_each(|((x, y), pixel)| bank.image.set(x, y, *pixel));
 }
@@ -132,10 +119,15 @@ pub fn bring_tiles(patch: &mut TileLayer, origin: &Cart, cart: &mut Cart, into: 
     let traits = |bank: &Bank, number: usize| (bank.flags[number], bank.animations.contains_key(&(number as u16)));
     let look = |number: usize| (pixels(&bank, patch.art_of(number)), traits(&bank, number));
     let known: HashMap<_, usize> = (1..count).rev().map(|number| (look(number), number)).collect();
-    let mut free: BTreeSet<usize> = (1..count).filter(|number| is_unused(&bank, patch, *number)).collect();
+    let spoken_for = transfer::spoken_for(cart, into);
+    let is_free = |number: &usize| {
+        is_unused(&bank, patch, *number)
+            && spoken_for.iter().all(|part| part.intersection(patch.art_of(*number)).is_empty())
+    };
+    let mut free: BTreeSet<usize> = (1..count).filter(is_free).collect();
     let (mut numbers, mut missing) = (vec![0; Bank::TILES], Vec::new());
     for number in (1..count).filter(|number| is_needed[*number]) {
-        let wanted = (adopted(cart, origin, patch.bank, patch.art_of(number)), traits(from, number));
+        let wanted = (transfer::adopted(cart, origin, patch.bank, patch.art_of(number)), traits(from, number));
         match (look(number) == wanted).then_some(number).or_else(|| known.get(&wanted).copied()) {
             Some(found) => numbers[number] = found as u16,
             None => missing.push((number, free.take(&number), wanted.0)),

@@ -7,12 +7,14 @@ mod figures;
 mod lens;
 mod piece;
 mod scenes;
+mod stamps;
 mod starter;
 mod tiles;
 
 // What the maker sees and works.
 mod block_panel;
 mod canvas;
+mod kind_shelf;
 mod marks;
 mod object_tools;
 mod panels;
@@ -27,17 +29,16 @@ mod toolbar;
 mod world;
 
 use std::collections::HashMap;
-use std::rc::Rc;
 use std::sync::Arc;
 
 pub use world::WorldEditor;
 
-use self::brush::Mode;
 use self::lens::{Lens, Point};
 use self::render::Showing;
 use self::tiles::Cells;
 use super::kit::*;
 use super::{Document, Editor, Target};
+use crate::cart::stamps::{Mode, Stamp};
 use crate::cart::{Cart, Result, Scene, Tile, TileLayer};
 use crate::limits::TILE_LAYERS;
 
@@ -80,13 +81,6 @@ pub struct View {
     node: Option<usize>,
 }
 
-/// What the tile tools paint with.
-#[derive(Clone, PartialEq)]
-struct Stamp {
-    tiles: Rc<TileLayer>,
-    mode: Mode,
-}
-
 #[derive(Default)]
 pub struct MapEditor {
     view: View,
@@ -95,6 +89,7 @@ pub struct MapEditor {
     tool: Tool,
     /// What to go back to when [`Tool::Play`] is done.
     last_tool: Tool,
+    /// What the tile tools paint with.
     stamp: Option<Stamp>,
     options: marks::Options,
     hidden: [bool; TILE_LAYERS],
@@ -264,11 +259,14 @@ impl MapEditor {
         (self.hidden, self.gesture, self.last_cell) = Default::default();
     }
 
-    /// A stamp means nothing in a layer of other tiles, so there the first on the shelf takes its place.
+    /// A stamp means nothing in a layer of other tiles, so there the oldest terrain or the first tile takes its place.
     fn check_stamp(&mut self, here: &Here) {
         let Some(layer) = &here.layer else { return };
         if !self.stamp.as_ref().is_some_and(|stamp| stamp.suits(layer)) {
-            self.stamp = self.shelf.tiles(&here.cart, layer).first().map(|number| Stamp::of_tile(layer, Tile(*number)));
+            let terrain = stamps::suiting(&here.cart, layer).filter(|stamp| stamp.mode == Mode::Terrain).last();
+            let tile =
+                || self.shelf.tiles(&here.cart, layer).first().map(|number| Stamp::of_tile(layer, Tile(*number)));
+            self.stamp = terrain.cloned().or_else(tile);
         }
     }
 
@@ -287,20 +285,5 @@ impl MapEditor {
         if !self.tool.paints() || self.tool == Tool::Eraser {
             self.choose_tool(Tool::Pencil);
         }
-    }
-}
-
-impl Stamp {
-    fn of_tile(layer: &TileLayer, tile: Tile) -> Stamp {
-        Stamp { tiles: Rc::new(TileLayer { tiles: vec![tile], ..layer.blank((1, 1)) }), mode: Mode::Pattern }
-    }
-
-    fn suits(&self, layer: &TileLayer) -> bool {
-        (self.tiles.bank, self.tiles.tile_size()) == (layer.bank, layer.tile_size())
-    }
-
-    /// The numbers of its tiles, without the holes.
-    fn numbers(&self) -> impl Iterator<Item = usize> {
-        self.tiles.tiles.iter().map(|tile| tile.number()).filter(|number| *number != 0)
     }
 }

@@ -121,7 +121,7 @@ impl MapEditor {
             (Tool::Path, Some(figure), ..) => return self.add_node(ui, document, here, figure, touch),
             (Tool::Object, ..) if here.extent.inset(-here.grid().0, -here.grid().1).contains(at.0, at.1) => {
                 let Some(placed) = placed_at(here, document.focus.kind, at, touch.ctrl) else {
-                    self.shelf.ask_for_kind(ui, ui.at_mouse());
+                    super::kind_shelf::ask_for_kind(ui, ui.at_mouse());
                     return Grip::Nothing;
                 };
                 let start = (placed.x, placed.y);

@@ -8,7 +8,7 @@ use super::tiles::Cells;
 use crate::cart::property::Property;
 use crate::cart::{Bank, Cart, Plane, Scene, Tile, TileLayer};
 use crate::editor::kit::{BAD, Canvas, Layout, Paint, Rect};
-use crate::gfx::{FillPattern, Flip, Font, Palette, Rgb, colour};
+use crate::gfx::{FillPattern, Flip, Font, Palette, colour, seen_distance};
 use crate::limits::{BANK_SIDE, PALETTE_ENTRIES, TILE_LAYERS};
 
 /// For each colour, a darker one.
@@ -45,12 +45,8 @@ pub fn shades(cart: &Cart) -> Shades {
         let wanted = palette.0[index].map(|part| part / 8 * 5);
         // The other blacks hold the editors' theme.
         let choices = (1..128).filter(|choice| choice % 16 != 0 || *choice == colour::BLACK);
-        choices.min_by_key(|choice| colour_distance(palette[*choice], wanted)).unwrap_or(colour::BLACK)
+        choices.min_by_key(|choice| seen_distance(palette[*choice], wanted)).unwrap_or(colour::BLACK)
     })
-}
-
-pub fn colour_distance(a: Rgb, b: Rgb) -> u32 {
-    a.into_iter().zip(b).zip([3, 6, 1]).map(|((a, b), weight)| u32::from(a.abs_diff(b)).pow(2) * weight).sum()
 }
 
 pub fn scene(canvas: &mut Canvas, lens: Lens, cart: &Cart, scene: &Scene, figures: &[Figure], showing: &Showing) {

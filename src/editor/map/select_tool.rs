@@ -3,14 +3,14 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::brush::Mode;
 use super::canvas::{Grip, Touch, arrows};
 use super::carry::{Parcel, settle};
 use super::figures::{Figure, within_reach};
 use super::lens::{Point, between, corner, middle, minus, plus, rect, rounded};
 use super::piece::{Floating, Piece};
 use super::tiles::{Cells, Turn};
-use super::{Here, MapEditor, Stamp, Tool};
+use super::{Here, MapEditor, Tool, stamps};
+use crate::cart::stamps::{Mode, Stamp};
 use crate::cart::{Cart, Placed, Scene};
 use crate::editor::Document;
 use crate::editor::kit::*;
@@ -200,8 +200,8 @@ impl MapEditor {
             (Action::MakeStamp, Some(area)) => {
                 let lifted = Floating::lift(&here.cart, &here.scene, area, Some(here.layer_index), here.showing);
                 if let Some((_, patch)) = lifted.piece.patches.first() {
-                    let stamp = Stamp { tiles: Rc::new(patch.part(patch.bounds())), mode: Mode::Pattern };
-                    self.shelf.remember(&stamp);
+                    let stamp = Stamp::picked_up(patch.part(patch.bounds())).lasting(Mode::Pattern);
+                    document.edit("make a stamp", |cart| stamps::note_use(cart, &stamp));
                     self.choose_stamp(stamp);
                 }
             }

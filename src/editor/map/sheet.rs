@@ -1,13 +1,11 @@
 //! The drawer under the map: a layer's bank as it is laid out, from which a drag takes a block of tiles.
 
-use std::rc::Rc;
-
-use super::brush::Mode;
 use super::lens::{Point, between, plus, rect, size};
 use super::marks::describe;
 use super::shelf::{draw_tile, paint_stamp};
 use super::tiles::Cells;
-use super::{Here, MapEditor, Stamp};
+use super::{Here, MapEditor};
+use crate::cart::stamps::{Mode, Stamp};
 use crate::editor::Document;
 use crate::editor::kit::*;
 use crate::limits::BANK_SIDE;
@@ -56,12 +54,7 @@ impl MapEditor {
         if let Some(drag) = ui.drag(shown) {
             self.sheet.from = if drag.began { cell } else { self.sheet.from };
             self.sheet.scroll += 2 * (i32::from(drag.at.1 >= shown.bottom()) - i32::from(drag.at.1 < shown.y));
-            let stamp =
-                Stamp { tiles: Rc::new(layer.stamp_of(bank, between(self.sheet.from, cell))), mode: Mode::Pattern };
-            if drag.ended {
-                self.shelf.remember(&stamp);
-            }
-            self.choose_stamp(stamp);
+            self.choose_stamp(Stamp::picked_up(layer.stamp_of(bank, between(self.sheet.from, cell))));
             if drag.began && drag.clicks == 2 {
                 draw_tile(document, layer, number);
             }
@@ -81,15 +74,15 @@ impl MapEditor {
                 chosen.into_iter().for_each(|block| canvas.highlight(layer.pixels_of(block).inset(1, 1), ACCENT));
             });
         });
-        self.show_stamp(ui, here, rest);
+        self.show_stamp(ui, document, here, rest);
     }
 
     /// The stamp as it will be painted, flips and all.
-    fn show_stamp(&mut self, ui: &mut Ui, here: &Here, mut area: Rect) {
+    fn show_stamp(&mut self, ui: &mut Ui, document: &mut Document, here: &Here, mut area: Rect) {
         area.cut_left(1);
         let is_scattered = self.stamp.as_ref().is_some_and(|stamp| stamp.mode == Mode::Scatter);
         if ui.tool(area.cut_bottom(BUTTON).middle(BUTTON, BUTTON), SCATTER, is_scattered) {
-            self.switch_mode(ui, Mode::Scatter);
+            self.switch_mode(ui, document, Mode::Scatter);
         }
         let Some(stamp) = &self.stamp else { return };
         let (preview, (columns, rows)) = (area.cut_top(area.width), size(stamp.tiles.bounds()));

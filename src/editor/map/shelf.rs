@@ -3,14 +3,12 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::brush::Mode;
-use super::figures::{Figure, Look};
 use super::lens::{Lens, Point, between, cells, size};
 use super::marks::describe;
 use super::tiles::{Cells, is_unused};
-use super::{Here, MapEditor, Stamp, Tool, render, starter};
-use crate::cart::property::{Movement, Property};
-use crate::cart::{Bank, Cart, Kind, Placed, Setting, Settings, Tile, TileLayer};
+use super::{Here, MapEditor, render, stamps};
+use crate::cart::stamps::{Mode, Stamp};
+use crate::cart::{Bank, Cart, Kind, Tile, TileLayer};
 use crate::editor::kit::*;
 use crate::editor::object::pictures::Cut;
 use crate::editor::object::transfer::cuts;
@@ -20,7 +18,6 @@ use crate::limits::{BANK_SIDE, CHARACTER_SIDE};
 
 pub const WIDTH: i32 = 20;
 const CELL: i32 = 18;
-const REMEMBERED_STAMPS: usize = 8;
 
 pub const FLAG_COLOURS: [u8; 4] = [colour::LIGHT_BLUE, colour::LIGHT_GREEN, colour::YELLOW, colour::LIGHT_RED];
 const FLAGS: [Command; 4] = [
@@ -34,32 +31,24 @@ const FLAGS: [Command; 4] = [
     command("map_ladder", "Ladder: this tile is climbed", "shift+3", ""),
     command("map_hazard", "Hazard: events can tell it is touched", "shift+4", ""),
 ];
-pub const SHEET: Command =
+const SHEET: Command =
     command("grid", "The whole tile sheet", "tab", "Drag over several tiles there to make a stamp or a terrain.");
-const NEW_KIND: Command = command("plus", "New kind of object", "shift+o", "From a sprite that you have drawn.");
-const STARTER: Command =
-    command("map_terrain", "Use starter tiles", "", "Adds ground, bricks, a ladder, a hero, a gem and an enemy.");
+const STAMP_MENU: [Command; 2] = [
+    command("tick", "Keep it on the shelf", "", "Otherwise it makes way for later stamps."),
+    command("delete", "Take it off the shelf", "", "What was painted with it stays."),
+];
 const PREVIOUS: Command = command("", "Previous on the shelf", "[", "");
 const NEXT: Command = command("", "Next on the shelf", "]", "");
-
-/// What a new kind is for, what it is called, and how it moves.
-const ROLES: [(&str, &str, Movement); 4] = [
-    ("Hero who runs and jumps", "hero", Movement::Platform),
-    ("Hero seen from above", "hero", Movement::Eight),
-    ("Enemy that patrols", "enemy", Movement::Patrol),
-    ("Thing that stays still", "thing", Movement::Static),
-];
 
 #[derive(Default)]
 pub struct Shelf {
     /// The kind that is placed, as of this pass.
     pub kind: usize,
-    /// Stamps of several tiles, the latest first.
-    stamps: Vec<Stamp>,
     drawn: Option<Drawn>,
     /// For the tiles and for the kinds: the first that is shown, and the chosen one that was last scrolled to.
     scrolls: [(i32, Option<usize>); 2],
-    role: usize,
+    /// What the kind whose sprite is being chosen starts as.
+    pub preset: usize,
 }
 
 /// The tiles of a bank that are worth offering, and what that was worked out from.
@@ -99,31 +88,8 @@ impl Shelf {
         self.drawn.get_or_insert_with(find).numbers.clone()
     }
 
-    pub fn remember(&mut self, stamp: &Stamp) {
-        if stamp.tiles.tiles.len() > 1 {
-            self.stamps.retain(|old| old.tiles != stamp.tiles);
-            self.stamps.insert(0, stamp.clone());
-            self.stamps.truncate(REMEMBERED_STAMPS);
-        }
-    }
-
-    /// The terrain that a stamp of one tile is a piece of.
-    pub fn terrain_with(&self, stamp: &Stamp) -> Option<Stamp> {
-        let [tile] = stamp.tiles.tiles[..] else { return None };
-        let mut terrains = self.stamps.iter().filter(|own| own.mode == Mode::Terrain && own.suits(&stamp.tiles));
-        terrains.find(|own| own.numbers().any(|number| number == tile.number())).cloned()
-    }
-
-    pub fn ask_for_kind(&self, ui: &mut Ui, anchor: Rect) {
-        let roles = ROLES.map(|(role, _, movement)| Item::new(role).help(movement.help()));
-        ui.open(
-            "role",
-            Menu::new(anchor, roles.into_iter().chain([Item::new("Starter hero, gem and enemy").help(STARTER.help)])),
-        );
-    }
-
     /// A column of cells, with a button at each end when there are more than fit. Gives the one to choose.
-    fn column(
+    pub fn column(
         &mut self,
         ui: &mut Ui,
         (mut area, which): (Rect, usize),
@@ -195,7 +161,7 @@ impl MapEditor {
             (self.sheet.is_open, self.panels.is_open) = (!has_sheet, false);
         }
         self.show_flags(ui, document, here, area.cut_bottom(WIDTH));
-        let stamps: Vec<Stamp> = self.shelf.stamps.iter().filter(|stamp| stamp.suits(layer)).cloned().collect();
+        let stamps: Vec<Stamp> = stamps::suiting(&here.cart, layer).cloned().collect();
         // A terrain stands for all its pieces, which would otherwise fill the shelf.
         let mut numbers = self.shelf.tiles(&here.cart, layer).to_vec();
         for terrain in stamps.iter().filter(|stamp| stamp.mode == Mode::Terrain) {
@@ -207,8 +173,9 @@ impl MapEditor {
         };
         let chosen = self.stamp.as_ref().and_then(|stamp| match stamp.tiles.tiles[..] {
             [tile] => numbers.binary_search(&(tile.number() as u16)).ok().map(|index| stamps.len() + index),
-            _ => stamps.iter().position(|own| own == stamp),
+            _ => stamps.iter().position(|own| own.tiles == stamp.tiles),
         });
+        let mut asked_about = None;
         let show = |ui: &mut Ui, index: usize, cell: Rect| {
             let stamp = stamp_at(index);
             let (number, (columns, rows)) = (stamp.tiles.tiles[0].number(), size(stamp.tiles.bounds()));
@@ -216,9 +183,9 @@ impl MapEditor {
                 _ if columns * rows == 1 => {
                     format!("{}. Double click to draw it", describe(&here.cart.banks[layer.bank], number))
                 }
-                Mode::Terrain => format!("Terrain of {columns}x{rows} tiles"),
-                Mode::Scatter => format!("Any of {columns}x{rows} tiles, at random"),
-                Mode::Pattern => format!("Stamp of {columns}x{rows} tiles"),
+                Mode::Terrain => format!("Terrain of {columns}x{rows}. Right click for more"),
+                Mode::Scatter => format!("Any of {columns}x{rows}, at random. Right click for more"),
+                Mode::Pattern => format!("Stamp of {columns}x{rows}. Right click for more"),
             };
             ui.hint(cell.inset(-1, -1), &hint);
             ui.paint(|canvas| match stamp.mode {
@@ -231,10 +198,29 @@ impl MapEditor {
             if ui.double_clicked(cell) && columns * rows == 1 {
                 draw_tile(document, layer, number);
             }
+            if index < stamps.len() && ui.right_clicked(cell) {
+                let [keep, remove] = STAMP_MENU.map(Item::from);
+                ui.open("stamp", Menu::new(ui.at_mouse(), [keep.enabled(stamp.is_passing), remove]));
+                asked_about = Some(index);
+            }
         };
-        if let Some(index) = self.shelf.column(ui, (area.inset(0, 1), 0), (stamps.len() + numbers.len(), chosen), show)
-        {
+        let clicked = self.shelf.column(ui, (area.inset(0, 1), 0), (stamps.len() + numbers.len(), chosen), show);
+        if let Some(index) = clicked.or(asked_about) {
             self.choose_stamp(stamp_at(index));
+        }
+        self.answer_stamp_menu(ui, document);
+    }
+
+    /// It is about the stamp in hand, which the right click took.
+    fn answer_stamp_menu(&mut self, ui: &mut Ui, document: &mut Document) {
+        let (Some(choice), Some(stamp)) = (ui.chosen("stamp"), &mut self.stamp) else { return };
+        if choice == 0 {
+            stamp.is_passing = false;
+            document.edit("keep a stamp", |cart| stamps::keep(cart, stamp));
+        } else {
+            document
+                .edit("remove a stamp", |cart| Arc::make_mut(&mut cart.stamps).retain(|own| own.tiles != stamp.tiles));
+            self.stamp = None;
         }
     }
 
@@ -256,90 +242,5 @@ impl MapEditor {
                 });
             }
         }
-    }
-
-    fn show_kinds(&mut self, ui: &mut Ui, document: &mut Document, here: &Here, mut area: Rect) {
-        let (kinds, button) = (&here.cart.kinds, area.cut_top(BUTTON).inset(1, 0));
-        if ui.tool(button, NEW_KIND, false) {
-            self.shelf.ask_for_kind(ui, button);
-        }
-        let chosen = (kinds.len(), Some(document.focus.kind).filter(|kind| *kind < kinds.len()));
-        let show = |ui: &mut Ui, index: usize, cell: Rect| {
-            ui.hint(cell.inset(-1, -1), &format!("{}. Double click to edit it", shortened(&kinds[index].name, 20)));
-            ui.paint(|canvas| paint_kind(canvas, cell, &here.cart, &kinds[index]));
-            if ui.double_clicked(cell) {
-                document.reveal(Target::Kind(index));
-            }
-        };
-        if let Some(index) = self.shelf.column(ui, (area.inset(0, 1), 1), chosen, show) {
-            document.focus.kind = index;
-            self.choose_tool(Tool::Object);
-        }
-    }
-
-    /// A new kind takes two answers: what it is for, and its sprite.
-    pub(super) fn answer_new_kind(&mut self, ui: &mut Ui, document: &mut Document, here: &Here) {
-        let (bank, side) = (here.layer.as_ref().map_or(0, |layer| layer.bank), here.grid());
-        match ui.chosen("role") {
-            Some(role) if role < ROLES.len() => {
-                self.shelf.role = role;
-                ui.pick_sprite("sprite", bank, side, 0);
-            }
-            Some(_) => self.add_starter(ui, document, here),
-            None => {}
-        }
-        if let Some(sprite) = ui.chosen("sprite") {
-            let (_, stem, movement) = ROLES[self.shelf.role];
-            let mut names = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}{number}")));
-            let name = names.find(|name| here.cart.kinds.iter().all(|kind| kind.name != *name)).unwrap_or_default();
-            let numbers = [(Property::Movement, movement as usize), (Property::Bank, bank)];
-            let mut settings: Settings = (numbers.into_iter().filter(|(_, number)| *number != 0))
-                .chain([(Property::Sprite, sprite)])
-                .map(|(property, number)| (property, Setting::Number(number as i32)))
-                .collect();
-            settings.insert(Property::Size, Setting::Numbers(vec![side.0, side.1]));
-            if document.edit("add a kind", |cart| cart.kinds.push(Arc::new(Kind { name, settings, ..Kind::default() })))
-            {
-                document.focus.kind = here.cart.kinds.len();
-                self.choose_tool(Tool::Object);
-            }
-        }
-        document.focus.kind = document.focus.kind.min(document.cart().kinds.len().saturating_sub(1));
-        self.shelf.kind = document.focus.kind;
-    }
-
-    pub(super) fn show_starter_button(&mut self, ui: &mut Ui, document: &mut Document, here: &Here, area: Rect) {
-        if ui.enabled(here.grid() == starter::TILE_SIZE, |ui| ui.button(area, STARTER)) {
-            self.add_starter(ui, document, here);
-        }
-    }
-
-    fn add_starter(&mut self, ui: &mut Ui, document: &mut Document, here: &Here) {
-        let (bank, mut terrain) = (here.layer.as_ref().map_or(0, |layer| layer.bank), None);
-        let add = |cart: &mut Cart| {
-            terrain = Some(starter::add(cart, bank)?);
-            here.in_scene(|scene| _ = Arc::make_mut(&mut scene.setup).background.get_or_insert(starter::SKY))(cart);
-            Ok(())
-        };
-        if let (true, Some(terrain)) = (document.try_edit("add the starter tiles", add), terrain) {
-            let stamp = self.stamp.insert(Stamp { tiles: Rc::new(terrain), mode: Mode::Terrain });
-            self.shelf.remember(stamp);
-            document.focus.kind = document.cart().kinds.iter().position(|kind| kind.name == "hero").unwrap_or(0);
-            ui.notify(if self.tool.paints() {
-                "Drag to paint ground. Then O places the hero"
-            } else {
-                "Click to place the hero"
-            });
-        }
-    }
-}
-
-fn paint_kind(canvas: &mut Canvas, area: Rect, cart: &Cart, kind: &Kind) {
-    let placed = Placed::default();
-    let figure = Figure::new(cart, &placed, Some(kind), (0, 0));
-    match figure.look {
-        Look::Art { bank, part, .. } => canvas.thumbnail(area, &cart.banks[bank].image, part),
-        Look::Box => canvas.swatch(area.inset(3, 3), figure.number(Property::Colour) as u8),
-        _ => canvas.centred_label(area, &kind.name.chars().take(3).collect::<String>(), SOFT),
     }
 }

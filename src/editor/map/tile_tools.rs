@@ -1,15 +1,15 @@
 //! The pencil, eraser, fill and rectangle, and picking tiles up from the map.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
-use super::brush::{Brush, Mode, Terrain};
+use super::brush::{Brush, Terrain};
 use super::canvas::{Grip, Touch};
 use super::figures::{Figure, figure_at};
 use super::lens::{Point, between, cells, corner, minus, plus, rect};
 use super::tiles::Cells;
-use super::{Here, MapEditor, Stamp, Tool, render};
-use crate::cart::TileLayer;
+use super::{Here, MapEditor, Tool, render, stamps};
+use crate::cart::stamps::{Mode, Stamp};
+use crate::cart::{Cart, TileLayer};
 use crate::editor::Document;
 use crate::editor::grid::{flood, line};
 use crate::editor::kit::*;
@@ -34,7 +34,7 @@ impl MapEditor {
             [gesture.from, gesture.before, touch.at].map(|place| cell_in(here, layer, place, gesture.from));
         if drag.button == MouseButton::Right {
             if drag.ended {
-                self.pick_up(layer, between(from, at));
+                self.pick_up(&here.cart, layer, between(from, at));
             }
             return Grip::Tiles;
         }
@@ -44,26 +44,31 @@ impl MapEditor {
         }
         let stamp = self.stamp.clone().unwrap_or_else(|| Stamp::of_tile(layer, crate::cart::Tile::EMPTY));
         let brush = Brush { stamp: &stamp.tiles, mode: stamp.mode, erases, anchor: anchor(&stamp, from) };
+        let paint = |anchor: Point, places: &mut dyn Iterator<Item = Point>, cart: &mut Cart| {
+            here.in_layer(|layer| Brush { anchor, ..brush }.paint(layer, places))(cart);
+            if !erases {
+                stamps::note_use(cart, &stamp);
+            }
+        };
         match self.tool {
             Tool::Fill => {
                 let places = region(layer, at, touch.shift, &stamp);
-                document.edit("fill", here.in_layer(|layer| Brush { anchor: at, ..brush }.paint(layer, places)));
+                document.edit("fill", |cart| paint(at, &mut places.into_iter(), cart));
                 return Grip::Nothing;
             }
             Tool::Rectangle => {
                 let area = between(from, at);
                 let hollow = if touch.shift { area.inset(1, 1) } else { Rect::default() };
-                let places = cells(area.intersection(layer.bounds())).filter(|cell| !hollow.contains(cell.0, cell.1));
-                let brush = Brush { anchor: corner(area), ..brush };
-                document.edit_afresh("paint a rectangle", here.in_layer(|layer| brush.paint(layer, places)));
+                let mut places =
+                    cells(area.intersection(layer.bounds())).filter(|cell| !hollow.contains(cell.0, cell.1));
+                document.edit_afresh("paint a rectangle", |cart| paint(corner(area), &mut places, cart));
             }
             _ if drag.began || before != at => {
                 let start = self.last_cell.filter(|_| drag.began && touch.shift).unwrap_or(before);
                 let mut dabs: Vec<Rect> = line(start, at).map(|cell| brush.dab(cell)).collect();
                 dabs.dedup();
-                let places = dabs.into_iter().flat_map(|dab| cells(dab.intersection(layer.bounds())));
-                document
-                    .edit(if erases { "erase" } else { "paint" }, here.in_layer(|layer| brush.paint(layer, places)));
+                let mut places = dabs.into_iter().flat_map(|dab| cells(dab.intersection(layer.bounds())));
+                document.edit(if erases { "erase" } else { "paint" }, |cart| paint(brush.anchor, &mut places, cart));
                 self.last_cell = Some(at);
             }
             _ => {}
@@ -71,13 +76,11 @@ impl MapEditor {
         Grip::Tool
     }
 
-    fn pick_up(&mut self, layer: &TileLayer, area: Rect) {
+    fn pick_up(&mut self, cart: &Cart, layer: &TileLayer, area: Rect) {
         let area = area.intersection(layer.bounds());
         if !area.is_empty() {
-            let stamp = Stamp { tiles: Rc::new(layer.part(area)), mode: Mode::Pattern };
-            let stamp = self.shelf.terrain_with(&stamp).unwrap_or(stamp);
-            self.shelf.remember(&stamp);
-            self.choose_stamp(stamp);
+            let stamp = Stamp::picked_up(layer.part(area));
+            self.choose_stamp(stamps::terrain_with(cart, &stamp).unwrap_or(stamp));
         }
     }
 
@@ -93,7 +96,7 @@ impl MapEditor {
                 let is_whole = stamp.mode == Mode::Pattern && self.tool == Tool::Pencil;
                 let (tiles, start) = match is_whole {
                     true => (stamp.tiles.clone(), anchor(stamp, cell)),
-                    false => (Rc::new(stamp.sample()), cell),
+                    false => (Arc::new(stamp.sample()), cell),
                 };
                 let area = rect(start, (tiles.columns as i32, tiles.rows as i32));
                 let (origin, bank) = (corner(here.pixels_of(area)), &here.cart.banks[layer.bank]);
@@ -106,14 +109,6 @@ impl MapEditor {
             here.lens.rect(here.pixels_of(area)).inset(-1, -1),
             if self.tool == Tool::Eraser { BAD } else { TEXT },
         );
-    }
-}
-
-impl Stamp {
-    /// One tile that stands for it.
-    pub(super) fn sample(&self) -> TileLayer {
-        let top = (i32::from(self.mode == Mode::Terrain && self.tiles.columns > 2), 0);
-        self.tiles.part(rect(top, (1, 1)))
     }
 }
 

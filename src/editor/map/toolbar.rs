@@ -1,14 +1,14 @@
 //! The strip above the map: the scene, the tools, the stamp's turns, the layers and play.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
-use super::brush::{Mode, Terrain};
+use super::brush::Terrain;
 use super::lens::size;
 use super::panels::Page;
 use super::scenes::{Sort, cells_for};
 use super::tiles::{Cells, Turn};
-use super::{Here, MapEditor, Tool};
+use super::{Here, MapEditor, Tool, stamps};
+use crate::cart::stamps::{Mode, Stamp};
 use crate::editor::Document;
 use crate::editor::kit::*;
 use crate::limits::TILE_LAYERS;
@@ -63,7 +63,7 @@ impl MapEditor {
             }
         }
         divider(ui, &mut bar);
-        self.show_mode(ui, bar.cut_left(BUTTON));
+        self.show_mode(ui, document, bar.cut_left(BUTTON));
         for (turn, command) in TURNS {
             if ui.tool(bar.cut_left(BUTTON), command, false) {
                 self.turn(ui, document, here, turn);
@@ -89,26 +89,26 @@ impl MapEditor {
         self.show_view_menu(ui, here, bar.cut_right(BUTTON));
     }
 
-    fn show_mode(&mut self, ui: &mut Ui, area: Rect) {
+    fn show_mode(&mut self, ui: &mut Ui, document: &mut Document, area: Rect) {
         if self.tool == Tool::Select {
             if ui.tool(area, ALL_LAYERS, !self.selects_one_layer) {
                 self.selects_one_layer ^= true;
                 self.view.selection.iter_mut().for_each(|selection| selection.floating = None);
             }
         } else if ui.tool(area, AUTOTILE, self.stamp.as_ref().is_some_and(|stamp| stamp.mode == Mode::Terrain)) {
-            self.switch_mode(ui, Mode::Terrain);
+            self.switch_mode(ui, document, Mode::Terrain);
         }
     }
 
     /// Turns a mode of the stamp on or off.
-    pub(super) fn switch_mode(&mut self, ui: &mut Ui, mode: Mode) {
-        let is_usable = |stamp: &&mut super::Stamp| match mode {
+    pub(super) fn switch_mode(&mut self, ui: &mut Ui, document: &mut Document, mode: Mode) {
+        let is_usable = |stamp: &&mut Stamp| match mode {
             Mode::Terrain => Terrain::of(&stamp.tiles).is_some(),
             _ => stamp.tiles.tiles.len() > 1,
         };
         if let Some(stamp) = self.stamp.as_mut().filter(is_usable) {
-            stamp.mode = if stamp.mode == mode { Mode::Pattern } else { mode };
-            self.shelf.remember(stamp);
+            *stamp = stamp.clone().lasting(if stamp.mode == mode { Mode::Pattern } else { mode });
+            document.edit("change a stamp", |cart| stamps::keep(cart, stamp));
         } else {
             (self.sheet.is_open, self.panels.is_open) = (true, false);
             self.choose_tool(Tool::Pencil);
@@ -123,8 +123,11 @@ impl MapEditor {
                 self.turn_object(document, here, turn);
                 true
             }
+            Some(Stamp { mode: Mode::Terrain, .. }) => {
+                return ui.warn("A terrain chooses its own tiles, so it cannot be turned");
+            }
             Some(stamp) if stamp.tiles.can_turn(turn) => {
-                stamp.tiles = Rc::new(stamp.tiles.turned(turn));
+                (stamp.tiles, stamp.is_passing) = (Arc::new(stamp.tiles.turned(turn)), stamp.mode == Mode::Pattern);
                 true
             }
             stamp => stamp.is_none(),

@@ -1,6 +1,6 @@
 //! A dialog for choosing a kind's picture, or the pictures of an animation, from the banks.
 
-use super::pictures::{CELL, Cut, SIDE, drawn_part};
+use super::pictures::{CELL, Cut, SIDE, drawn_part, stride};
 use crate::cart::{Cart, Image};
 use crate::editor::kit::*;
 use crate::gfx::Flip;
@@ -100,11 +100,6 @@ impl ArtPicker {
         let cells = Rect::from_corners(from.0 / CELL, from.1 / CELL, reach(from.0, to.0), reach(from.1, to.1));
         vec![Rect::new(cells.x * CELL, cells.y * CELL, cells.width * CELL, cells.height * CELL)]
     }
-}
-
-/// How far apart sprites of a size lie.
-fn stride((width, height): (i32, i32)) -> (i32, i32) {
-    ((width + CELL - 1) / CELL * CELL, (height + CELL - 1) / CELL * CELL)
 }
 
 fn aligned((x, y): (i32, i32), size: (i32, i32)) -> Rect {

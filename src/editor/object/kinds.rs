@@ -113,7 +113,13 @@ pub fn user_count(cart: &Cart, mention: Mention) -> usize {
 }
 
 /// Makes a step that removes something, and tells the maker of the events that `remove` says it has switched off.
-pub fn remove_thing(ui: &mut Ui, document: &mut Document, step: &str, name: &str, remove: impl FnOnce(&mut Cart) -> usize) {
+pub fn remove_thing(
+    ui: &mut Ui,
+    document: &mut Document,
+    step: &str,
+    name: &str,
+    remove: impl FnOnce(&mut Cart) -> usize,
+) {
     let mut count = 0;
     if document.edit(step, |cart| count = remove(cart)) {
         tell_of_events(ui, count, name);

@@ -89,6 +89,11 @@ pub fn resting(kind: &Kind) -> Option<&Animation> {
     drawn.min_by_key(|animation| (animation.name != "idle", animation.name != "walk"))
 }
 
+/// How far apart sprites of a size lie.
+pub fn stride((width, height): (i32, i32)) -> (i32, i32) {
+    ((width + CELL - 1) / CELL * CELL, (height + CELL - 1) / CELL * CELL)
+}
+
 /// The smallest rectangle around what is drawn in part of an image.
 pub fn drawn_part(image: &Image, part: Rect) -> Option<Rect> {
     let is_drawn = |x, y| image.get(x, y).is_some_and(|colour| colour != 0);

@@ -8,7 +8,7 @@ use super::token::{Symbol, Token};
 /// A call of a plain name, or of a method.
 #[derive(Debug, Default)]
 pub struct Call {
-    /// A method's has a colon in front.
+    /// A method's has a colon in front. `f() == "text"` counts as a call of `f()==`.
     pub function: String,
     pub literals: Vec<Literal>,
 }
@@ -40,11 +40,12 @@ enum Open {
 }
 
 /// So many [`Token::End`]s lie at each end of the tokens, so that any of them has neighbours.
-const MARGIN: usize = 3;
+const MARGIN: usize = 5;
 
 fn tokens(lexer: &mut Lexer) -> (Vec<Token>, Vec<Range<usize>>) {
     let lexemes = std::iter::repeat_with(|| lexer.next().ok()).flatten();
-    let found = lexemes.map(|lexeme| (lexeme.token, lexeme.span())).take_while(|(token, _)| !matches!(token, Token::End));
+    let found =
+        lexemes.map(|lexeme| (lexeme.token, lexeme.span())).take_while(|(token, _)| !matches!(token, Token::End));
     let margin = || std::iter::repeat_n((Token::End, 0..0), MARGIN);
     margin().chain(found).chain(margin()).unzip()
 }
@@ -66,9 +67,8 @@ pub fn calls(source: &str) -> Vec<Call> {
     let (mut open, mut found) = (Vec::new(), Vec::new());
     for at in MARGIN..tokens.len() - MARGIN {
         match tokens[at] {
-            Sign(OpenParen) => {
-                open.push(callee(at).map_or(Open::Other, |function| Open::Call(Call { function, ..Call::default() }, 0)))
-            }
+            Sign(OpenParen) => open
+                .push(callee(at).map_or(Open::Other, |function| Open::Call(Call { function, ..Call::default() }, 0))),
             Sign(OpenBrace) => open.push(Open::Table),
             Sign(OpenBracket | Function | Do | If | Repeat) => open.push(Open::Other),
             Sign(CloseParen | CloseBrace | CloseBracket | End | Until) => match open.pop() {
@@ -81,7 +81,8 @@ pub fn calls(source: &str) -> Vec<Call> {
                 }
             }
             Token::String(string) => {
-                let literal = |argument, field| Literal { argument, field, text: text(string), span: spans[at].clone() };
+                let literal =
+                    |argument, field| Literal { argument, field, text: text(string), span: spans[at].clone() };
                 let is_last = matches!(tokens[at + 1], Sign(Comma | Semicolon | CloseParen | CloseBrace));
                 match (&mut open[..], &tokens[at - 2..at]) {
                     ([.., Open::Call(call, commas)], [_, Sign(OpenParen | Comma)]) if is_last => {
@@ -89,6 +90,13 @@ pub fn calls(source: &str) -> Vec<Call> {
                     }
                     ([.., Open::Call(call, commas), Open::Table], &[Name(field), Sign(Assign)]) if is_last => {
                         call.literals.push(literal(*commas, Some(text(field))))
+                    }
+                    (_, [Sign(CloseParen), Sign(Equal | NotEqual | BangEqual)])
+                        if matches!(tokens[at - 3], Sign(OpenParen)) =>
+                    {
+                        let compared =
+                            |function: String| Call { function: function + "()==", literals: vec![literal(0, None)] };
+                        found.extend(callee(at - 3).map(compared))
                     }
                     _ => found.extend(callee(at).map(|function| Call { function, literals: vec![literal(0, None)] })),
                 }
@@ -108,7 +116,9 @@ pub fn fields(source: &str, table: &str) -> Vec<(String, Range<usize>)> {
     let field = |(tokens, spans): (&[Token], &[Range<usize>])| {
         let (owner, name, last) = match *tokens {
             [Name(owner), Sign(Symbol::Dot), Name(name), _] => (owner, name, 2),
-            [Name(owner), Sign(Symbol::OpenBracket), Token::String(name), Sign(Symbol::CloseBracket)] => (owner, name, 3),
+            [Name(owner), Sign(Symbol::OpenBracket), Token::String(name), Sign(Symbol::CloseBracket)] => {
+                (owner, name, 3)
+            }
             _ => return None,
         };
         (lexer.texts.bytes(owner) == table.as_bytes())

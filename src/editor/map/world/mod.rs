@@ -34,7 +34,10 @@ const ACTIONS: [(Action, Command); 6] = [
     (Action::Rename, command("pencil", "Rename", "f2", "Events and panels that name the scene follow.")),
     (Action::Duplicate, command("copy", "Duplicate", "ctrl+d", "The copy of a room goes in the nearest empty cell.")),
     (Action::MakeFirst, command("map_first", "Start the game here", "home", "Puts it first in the storyboard.")),
-    (Action::Delete, command("delete", "Delete", "delete backspace", "Events that name it are switched off. Undo brings it back.")),
+    (
+        Action::Delete,
+        command("delete", "Delete", "delete backspace", "Events that name it are switched off. Undo brings it back."),
+    ),
 ];
 /// How far the mouse goes before a click on a scene becomes a drag.
 const DRAG_START: i32 = 3;
@@ -139,9 +142,9 @@ impl WorldEditor {
                 document.focus.scene += usize::from(is_added);
             }
             Some(Action::MakeFirst) => reorder(document, index, 0),
-            Some(Action::Delete) => {
-                remove_thing(ui, document, "delete the scene", &scene.name, |cart| cart.forget(Mention::Scene(&scene.name)))
-            }
+            Some(Action::Delete) => remove_thing(ui, document, "delete the scene", &scene.name, |cart| {
+                cart.forget(Mention::Scene(&scene.name))
+            }),
             None => {}
         }
     }
