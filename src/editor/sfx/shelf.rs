@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::cart::{Cart, Mention, Scene};
 use crate::editor::kit::Item;
-use crate::editor::object::kinds::{counted, switch_off_users, unused_name};
+use crate::editor::object::kinds::{counted, unused_name};
 use crate::sound::starters::{self, Family};
 use crate::sound::{Song, Sounds};
 
@@ -66,10 +66,9 @@ pub fn release_users(cart: &mut Cart, gone: Mention) -> Option<String> {
         return None;
     }
     let plays_it =
-        |scene: &&mut Arc<Scene>| is_song && scene.setup.song.as_deref().is_some_and(|song| gone.is_called(song));
-    let scenes = cart.scenes.iter_mut().filter(plays_it);
-    let scenes = scenes.map(|scene| Arc::make_mut(&mut Arc::make_mut(scene).setup).song = None).count();
-    match switch_off_users(cart, gone) {
+        |scene: &&Arc<Scene>| is_song && scene.setup.song.as_deref().is_some_and(|song| gone.is_called(song));
+    let scenes = cart.scenes.iter().filter(plays_it).count();
+    match cart.forget(gone) {
         0 => (scenes > 0).then(|| format!("Took {name} out of {}", counted(scenes, "scene"))),
         events => Some(format!("Switched off {} that used {name}", counted(events, "event"))),
     }
