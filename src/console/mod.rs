@@ -35,6 +35,7 @@ pub use probe::{Probe, Stride};
 pub use profile::{PastFrame, Profile};
 pub use reel::Still;
 pub use replay::{Opening, Replay};
+pub use saved_data::saved_over;
 pub use script::Script;
 pub use timeline::{Bookmark, Clip, Timeline};
 pub use video::Frame;

@@ -41,7 +41,7 @@ impl SavedData {
     /// On failure the bytes are still kept, so that a host that writes them back loses nothing.
     pub fn read(bytes: Vec<u8>) -> Result<SavedData, (SavedData, String)> {
         let saved = SavedData { bytes };
-        match saved.values() {
+        match read_values(&saved.bytes) {
             Ok(_) => Ok(saved),
             Err(cause) => Err((saved, cause)),
         }
@@ -51,20 +51,10 @@ impl SavedData {
         &self.bytes
     }
 
-    fn values(&self) -> Result<Values<'_>, String> {
-        match self.bytes.split_first() {
-            None => Ok(Values::new()),
-            Some((&VERSION, values)) => postcard::from_bytes(values).map_err(|_| DAMAGED.to_owned()),
-            Some(_) => {
-                Err("the cart's saved data was written by a newer Railcart. Update Railcart to play on".to_owned())
-            }
-        }
-    }
-
     /// Nil removes the name. Nothing changes on failure.
     pub fn save(&mut self, vm: &mut Vm, name: &[u8], value: Value) -> Result<(), String> {
         let mut encoded = Vec::new();
-        let mut values = self.values()?;
+        let mut values = read_values(&self.bytes)?;
         if value.is_nil() {
             values.remove(name);
         } else {
@@ -73,20 +63,46 @@ impl SavedData {
             outcome?;
             values.insert(name, &encoded);
         }
-        let mut bytes = Vec::new();
-        if !values.is_empty() {
-            bytes.push(VERSION);
-            append(&values, &mut bytes)?;
-        }
-        self.bytes = bytes;
+        self.bytes = write_values(&values)?;
         Ok(())
     }
 
     pub fn load(&self, vm: &mut Vm, name: &[u8]) -> Result<Option<Value>, String> {
-        let Some(mut encoded) = self.values()?.get(name).copied() else { return Ok(None) };
+        let Some(mut encoded) = read_values(&self.bytes)?.get(name).copied() else { return Ok(None) };
         vm.charge(encoded.len() as u64 * 4);
         read_value(vm, &mut encoded, 0).map(Some)
     }
+}
+
+fn read_values(bytes: &[u8]) -> Result<Values<'_>, String> {
+    match bytes.split_first() {
+        None => Ok(Values::new()),
+        Some((&VERSION, values)) => postcard::from_bytes(values).map_err(|_| DAMAGED.to_owned()),
+        Some(_) => Err("the cart's saved data was written by a newer Railcart. Update Railcart to play on".to_owned()),
+    }
+}
+
+fn write_values(values: &Values) -> Result<Vec<u8>, String> {
+    let mut bytes = Vec::new();
+    if !values.is_empty() {
+        bytes.push(VERSION);
+        append(values, &mut bytes)?;
+    }
+    Ok(bytes)
+}
+
+/// What a host should keep once live play has changed a machine's saved data from `before` to `after`.
+///
+/// After a rewind, `kept` may have values that the machine no longer knows of, such as a record. Only the names that
+/// have changed are replaced in it, unless the two would not fit together.
+pub fn saved_over(kept: &[u8], before: &[u8], after: &[u8]) -> Vec<u8> {
+    let merged = || {
+        let (mut kept, before, after) = (read_values(kept)?, read_values(before)?, read_values(after)?);
+        kept.retain(|name, _| after.contains_key(name) || !before.contains_key(name));
+        kept.extend(after.into_iter().filter(|(name, value)| before.get(name) != Some(value)));
+        write_values(&kept)
+    };
+    (kept != before).then(merged).and_then(Result::ok).unwrap_or_else(|| after.to_vec())
 }
 
 fn too_much() -> String {

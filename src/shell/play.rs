@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::storage::Storage;
 use super::time_travel::TimeTravel;
 use crate::cart::{Cart, Origin, Result, Saved};
-use crate::console::{Boot, Gatherer, Input, Machine, Opening, Playback, Probe, RunError, Script, Step, Timeline};
+use crate::console::{
+    Boot, Gatherer, Input, Machine, Opening, Playback, Probe, RunError, Script, Step, Timeline, saved_over,
+};
 use crate::editor::{CartLookout, Start};
 use crate::limits::FRAMES_PER_SECOND;
 
@@ -123,8 +125,8 @@ impl Play {
         let before = self.is_live().then(|| self.machine().saved_data().to_vec());
         let outcome = self.timeline.step_with(&input, |machine, input| self.probe.step(machine, input));
         let machine = self.timeline.machine();
-        if before.is_some_and(|before| before != machine.saved_data()) {
-            self.earned.data = machine.saved_data().to_vec();
+        if let Some(before) = before.filter(|before| before != machine.saved_data()) {
+            self.earned.data = saved_over(&self.earned.data, &before, machine.saved_data());
         }
         self.earned.won |= machine.won();
         if let (Ok(Step::Frame), Some(playback)) = (&outcome, &mut self.playback) {

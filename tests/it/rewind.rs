@@ -88,6 +88,20 @@ fn going_back_takes_nothing_from_the_saved_data_on_disk() {
 }
 
 #[test]
+fn a_record_from_the_time_undone_outlasts_a_save_of_something_else() {
+    let (workspace, mut sitting) = playing(
+        "if not load_data('best') then save_data('tip', 1) end
+        function _update()
+          if btnp('a') and not was_rewound() then save_data('best', 150) end
+          if btnp('b') then save_data('volume', 3) save_data('tip', nil) end
+          if frame() == 0 then trace(load_data('best'), load_data('volume'), load_data('tip')) end
+        end",
+    );
+    sitting.wait(20).keys("z").rewind(12).wait(2).keys("x enter");
+    assert_eq!(Sitting::playing(&workspace, "game").wait(1).log(), ["150\t3\tnil"]);
+}
+
+#[test]
 fn a_cart_may_switch_it_off_for_players_but_not_for_its_maker() {
     let (workspace, _) = playing(COUNTER);
     workspace.write("game/cart.toml", "rewind = false");

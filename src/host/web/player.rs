@@ -7,7 +7,7 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 use serde::Serialize;
 
 use crate::cart::Cart;
-use crate::console::{Boot, Gatherer, Input, Key, LogLine, Opening, Playback, Script, Step, Timeline};
+use crate::console::{Boot, Gatherer, Input, Key, LogLine, Opening, Playback, Script, Step, Timeline, saved_over};
 use crate::gfx::{Canvas, Flip, Palette};
 use crate::host::desktop::events::Events;
 use crate::limits::{FRAMES_PER_SECOND, SCREEN_HEIGHT, SCREEN_WIDTH};
@@ -37,8 +37,8 @@ struct Game {
     gatherer: Gatherer,
     /// Plays in place of the player until it ends.
     playback: Option<Playback>,
-    /// A replay, and whatever is played on from its end, leaves the player's saved data alone.
-    is_live: bool,
+    /// The saved data that the page has. A replay, and whatever is played on from its end, leaves that alone.
+    kept: Option<Vec<u8>>,
     is_rewinding: bool,
     parting: Option<String>,
 }
@@ -91,10 +91,10 @@ impl Player {
     fn begin(&mut self, opening: Opening, playback: Option<Playback>) {
         // The old game's memory is wanted for the new one.
         (self.game, self.pause) = (None, None);
+        let kept = playback.is_none().then(|| opening.boot.saved_data.clone());
         let (timeline, mut gatherer) = (Timeline::new(self.cart.clone(), opening), Gatherer::default());
         gatherer.ignore_held(self.ui.input());
-        let is_live = playback.is_none();
-        self.game = Some(Game { timeline, gatherer, playback, is_live, is_rewinding: false, parting: None });
+        self.game = Some(Game { timeline, gatherer, playback, kept, is_rewinding: false, parting: None });
     }
 
     pub fn claims(&self, key: Key) -> bool {
@@ -244,8 +244,9 @@ impl Game {
         let before = machine.saved_data().to_vec();
         let outcome = self.timeline.step(&input);
         let machine = self.timeline.machine_mut();
-        if self.is_live && before != machine.saved_data() {
-            news.saved = Some(BASE64.encode(machine.saved_data()));
+        if let Some(kept) = self.kept.as_mut().filter(|_| before != machine.saved_data()) {
+            *kept = saved_over(kept, &before, machine.saved_data());
+            news.saved = Some(BASE64.encode(kept));
         }
         news.log.extend(machine.take_log().into_iter().map(|(LogLine::Trace(line) | LogLine::Notice(line))| line));
         match (outcome, &mut self.playback) {
