@@ -1,7 +1,7 @@
 //! Each movement, against figures worked out from the manual: speed 16 is a pixel a frame, and acceleration and
 //! gravity are hundredths of a pixel a frame in each frame. A plain object is 8 pixels square about its position.
 
-use crate::games::{assert_near, layer, numbers, one_scene, play, track};
+use crate::games::{assert_near, game, layer, numbers, one_scene, play, track};
 
 const FLOOR: &str = "#..........# #..........# #..........# #..........# #..........# #..........# ############";
 
@@ -418,4 +418,15 @@ fn swapping_bouncing_stopping_and_wrapping() {
     assert_eq!(x_after("when frames() = 4\nthen reverse hero", ""), "80");
     // It is wholly out at 324, and comes back in at -3.
     assert_eq!(x_after("when the scene starts\nthen put hero at 310 100", "edges wrap"), "12");
+}
+
+#[test]
+fn wrapping_round_a_scene_that_its_panel_leaves_no_room_for() {
+    let cart = game(&[
+        ("kinds.txt", "kind dot\nsize 1,1\nedges wrap"),
+        ("scenes/a.scene", "panel p\nobject dot 5 5"),
+        ("scenes/a.events", "when always\nthen trace dot.y"),
+        ("scenes/p.scene", "size 320,200"),
+    ]);
+    assert_eq!(play(cart, "", 2), ["0", "0"]);
 }

@@ -306,8 +306,9 @@ impl<'a> Surroundings<'a> {
             Edges::Wrap => {
                 for axis in [Axis::X, Axis::Y] {
                     let first = -pixels(object.config.body.high[axis]) + PIXEL;
-                    position[axis] =
-                        first + (position[axis] - first).rem_euclid(pixels(size[axis] + body.size()[axis] - 1));
+                    // A panel can leave a scene no height at all.
+                    let lap = (size[axis] + body.size()[axis] - 1).max(1);
+                    position[axis] = first + (position[axis] - first).rem_euclid(pixels(lap));
                 }
             }
             _ => {}
