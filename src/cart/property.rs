@@ -38,7 +38,7 @@ pub const COMPASS: [&str; 8] = ["right", "up_right", "up", "up_left", "left", "d
 macro_rules! choices {
     ($(#[$doc:meta])* $type:ident { $($(#[$mark:meta])* $variant:ident $name:literal)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum $type { $($(#[$mark])* $variant,)* }
 
         impl $type {
@@ -47,6 +47,11 @@ macro_rules! choices {
 
             pub fn name(self) -> &'static str {
                 $type::NAMES[self as usize]
+            }
+
+            /// Letter case does not matter.
+            pub fn from_name(name: impl AsRef<[u8]>) -> Option<$type> {
+                $type::ALL.iter().copied().find(|item| item.name().as_bytes().eq_ignore_ascii_case(name.as_ref()))
             }
         }
     };
@@ -177,11 +182,6 @@ impl Property {
     /// What an animation or one of its pictures can set for itself.
     pub const OF_PICTURES: &[Property] =
         &[Property::Bank, Property::Offset, Property::Size, Property::Hold, Property::Hotspot, Property::ActionPoint];
-
-    /// Letter case does not matter.
-    pub fn from_name(name: &str) -> Option<Property> {
-        Property::ALL.iter().copied().find(|property| property.name().eq_ignore_ascii_case(name))
-    }
 
     /// For a property that is one number. Some movements have defaults of their own.
     pub fn default(self, movement: Movement) -> i32 {

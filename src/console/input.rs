@@ -1,5 +1,6 @@
 //! What the player is doing during one frame. It is plain data, so a window, a script or a replay can supply it.
 
+use crate::cart::property::choices;
 use crate::cart::text::quoted;
 use crate::limits::PLAYERS;
 
@@ -36,31 +37,7 @@ impl Input {
     }
 }
 
-/// Defines an enum whose variants have the names that carts and input scripts use.
-macro_rules! named {
-    ($(#[$doc:meta])* $type:ident { $($variant:ident $name:literal)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum $type { $($variant,)* }
-
-        impl $type {
-            pub const ALL: &[$type] = &[$($type::$variant,)*];
-
-            pub fn name(self) -> &'static str {
-                match self { $($type::$variant => $name,)* }
-            }
-
-            /// Letter case does not matter.
-            pub fn from_name(name: impl AsRef<[u8]>) -> Option<$type> {
-                $type::ALL.iter().copied().find(|item| item.name().as_bytes().eq_ignore_ascii_case(name.as_ref()))
-            }
-        }
-    };
-}
-#[cfg(not(target_family = "wasm"))]
-pub(crate) use named;
-
-named! {
+choices! {
     /// In the order that `btn` numbers them.
     Button { Left "left" Right "right" Up "up" Down "down" A "a" B "b" X "x" Y "y" }
 }
@@ -71,7 +48,7 @@ impl Button {
     }
 }
 
-named! {
+choices! {
     /// A place on a gamepad. The left stick counts as the direction pad.
     Pad {
         Left "left" Right "right" Up "up" Down "down" South "south" East "east" West "west" North "north"
@@ -98,11 +75,11 @@ impl Gamepad {
     }
 }
 
-named! {
+choices! {
     MouseButton { Left "left" Right "right" Middle "middle" }
 }
 
-named! {
+choices! {
     /// A place on the keyboard, named for what a US layout prints there.
     Key {
         A "a" B "b" C "c" D "d" E "e" F "f" G "g" H "h" I "i" J "j" K "k" L "l" M "m"

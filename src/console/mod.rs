@@ -24,8 +24,6 @@ mod video;
 
 pub use error::RunError;
 pub use gather::Gatherer;
-#[cfg(not(target_family = "wasm"))]
-pub(crate) use input::named;
 pub use input::{Button, Controls, Gamepad, Held, Input, Key, Keys, Mouse, MouseButton, Pad};
 pub use journal::{Cues, Journal, Turn};
 pub use log::LogLine;

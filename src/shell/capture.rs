@@ -2,7 +2,8 @@
 
 use super::play::Play;
 use super::{Screen, Shell, title_of};
-use crate::console::{Clip, Frame, Key, Replay, named};
+use crate::cart::property::choices;
+use crate::console::{Clip, Frame, Key, Replay};
 use crate::limits::FRAMES_PER_SECOND;
 
 /// How much one key saves, and the clip editor starts with.
@@ -11,7 +12,7 @@ pub(super) const QUICK_CLIP_FRAMES: u64 = 8 * FRAMES_PER_SECOND as u64;
 /// Large enough that a viewer which smooths its pictures does not blur the pixels away.
 pub(super) const FIRST_SCALE: usize = 2;
 
-named! {
+choices! {
     /// What a clip can be written as, by its file's extension.
     Format { Gif "gif" Mp4 "mp4" Flc "flc" Wav "wav" }
 }

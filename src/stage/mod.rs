@@ -50,6 +50,7 @@ pub use overlay::{Figure, FlaggedTile};
 pub use picking::Test;
 pub use reload::{event_places, scene_places};
 pub use room::{Room, Sheet, find_scene, size_of};
+pub use terrain::{HAZARD, SOLID};
 
 use crate::cart::{Bank, Cart};
 use crate::limits::{BANKS, PLAYERS, SCREEN_HEIGHT, SCREEN_WIDTH};

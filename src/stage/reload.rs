@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::config::Config;
 use super::object::{KindId, Life, Object, Slot};
-use super::room::{Room, Sheet};
+use super::room::{Room, Sheet, scene_at};
 use super::space::{pair, pixels};
 use super::travel::Change;
 use super::{Banks, Refusal, Stage};
@@ -65,10 +65,6 @@ fn merged_layer(old: &TileLayer, new: &Arc<TileLayer>, live: &Arc<TileLayer>) ->
 fn renumbered(key: u64, places: &[Option<usize>]) -> Option<u64> {
     let place = usize::try_from(key).ok().and_then(|number| places.get(number.checked_sub(1)?));
     place.map_or(Some(key), |place| place.map(|index| index as u64 + 1))
-}
-
-fn scene_at(cart: &Cart, index: usize) -> Arc<Scene> {
-    cart.scenes.get(index).cloned().unwrap_or_else(|| cart.first_scene())
 }
 
 impl Object {

@@ -83,6 +83,11 @@ pub fn find_scene(cart: &Cart, name: &str) -> Option<usize> {
     cart.scenes.iter().position(|scene| scene.name == name).or_else(loosely)
 }
 
+/// A cart with no scene has a blank one.
+pub fn scene_at(cart: &Cart, index: usize) -> Arc<Scene> {
+    cart.scenes.get(index).cloned().unwrap_or_else(|| cart.first_scene())
+}
+
 /// The room of the world on one side of a scene.
 pub fn neighbour(cart: &Cart, scene: &Scene, side: Sides) -> Option<usize> {
     let (column, row) = scene.setup.room?;
@@ -103,7 +108,7 @@ impl Room {
     /// With no objects yet. A cart with no scene has a blank one, in which objects keep to the screen.
     pub(super) fn new(cart: &Cart, index: usize) -> Room {
         const STANDARD_PANEL: Pixel = pair(SCREEN.high.x, 40);
-        let scene = cart.scenes.get(index).cloned().unwrap_or_else(|| cart.first_scene());
+        let scene = scene_at(cart, index);
         let panel = scene.setup.panel.as_ref().and_then(|name| find_scene(cart, name)).map(|panel| {
             let size = size_of(&cart.scenes[panel]).unwrap_or(STANDARD_PANEL).with(SCREEN.high, i32::min);
             (panel, Bounds::new(pair((SCREEN.high.x - size.x) / 2, SCREEN.high.y - size.y), size))

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::object::{Object, Slot};
-use super::room::{Room, Sheet, within};
+use super::room::{Room, Sheet, scene_at, within};
 use super::space::{Direction, Fixed, pair};
 use super::travel::Change;
 use super::{Banks, Curb, Refusal, Stage};
@@ -220,7 +220,7 @@ impl Stage {
         let mut memory = self.story.rooms.get(&room.scene.name).map(|memory| Memory::clone(memory)).unwrap_or_default();
         (memory.tiles, memory.created) = Default::default();
         if everything || room.exits.is_some() {
-            let original = self.cart.scenes.get(room.index).cloned().unwrap_or_else(|| self.cart.first_scene());
+            let original = scene_at(&self.cart, room.index);
             for (number, (now, before)) in (0..).zip(room.scene.layers.iter().zip(&original.layers)) {
                 let cells =
                     (0..=u16::MAX).zip(now.tiles.iter().zip(&before.tiles)).take_while(|_| !Arc::ptr_eq(now, before));

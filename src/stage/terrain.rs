@@ -10,6 +10,7 @@ use crate::limits::TILE_LAYERS;
 pub const SOLID: u8 = 1;
 pub const ONE_WAY: u8 = 2;
 pub const LADDER: u8 = 4;
+pub const HAZARD: u8 = 8;
 
 const DEFAULT_TILE_SIDE: i32 = 16;
 const RECIPROCAL_BITS: u32 = 36;

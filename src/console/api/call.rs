@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::ops::{Deref, DerefMut};
 
+use crate::cart::text::quoted;
+use crate::cart::words;
 use crate::gfx::{self, Flip};
 use crate::lua::{LuaError, NativeResult, Str, Table, Value, Vm};
 
@@ -114,6 +116,22 @@ impl<'a> Call<'a> {
         self.arg(index).as_table().ok_or_else(|| self.wrong_type(index, "a table"))
     }
 
+    /// The entries of a table of options. A misspelt one is refused, since it would otherwise just not work.
+    pub fn options(&mut self, table: Option<Table>, known: &[&'static str]) -> Result<Vec<(&'static str, Value)>> {
+        let (mut options, mut key) = (Vec::new(), Value::NIL);
+        while let Some((next, value)) = table.map_or(Ok(None), |table| self.next(table, key))? {
+            key = next;
+            let given = key.as_string().map(|name| self.bytes(name));
+            let Some(name) = known.iter().find(|name| given == Some(name.as_bytes())) else {
+                let given = given.map_or_else(|| self.display(key), |name| name[..name.len().min(64)].to_vec());
+                let given = quoted(&String::from_utf8_lossy(&given));
+                return Err(self.error(format_args!("the options are {}, not {given}", known.join(", "))));
+            };
+            options.push((*name, value));
+        }
+        Ok(options)
+    }
+
     #[inline]
     pub fn reply_numbers<const N: usize>(&mut self, numbers: [impl Into<i64>; N]) -> NativeResult {
         self.vm.reply_all(&numbers.map(|number| Value::from(number.into())))
@@ -132,6 +150,13 @@ impl<'a> Call<'a> {
     pub fn error(&mut self, cause: impl Display) -> LuaError {
         self.charge(CYCLES_FOR_AN_ERROR);
         LuaError::new(format!("{}: {cause}", self.name))
+    }
+
+    /// For a name that is not among those `known`. It suggests the nearest.
+    #[cold]
+    pub fn no_such<'b>(&mut self, what: &str, name: &str, known: impl IntoIterator<Item = &'b str>) -> LuaError {
+        let suggestion = words::suggestion(name, known.into_iter().inspect(|_| self.charge(words::CYCLES_TO_COMPARE)));
+        self.error(format_args!("there is no {what} called {}{suggestion}", quoted(name)))
     }
 
     #[cold]

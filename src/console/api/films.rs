@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::call::{Call, Result};
 use super::{Function, Group, native};
-use crate::cart::text::{cycles_to_fold, quoted};
-use crate::cart::{Cart, Film, words};
+use crate::cart::text::cycles_to_fold;
+use crate::cart::{Cart, Film};
 use crate::console::hardware::Hardware;
 use crate::gfx::{self, Rect};
-use crate::lua::{LuaError, NativeResult, Reply, Value};
+use crate::lua::{NativeResult, Reply, Value};
 use crate::stage::Screening;
 
 pub(super) const GROUP: Group = Group {
@@ -87,17 +87,11 @@ pub(super) const GROUP: Group = Group {
 
 const OPTIONS: [&str; 9] = ["from", "to", "loop", "stay", "wait", "skip", "volume", "captions", "transparent"];
 
-fn no_such<'a>(call: &mut Call, what: &str, name: &str, known: impl Iterator<Item = &'a String>) -> LuaError {
-    let known = known.map(String::as_str).inspect(|_| call.charge(words::CYCLES_TO_COMPARE));
-    let suggestion = words::suggestion(name, known);
-    call.error(format_args!("there is no {what} called {}{suggestion}", quoted(name)))
-}
-
 fn find<'a>(cart: &'a Cart, call: &mut Call, index: usize) -> Result<(&'a str, &'a Arc<Film>)> {
     let name = call.name(index)?;
     // Any spelling but the cart's own is slow to match.
     call.charge(if cart.films.contains_key(&name) { 0 } else { 5000 + cycles_to_fold(cart.films.keys()) });
-    cart.film(&name).ok_or_else(|| no_such(call, "film", &name, cart.films.keys()))
+    cart.film(&name).ok_or_else(|| call.no_such("film", &name, cart.films.keys().map(String::as_str)))
 }
 
 /// The film that an argument names, as the cart spells it. Objects that were made in this frame start theirs first.
@@ -122,10 +116,10 @@ impl Place {
         let name = call.bytes(name);
         let name = String::from_utf8_lossy(&name[..name.len().min(255)]).into_owned();
         let films = cart.films.iter().filter(|(other, _)| film.is_none_or(|film| film == *other));
-        let markers = films.flat_map(|(_, film)| &film.script.markers).map(|marker| &marker.name);
+        let markers = films.flat_map(|(_, film)| &film.script.markers).map(|marker| &*marker.name);
         call.charge(markers.clone().count() as u64);
         if !markers.clone().any(|marker| marker.eq_ignore_ascii_case(&name)) {
-            return Err(no_such(call, "marker", &name, markers));
+            return Err(call.no_such("marker", &name, markers));
         }
         Ok(Place::Marker(name))
     }
@@ -140,15 +134,12 @@ impl Place {
 
 fn film(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
     let (name, film) = find(&hardware.cart, call, 0)?;
-    let (mut screening, mut key) = (Screening::default(), Value::NIL);
+    let mut screening = Screening::default();
     let options = call.has(1).then(|| call.table_at(1)).transpose()?;
-    while let Some((next, value)) = options.map_or(Ok(None), |options| call.next(options, key))? {
-        key = next;
-        let option = key.as_string().map_or(&b"?"[..], |option| call.bytes(option));
-        let option = String::from_utf8_lossy(&option[..option.len().min(64)]).into_owned();
+    for (option, value) in call.options(options, &OPTIONS)? {
         let mut frame =
             || Place::read(&hardware.cart, call, value, Some(name)).map(|at| at.frame_in(film).unwrap_or(0));
-        match (&*option, value.as_number()) {
+        match (option, value.as_number()) {
             ("from", _) => screening.frames.start = frame()?,
             ("to", _) => screening.frames.end = frame()?,
             ("loop", _) => screening.loops = value.is_truthy(),
@@ -159,16 +150,7 @@ fn film(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
             ("volume", Some(volume)) => screening.volume = if volume > 0.0 { volume.min(4.0) as f32 } else { 0.0 },
             ("transparent", Some(entry)) => screening.transparent = Some(Some(gfx::floor(entry) as u8)),
             ("transparent", None) if !value.is_truthy() => screening.transparent = Some(None),
-            ("volume" | "transparent", None) => {
-                return Err(call.error(format_args!("{option} must be a number, but it is a {}", value.type_name())));
-            }
-            _ => {
-                return Err(call.error(format_args!(
-                    "the options are {}, not {}",
-                    OPTIONS.join(", "),
-                    quoted(&option)
-                )));
-            }
+            _ => return Err(call.error(format_args!("{option} must be a number, but it is a {}", value.type_name()))),
         }
     }
     hardware.bridge.is_in_use |= screening.holds_play;

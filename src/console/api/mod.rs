@@ -65,7 +65,7 @@ enum Code {
     Native { call: Native, cycles: u64, extra: Option<&'static str> },
     /// The very function that `math` has under this name, so that it keeps the VM's direct path.
     Math(&'static str),
-    /// Defined in `bios/helpers.lua`, because it calls back into Lua.
+    /// Defined in `bios/helpers.lua` or `bios/stage.lua`, because it calls back into Lua.
     Lua,
 }
 

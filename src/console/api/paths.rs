@@ -1,15 +1,14 @@
 //! The searches behind the `paths` module.
 
 use super::call::{Call, Result};
-use crate::cart::text::quoted;
 use crate::cart::{Bank, TileLayer};
 use crate::console::hardware::Hardware;
 use crate::limits::LAYER_TILES;
 use crate::lua::{NativeResult, Table, Value, Vm};
 use crate::stage::routes::{Cell, STRAIGHT, Terrain, UNREACHED};
+use crate::stage::{HAZARD, SOLID};
 
 const OPTIONS: [&str; 7] = ["diagonal", "walls", "costs", "layer", "grid", "nearest", "reach"];
-const HAZARD: u8 = 8;
 const CYCLES_PER_VISIT: usize = 40;
 
 /// What a search goes over.
@@ -33,7 +32,7 @@ enum Cells<'a> {
 impl<'a> Ground<'a> {
     /// Without a `layer` among the options, every layer that objects touch counts, if it is shaped like the first.
     pub fn read(hardware: &'a Hardware, call: &mut Call, options: Option<Table>) -> Result<Ground<'a>> {
-        check_names(call, options)?;
+        call.options(options, &OPTIONS)?;
         let [walls, costs, layer, grid] = ["walls", "costs", "layer", "grid"].map(|name| option(call, options, name));
         if grid.is_truthy() {
             let side = |name| {
@@ -105,25 +104,11 @@ fn option(vm: &Vm, options: Option<Table>, name: &str) -> Value {
     options.map_or(Value::NIL, |options| vm.field(options, name))
 }
 
-/// A misspelt option would otherwise just not work.
-fn check_names(call: &mut Call, options: Option<Table>) -> Result<()> {
-    let (Some(options), mut key) = (options, Value::NIL) else { return Ok(()) };
-    while let Some((next, _)) = call.next(options, key)? {
-        let name = call.display(next);
-        if !OPTIONS.iter().any(|known| known.as_bytes() == name) {
-            let name = quoted(&String::from_utf8_lossy(&name));
-            return Err(call.error(format_args!("the options are {}, not {name}", OPTIONS.join(", "))));
-        }
-        key = next;
-    }
-    Ok(())
-}
-
 /// From a flag's name or number, or a list of them.
 fn wall_flags(call: &mut Call, walls: Value) -> Result<u8> {
     let flags: Vec<Value> = match walls.as_table() {
         Some(list) => (1..=call.length(list).min(64)).map(|index| call.item(list, index)).collect(),
-        None if walls.is_nil() => return Ok(1),
+        None if walls.is_nil() => return Ok(SOLID),
         None => vec![walls],
     };
     let bit = |flag: Value| {

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use super::call::{Call, Result};
 use super::{Function, Group, native};
 use crate::cart::text::quoted;
-use crate::cart::words;
 use crate::console::hardware::Hardware;
 use crate::limits::{SONGS, SOUND_EFFECTS, VOICES};
-use crate::lua::{LuaError, NativeResult, Reply, Value};
+use crate::lua::{NativeResult, Reply, Value};
 use crate::sound::{Chip, Cue, Effect, Fader, Knob, Mix, Play, Recording, Sounds, pitch, starters};
 
 pub(super) const GROUP: Group = Group {
@@ -113,17 +112,13 @@ impl Options {
 
     fn read(call: &mut Call, index: usize) -> Result<Options> {
         let mut options = Options::default();
-        let Some(table) = call.has(index).then(|| call.table_at(index)).transpose()? else { return Ok(options) };
-        let mut key = Value::NIL;
-        while let Some((next, value)) = call.next(table, key)? {
-            key = next;
-            let name = key.as_string().map_or(&b"?"[..], |name| call.bytes(name));
-            let name = String::from_utf8_lossy(&name[..name.len().min(64)]).into_owned();
+        let table = call.has(index).then(|| call.table_at(index)).transpose()?;
+        for (name, value) in call.options(table, &Options::NAMES)? {
             let mut number = |low: f32, high: f32| match value.as_number() {
                 Some(number) => Ok(within(number, low, high)),
                 None => Err(call.error(format_args!("{name} must be a number, but it is a {}", value.type_name()))),
             };
-            match &*name {
+            match name {
                 "volume" => options.volume = Some(number(0.0, 4.0)?),
                 "pan" => options.pan = Some(number(-1.0, 1.0)?),
                 "transpose" => options.transpose = Some(number(-96.0, 96.0)?),
@@ -133,10 +128,7 @@ impl Options {
                 "voice" => options.voice = Some(number(0.0, Chip::SLOTS as f32 - 1.0)? as usize),
                 "restart" => options.carries_on = !value.is_truthy(),
                 "loop" => options.looping = Some(value.is_truthy()),
-                _ => {
-                    let known = Options::NAMES.join(", ");
-                    return Err(call.error(format_args!("the options are {known}, not {}", quoted(&name))));
-                }
+                _ => {}
             }
         }
         Ok(options)
@@ -198,7 +190,7 @@ fn find_sound(hardware: &mut Hardware, call: &mut Call, index: usize) -> Result<
             Ok(Sound::Recording(recording.clone()))
         }
         (Some(effect), _) => Ok(Sound::Effect(effect.clone())),
-        _ => Err(no_such(call, "sound", &name, sounds.sound_names())),
+        _ => Err(call.no_such("sound", &name, sounds.sound_names())),
     }
 }
 
@@ -216,7 +208,7 @@ fn find_song(hardware: &mut Hardware, call: &mut Call) -> Result<Sound> {
         });
     }
     let name = call.name(0)?;
-    song_named(sounds, &name).ok_or_else(|| no_such(call, "song", &name, sounds.song_names()))
+    song_named(sounds, &name).ok_or_else(|| call.no_such("song", &name, sounds.song_names()))
 }
 
 fn song_named(sounds: &Sounds, name: &str) -> Option<Sound> {
@@ -226,12 +218,6 @@ fn song_named(sounds: &Sounds, name: &str) -> Option<Sound> {
 fn empty(hardware: &mut Hardware, what: &'static str, number: usize) -> Sound {
     hardware.kept.log.notice(what, || format!("the cart has no {what} {number}, so that is silent"));
     Sound::Empty
-}
-
-fn no_such(call: &mut Call, what: &str, name: &str, known: Vec<&str>) -> LuaError {
-    call.charge(words::CYCLES_TO_COMPARE * known.len() as u64);
-    let suggestion = words::suggestion(name, known);
-    call.error(format_args!("there is no {what} called {}{suggestion}", quoted(name)))
 }
 
 /// The voices and channels on which a sound is playing.

@@ -148,7 +148,7 @@ fn object((id, placed): (usize, &Placed)) -> Value {
         _ => property(own.name(), own.range().write(setting)),
     };
     let variable = |sort: &str, name: &str, value: Value| {
-        let is_plain = Property::from_name(&plain_name(name)).is_none() && !name.contains(' ');
+        let is_plain = Property::from_name(plain_name(name)).is_none() && !name.contains(' ');
         property(&if is_plain { name.to_owned() } else { format!("{sort} {name}") }, value)
     };
     let values = placed.variables.values.iter().map(|(name, value)| variable("value", name, (*value).into()));

@@ -399,7 +399,7 @@ impl Caster<'_, '_> {
     fn property(&mut self, name: &str, value: &Value, kind: &mut Kind, placed: &mut Placed) -> Result<()> {
         let variable = name.strip_prefix("value ").or(name.strip_prefix("flag "));
         let is_own = variable.is_some() || kind.variables.names().any(|own| own == name);
-        if let Some(property) = Property::from_name(&plain_name(name)).filter(|_| !is_own) {
+        if let Some(property) = Property::from_name(plain_name(name)).filter(|_| !is_own) {
             placed.settings.insert(property, self.setting(property, value)?);
             return Ok(());
         }

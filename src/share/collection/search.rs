@@ -8,7 +8,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::{Entry, Inputs};
 use crate::cart::About;
-use crate::console::named;
+use crate::cart::property::choices;
 
 /// Text with no capitals or accents, so that "cafe" finds "Café".
 pub fn plain(text: &str) -> String {
@@ -56,11 +56,11 @@ impl Card {
     }
 }
 
-named! {
+choices! {
     Sort { Listed "listed" Title "title" Author "author" Newest "newest" }
 }
 
-named! {
+choices! {
     /// What the player wants to play with.
     Controls { Any "any" Gamepad "gamepad" Keyboard "keyboard" Mouse "mouse" }
 }

@@ -6,8 +6,7 @@ use super::{Block, BlockError, Exits, Result, SIDE_NAMES, SIZES, on_side};
 use crate::cart::{Bank, Scene, TileLayer};
 use crate::limits::{MAP_BLOCKS, described};
 use crate::stage::routes::{Terrain, UNREACHED};
-
-const SOLID: u8 = 1;
+use crate::stage::terrain::SOLID;
 
 pub(super) fn blocks(scene: &Scene, banks: &[Arc<Bank>], size: usize) -> Result<Vec<Block>> {
     let refuse = |cause: String| Err(BlockError(cause));

@@ -81,7 +81,7 @@ fn build_map(hardware: &mut Hardware, call: &mut Call) -> NativeResult {
     // 7 and 7.0 are one seed.
     let seed = if call.has(3) { (call.number(3)? + 0.0).to_bits() } else { call.random() };
     let Some(source) = find_scene(&hardware.cart, &name).map(|index| hardware.cart.scenes[index].clone()) else {
-        return Err(call.error(format_args!("there is no scene called {}", quoted(&name))));
+        return Err(call.no_such("scene", &name, hardware.cart.scenes.iter().map(|scene| &*scene.name)));
     };
     call.charge(200 * hardware.cart.scenes.len() as u64 + 4 * tiles_of(&source) + 32 * source.objects.len() as u64);
     let in_scene = |call: &mut Call, cause| call.error(format_args!("scene {}: {cause}", quoted(&name)));

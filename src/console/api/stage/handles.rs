@@ -151,12 +151,7 @@ pub fn one_kind_at(hardware: &mut Hardware, call: &mut Call, index: usize) -> Re
 
 #[cold]
 fn no_such_kind(hardware: &Hardware, call: &mut Call, index: usize) -> crate::lua::LuaError {
-    let known = hardware.stage.kind_names();
-    call.charge(CYCLES_TO_COMPARE * known.clone().count() as u64);
-    match call.name(index) {
-        Ok(name) => call.error(format_args!("there is no kind called {}{}", quoted(&name), suggestion(&name, known))),
-        Err(error) => error,
-    }
+    call.name(index).map_or_else(|error| error, |name| call.no_such("kind", &name, hardware.stage.kind_names()))
 }
 
 pub fn field_at(hardware: &mut Hardware, call: &mut Call, kind: KindId, index: usize) -> Result<Field> {

@@ -132,12 +132,6 @@ choices! {
     }
 }
 
-impl Word {
-    pub fn from_name(name: &str) -> Option<Word> {
-        Word::ALL.iter().copied().find(|word| word.name() == name)
-    }
-}
-
 /// An argument as something that a field could equal.
 #[inline]
 pub fn reading(call: &Call, index: usize) -> Reading<'static> {

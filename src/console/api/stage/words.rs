@@ -109,7 +109,8 @@ fn learn(hardware: &mut Hardware, vm: &mut Vm, string: Str) -> u16 {
         field: Field::from_name(name),
         own_fields: if own_fields.iter().any(Option::is_some) { own_fields } else { Vec::new() },
         is_negated: positive != name,
-        test: TestWord::from_name(positive),
+        // In another letter case it may be the name of a value or a flag.
+        test: TestWord::from_name(positive).filter(|word| word.name() == positive),
         tested_field: Field::from_name(positive),
         comparison: Comparison::ALL.iter().find(|(symbol, _)| *symbol == name).map(|(_, comparison)| *comparison),
         side: SIDE_NAMES.iter().position(|side| *side == name).map(|bit| 1 << bit),
