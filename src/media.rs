@@ -13,6 +13,9 @@ pub trait Store: Send + Sync {
 
     /// Fills all of `buffer`.
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()>;
+
+    /// Takes it into memory, where another program cannot write over it.
+    fn keep(&self) {}
 }
 
 impl Store for Vec<u8> {
@@ -38,6 +41,10 @@ impl Store for Stretch {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
         self.0.read_at(self.1.start + offset, buffer)
+    }
+
+    fn keep(&self) {
+        self.0.keep();
     }
 }
 
@@ -112,6 +119,10 @@ impl Store for Blob {
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
         Blob::read_at(self, usize::try_from(offset).unwrap_or(usize::MAX), buffer)
+    }
+
+    fn keep(&self) {
+        self.store.keep();
     }
 }
 

@@ -66,6 +66,16 @@ pub fn check_media(cart: &Cart) -> Result<()> {
     })
 }
 
+/// Takes the media and the parts into memory. A cart that is being edited could not be saved without them, and
+/// copying another file over its own would take them away.
+pub fn keep_media(cart: &Cart) {
+    entries::media(cart).for_each(|(_, media)| match media {
+        Media::Sound(sound) => sound.blob().keep(),
+        Media::Pictures(film) => film.reel.keep(),
+    });
+    cart.parts.iter().for_each(|part| part.file().keep());
+}
+
 /// All but the media and the parts, which is what the limit on a packed cart counts. This is the slow half of writing.
 pub fn write_sections(cart: &Cart) -> Result<Vec<u8>> {
     let about = cart.about.to_toml(cart.format_version())?;

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use tempfile::NamedTempFile;
 
@@ -67,12 +67,13 @@ pub fn stamp(path: &Path) -> Option<u64> {
 pub struct HeldOpen {
     file: Mutex<File>,
     size: u64,
+    kept: OnceLock<Vec<u8>>,
 }
 
 impl HeldOpen {
     pub fn new(path: &Path) -> Result<HeldOpen> {
         let file = File::open(path).map_err(failed(path))?;
-        Ok(HeldOpen { size: file.metadata().map_err(failed(path))?.len(), file: file.into() })
+        Ok(HeldOpen { size: file.metadata().map_err(failed(path))?.len(), file: file.into(), kept: OnceLock::new() })
     }
 }
 
@@ -82,9 +83,20 @@ impl Store for HeldOpen {
     }
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        if let Some(kept) = self.kept.get() {
+            return kept.read_at(offset, buffer);
+        }
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek(SeekFrom::Start(offset))?;
         file.read_exact(buffer)
+    }
+
+    /// If it cannot be read now, whoever needs it later will hear why.
+    fn keep(&self) {
+        if self.kept.get().is_none() {
+            let mut bytes = vec![0; self.size as usize];
+            self.read_at(0, &mut bytes).map(|()| self.kept.set(bytes)).ok();
+        }
     }
 }
 

@@ -218,6 +218,22 @@ fn an_outside_change_is_loaded_or_asked_about() {
 }
 
 #[test]
+fn work_can_be_saved_after_another_file_is_copied_over_its_media() {
+    for (name, overwritten) in [("game.cart", "game.cart"), ("game", "game/films/Clip.flc")] {
+        let workspace = Workspace::new();
+        let source = fixture("version-2/folder").display().to_string();
+        workspace.succeed(&[if name == "game" { "unpack" } else { "pack" }, &source, "-o", name]);
+        let mut editing = Editing::open(workspace, name);
+        editing.keys("ctrl+a").text("mine = 1");
+        fs::File::options().write(true).open(editing.workspace.path(overwritten)).unwrap().set_len(9).unwrap();
+        editing.wait(80);
+        assert!(editing.workspace.files("home/recovery").iter().any(|file| file.ends_with("work.cart")));
+        let saved = editing.keys("ctrl+s right enter").workspace.cart(name);
+        assert!(main_of(&saved) == "mine = 1" && saved.films == editing.workspace.cart(&source).films);
+    }
+}
+
+#[test]
 fn a_save_does_not_replace_what_it_has_not_seen() {
     let mut editing = on_folder("a = 1");
     editing.text("0").workspace.write("game/cart.toml", "title = 'half writ");

@@ -224,6 +224,13 @@ impl Reel {
         self.blocks().iter().try_for_each(|(_, block)| block.packed().map(drop))
     }
 
+    pub(in crate::cart) fn keep(&self) {
+        match &self.file {
+            Some(file) => file.keep(),
+            None => self.blocks().iter().flat_map(|(_, block)| block.packed.get()).for_each(Store::keep),
+        }
+    }
+
     /// Reads every block, to see that none is damaged.
     pub fn check(&self) -> Result<()> {
         self.blocks().iter().try_for_each(|(_, block)| block.read().map(drop))

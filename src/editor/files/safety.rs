@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::desk::{Kept, name_of};
 use super::errands::{Report, are_alike};
 use super::lookout::{CartLookout, Seen};
-use crate::cart::{Cart, Origin, Result};
+use crate::cart::{Cart, Origin, Result, file};
 use crate::editor::Document;
 use crate::editor::kit::*;
 use crate::editor::workbench::{Exit, Workbench};
@@ -39,6 +39,7 @@ impl Workbench {
             disk.reserve_room();
             Report::Nothing
         });
+        self.keep_media();
         if let Some(wanted) = wanted {
             return self.recover(wanted);
         }
@@ -96,6 +97,14 @@ impl Workbench {
                 Report::Nothing
             }
             Err(error) => Report::NoRecovery(error),
+        });
+    }
+
+    fn keep_media(&mut self) {
+        let cart = self.cart().clone();
+        self.files.errands.send(move |_| {
+            file::keep_media(&cart);
+            Report::Nothing
         });
     }
 
@@ -197,6 +206,7 @@ impl Workbench {
     fn load_theirs(&mut self, theirs: Arc<Cart>) {
         self.document.replace("the changes made outside", &theirs);
         self.document.history.set_saved(Some(theirs));
+        self.keep_media();
         self.ui.notify(format!("Loaded the changes made to {} outside", self.name()));
     }
 
