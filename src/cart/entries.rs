@@ -24,6 +24,7 @@ pub enum Entry {
     Image {
         width: usize,
         height: usize,
+        #[serde(with = "serde_bytes")]
         pixels: Vec<u8>,
     },
     /// Stands for a blob, which is kept apart.

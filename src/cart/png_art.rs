@@ -94,7 +94,7 @@ impl Painter {
             return Err(CartError::new("this is an animated PNG with no whole first picture"));
         }
         let pixels = if indexed {
-            let indices = unpack_indices(&samples, frame.line_size, width, frame.bit_depth);
+            let indices = unpack_indices(samples, frame.line_size, width, frame.bit_depth);
             self.map_indices(indices, reader.info())?
         } else {
             samples.chunks(frame.color_type.samples()).map(|pixel| self.map_pixel(pixel)).collect()
@@ -118,20 +118,22 @@ impl Painter {
         let alphas = info.trns.as_deref().unwrap_or_default();
         // Paint programs give the transparent entry any colour they like.
         let is_ours = palette.get(1..Colours::FIRST) == Some(&TED[1..]);
-        let mut mapped = [None; 256];
-        for index in &mut indices {
-            let at = usize::from(*index);
-            *index = match (mapped[at], palette.get(at)) {
-                (Some(ours), _) => ours,
-                (None, None) => {
-                    return Err(CartError::new(format!("a pixel uses entry {at}, which its palette lacks")));
-                }
+        // In the order that they are met, which decides the free entries that they take.
+        let (mut mapped, mut is_met) = ([TRANSPARENT; 256], [false; 256]);
+        for &index in &indices {
+            let at = usize::from(index);
+            if is_met[at] {
+                continue;
+            }
+            is_met[at] = true;
+            mapped[at] = match palette.get(at) {
+                None => return Err(CartError::new(format!("a pixel uses entry {at}, which its palette lacks"))),
                 _ if alphas.get(at).is_some_and(|&alpha| alpha < HALF_OPAQUE) => TRANSPARENT,
-                (None, Some(&colour)) if is_ours && self.keeps_index(at, colour) => *index,
-                (None, Some(&colour)) => self.index_of(colour),
+                Some(&colour) if is_ours && self.keeps_index(at, colour) => index,
+                Some(&colour) => self.index_of(colour),
             };
-            mapped[at] = Some(*index);
         }
+        indices.iter_mut().for_each(|index| *index = mapped[usize::from(*index)]);
         Ok(indices)
     }
 
@@ -179,7 +181,10 @@ impl Painter {
     }
 }
 
-fn unpack_indices(rows: &[u8], row_bytes: usize, width: usize, depth: BitDepth) -> Vec<u8> {
+fn unpack_indices(rows: Vec<u8>, row_bytes: usize, width: usize, depth: BitDepth) -> Vec<u8> {
+    if depth == BitDepth::Eight {
+        return rows;
+    }
     let bits = depth as usize;
     let index_at = |row: &[u8], x: usize| row[x * bits / 8] << (x * bits % 8) >> (8 - bits);
     rows.chunks(row_bytes).flat_map(|row| (0..width).map(move |x| index_at(row, x))).collect()

@@ -78,10 +78,14 @@ pub(super) fn write_layer(keyword: &str, layer: &TileLayer) -> String {
     for row in tiles.chunks(*columns) {
         for &tile in row {
             let number = if tile == Tile::EMPTY { "." } else { digits.format(tile.number()) };
-            let flips = FLIP_LETTERS.iter().filter(|(_, flip)| tile.has(*flip)).map(|(letter, _)| *letter);
+            let flips = FLIP_LETTERS.iter().filter(|(_, flip)| tile.has(*flip));
             // A fixed width, so that a longer number does not realign every row.
-            (number.len() + flips.clone().count()..3).for_each(|_| text.push(' '));
-            number.chars().chain(flips).chain([' ']).for_each(|character| text.push(character));
+            for _ in number.len() + flips.clone().count()..3 {
+                text.push(' ');
+            }
+            text.push_str(number);
+            flips.for_each(|(letter, _)| text.push(*letter));
+            text.push(' ');
         }
         text.pop();
         text.push('\n');
@@ -225,10 +229,11 @@ fn read_tile(word: &str) -> Result<Tile> {
     if word == "." {
         return Ok(Tile::EMPTY);
     }
-    let digits = word.trim_end_matches(['x', 'y', 'd', 'X', 'Y', 'D']);
+    let flips = word.bytes().rev().take_while(|letter| matches!(letter.to_ascii_lowercase(), b'x' | b'y' | b'd'));
+    let (digits, flips) = word.split_at(word.len() - flips.count());
     let mut tile = number(Some(digits), "a tile", 0..=Tile::MAX_NUMBER.into())? as u16;
     for (letter, flip) in FLIP_LETTERS {
-        if word[digits.len()..].contains([letter, letter.to_ascii_uppercase()]) {
+        if flips.bytes().any(|other| char::from(other.to_ascii_lowercase()) == letter) {
             tile |= flip;
         }
     }

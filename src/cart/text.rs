@@ -103,6 +103,7 @@ fn without_comment(line: &str) -> &str {
 }
 
 /// Reads a whole number that must lie in a range. `what` names it in the error.
+#[inline]
 pub(super) fn number(word: Option<&str>, what: &str, range: RangeInclusive<usize>) -> Result<usize> {
     let (first, last) = (range.start(), range.end());
     match word.map(|word| (word, word.parse())) {

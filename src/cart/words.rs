@@ -16,8 +16,16 @@ pub struct Words<'a>(&'a str);
 impl<'a> Iterator for Words<'a> {
     type Item = &'a str;
 
+    #[inline]
     fn next(&mut self) -> Option<&'a str> {
-        let line = self.0.trim_start();
+        // Nearly every word of a large cart is a tile's number.
+        let line = self.0.trim_ascii_start();
+        let plain = line.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'.').count();
+        if plain > 0 && matches!(line.as_bytes().get(plain), Some(b' ') | None) {
+            self.0 = &line[plain..];
+            return Some(&line[..plain]);
+        }
+        let line = line.trim_start();
         if line.is_empty() || line.starts_with('#') {
             return None;
         }

@@ -18,7 +18,8 @@ impl Image {
 
     /// Whether every pixel is transparent.
     pub fn is_blank(&self) -> bool {
-        self.pixels.iter().all(|&index| index == 0)
+        // A chunk at a time is done with vector instructions.
+        self.pixels.chunks(256).all(|chunk| chunk.iter().fold(0, |any, index| any | index) == 0)
     }
 
     pub fn bounds(&self) -> Rect {
