@@ -148,18 +148,19 @@ pub fn read_patterns(text: &str, effects: &Numbered<Effect>) -> Result<Numbered<
         Ok(rows.transpose()?.map_or_else(Pattern::default, |rows| Pattern::empty(rows as usize)))
     };
     read_items(text, "pattern", described::PATTERNS, begin, |pattern, first, words| {
+        // A number of three digits is written with no space before its bar.
+        let (first, track) = first.strip_suffix('|').map_or((first, None), |number| (number, Some(0)));
         let number = read_integer(first, "a row of this pattern", 0..=pattern.rows.len() as i32 - 1)?;
         let row = &mut pattern.rows[number as usize];
         if *row != Row::default() {
             refuse!("row {number} is given twice");
         }
-        read_row(words, row, effects)
+        read_row(words, row, track, effects)
     })
 }
 
 /// Each cell follows a `|`. Its words differ in shape, so any of them can be left out.
-fn read_row(words: &mut Words, row: &mut Row, effects: &Numbered<Effect>) -> Result<()> {
-    let mut track = None;
+fn read_row(words: &mut Words, row: &mut Row, mut track: Option<usize>, effects: &Numbered<Effect>) -> Result<()> {
     for word in words {
         if word == "|" {
             track = Some(track.map_or(0, |track| track + 1));

@@ -178,6 +178,16 @@ proptest! {
 }
 
 #[test]
+fn the_last_rows_of_a_long_pattern_outlive_packing() {
+    let workspace = crate::workspace::Workspace::new();
+    workspace.write("game/main.lua", "");
+    workspace.write("game/sound/patterns.txt", "pattern 0 rows 128\n99 | C4\n100 | | D4\n127 | E4");
+    workspace.succeed(&["pack", "game", "-o", "game.cart"]);
+    let rows = workspace.cart("game.cart").sounds.patterns[&0].rows.clone();
+    assert_eq!([rows[99][0].note, rows[100][1].note, rows[127][0].note], [60, 62, 64].map(|key| Some(Note::On(key))));
+}
+
+#[test]
 fn the_manual_has_every_knob_command_and_starter() {
     let (files, sound) = (include_str!("../../docs/sound-files.md"), include_str!("../../docs/sound.md"));
     let knobs = railcart::sound::Knob::ALL.iter().map(|knob| knob.help());
