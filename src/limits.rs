@@ -198,6 +198,7 @@ limits! {
         IMPORTED_TEXT_BYTES = 16 * MIB, Bytes, "a text file to import";
         IMPORTED_PIXELS = 4096 * 4096, Pixels, "the images of one import";
         IMPORTED_LAYERS = 256, Count, "layers in a map to import";
+        IMPORTED_TILESETS = 512, Count, "tilesets and image layers in a map to import";
         IMPORTED_TILES = 64 * 65_536, Count, "tiles in all the layers of a map to import";
         EXPORTED_PIXELS = 16_384 * 16_384, Pixels, "a scene exported as a picture";
     }

@@ -1,8 +1,10 @@
 //! `flc`: FLI and FLC files, with no cart.
 
+use std::collections::VecDeque;
 use std::fs::{self, File};
 use std::io::{BufReader, BufWriter};
 use std::path::{Path, PathBuf};
+use std::thread::ScopedJoinHandle;
 
 use clap::{Args, Subcommand};
 
@@ -15,6 +17,9 @@ use crate::host::home::children;
 use crate::host::{imports, terminal};
 use crate::import::film::{self, Colouring, FilmOptions, Fit, Footage, Key};
 use crate::limits::CART_COLOURS;
+
+/// Writing a frame is mostly waiting for the disk.
+const FRAMES_AT_ONCE: usize = 8;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -177,20 +182,31 @@ fn decode(input: &Path, folder: &Path, existing: Existing) -> Result<()> {
     }
     let (progress, promised, mut count) = (terminal::Progress::new(input), reader.header().frames, 0);
     let frame = |number: usize| folder.join(format!("{number:04}.png"));
-    let damage = loop {
-        let picture = match reader.next_picture() {
-            Ok(Some(picture)) => picture,
-            Err(error) if count == 0 => return Err(CartError::new(error)),
-            end => break end.err(),
-        };
-        count += 1;
-        files::write(&frame(count), &png_of(picture).map_err(CartError::new)?, existing)?;
-        progress.show(count as f32 / promised.max(count) as f32);
-    };
+    let write =
+        |number, picture: Picture| files::write(&frame(number), &png_of(&picture).map_err(CartError::new)?, existing);
+    let damage = std::thread::scope(|scope| {
+        let mut writers: VecDeque<ScopedJoinHandle<Result<()>>> = VecDeque::new();
+        loop {
+            let picture = reader.next_picture().map(Option::<&Picture>::cloned).map_err(CartError::new);
+            let is_more = matches!(picture, Ok(Some(_)));
+            let finished = if is_more { writers.len() / FRAMES_AT_ONCE } else { writers.len() };
+            writers.drain(..finished).try_for_each(|writer| writer.join().expect("writing does not panic"))?;
+            match picture {
+                Ok(Some(picture)) => {
+                    count += 1;
+                    let number = count;
+                    writers.push_back(scope.spawn(move || write(number, picture)));
+                }
+                Err(error) if count == 0 => return Err(error),
+                end => return Ok(end.err()),
+            }
+            progress.show(count as f32 / promised.max(count) as f32);
+        }
+    })?;
     for earlier in (count + 1..).map(frame).take_while(|path| path.is_file()) {
         fs::remove_file(&earlier).map_err(failed(&earlier))?;
     }
-    damage.map_or(Ok(()), |damage| Err(CartError::new(damage)))?;
+    damage.map_or(Ok(()), Err)?;
     drop(progress);
     terminal::out(format_args!("{}: {count} frames", folder.display()));
     Ok(())

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use png::{ColorType, EncodingError};
+use png::{ColorType, DeflateCompression, EncodingError, Filter};
 
 use super::Rgb;
 
@@ -33,6 +33,9 @@ impl PngColours<'_> {
             PngColours::Indexed { palette, has_clear } => {
                 encoder.set_color(ColorType::Indexed);
                 encoder.set_palette(palette.as_flattened());
+                // Differences between indices mean nothing. Without them a third of the time packs about as well.
+                encoder.set_filter(Filter::NoFilter);
+                encoder.set_deflate_compression(DeflateCompression::Level(3));
                 if has_clear {
                     encoder.set_trns(&[0][..]);
                 }

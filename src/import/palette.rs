@@ -1,6 +1,6 @@
 //! Palettes: GIMP's, JASC's, lists of hexadecimal colours, Animator Pro's, and an image's own.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -88,6 +88,34 @@ fn levels(line: &str, has_alpha: bool) -> Result<Option<Rgb>> {
     Ok((!has_alpha || !matches!(levels.next(), Some(Ok(0..128)))).then_some([red, green, blue]))
 }
 
+/// A bit for each colour. A photograph has millions, which would be slow to hash.
+struct ColourSet(Vec<u64>);
+
+impl ColourSet {
+    fn of<'a>(colours: impl IntoIterator<Item = &'a Rgb>) -> ColourSet {
+        let mut set = ColourSet(vec![0; (1 << 24) / 64]);
+        colours.into_iter().for_each(|colour| _ = set.insert(*colour));
+        set
+    }
+
+    fn place([red, green, blue]: Rgb) -> (usize, u64) {
+        let number = u32::from_be_bytes([0, red, green, blue]) as usize;
+        (number / 64, 1 << (number % 64))
+    }
+
+    fn contains(&self, colour: &Rgb) -> bool {
+        let (word, bit) = ColourSet::place(*colour);
+        self.0[word] & bit != 0
+    }
+
+    /// Whether it is new.
+    fn insert(&mut self, colour: Rgb) -> bool {
+        let ((word, bit), is_new) = (ColourSet::place(colour), !self.contains(&colour));
+        self.0[word] |= bit;
+        is_new
+    }
+}
+
 /// For the palette of an image, which is to be taken the same way next time.
 pub fn import_own(import: &mut Import, colours: Vec<Rgb>) -> Result<()> {
     import.report.form = Some(Form::Palette);
@@ -97,7 +125,7 @@ pub fn import_own(import: &mut Import, colours: Vec<Rgb>) -> Result<()> {
 
 pub fn import(import: &mut Import, mut colours: Vec<Rgb>) -> Result<()> {
     let counts = Histogram::from_iter(colours.iter().copied());
-    let mut seen = HashSet::new();
+    let mut seen = ColourSet::of([]);
     colours.retain(|colour| seen.insert(*colour));
     if colours.is_empty() {
         refuse!("this palette has no colours");
@@ -136,7 +164,9 @@ pub fn import(import: &mut Import, mut colours: Vec<Rgb>) -> Result<()> {
 
     import.cart.colours = Arc::new(Colours(own));
     let free: Vec<usize> = free_entries(&import.cart, &is_used).into_iter().filter_map(place).collect();
-    let mut added: Vec<Rgb> = colours.iter().copied().filter(|colour| is_new(&own, colour)).collect();
+    let had = |own: &[Option<Rgb>]| ColourSet::of(TED.iter().chain(own.iter().flatten()));
+    let at_first = had(&own);
+    let mut added: Vec<Rgb> = colours.iter().copied().filter(|colour| !at_first.contains(colour)).collect();
     let lacking = added.len();
     if lacking > free.len() {
         added = counts.fit(&Vec::from_iter(TED.iter().copied().chain(own.into_iter().flatten())), free.len());
@@ -159,7 +189,8 @@ pub fn import(import: &mut Import, mut colours: Vec<Rgb>) -> Result<()> {
             runs(free[..added.len()].iter().map(|place| Colours::FIRST + place))
         );
     }
-    let present: Vec<Rgb> = colours.iter().copied().filter(|colour| !is_new(&own, colour)).collect();
+    let now = had(&own);
+    let present: Vec<Rgb> = colours.iter().copied().filter(|colour| now.contains(colour)).collect();
     let indices: Vec<u8> = present.iter().map(|colour| nearest_colour(&import.cart, *colour)).collect();
     let old = present.iter().zip(&indices).filter(|(colour, _)| !added.contains(colour));
     if let old @ [_, ..] = &old.map(|(_, index)| usize::from(*index)).collect::<Vec<_>>()[..] {

@@ -382,5 +382,9 @@ fn a_small_map_cannot_stand_for_a_vast_one() {
     assert_refused(&workspace, "entities.tmx", entities, "entities.tmx:2: it defines an XML entity");
     workspace.write("long.tx", format!("<template><object name='a' note='{long}'/></template>"));
     let objects = format!("<objectgroup>{}</objectgroup>", "<object template='long.tx'/>".repeat(200));
+    workspace.write("tiles.png", png(&sheet(1, 1)));
+    let sets: String = (1..=513).map(|first| TILESET.replace("gid=\"1", &format!("gid=\"{first}"))).collect();
+    let ids: String = (1..=513).map(|id| format!("{id},")).collect();
+    assert_refused(&workspace, "sets.tmx", map(513, 1, &(sets + &layer(1, "", &ids))), "too many tilesets");
     assert_refused(&workspace, "copies.tmx", map(1, 1, &objects), "take from templates");
 }

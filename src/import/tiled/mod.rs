@@ -32,7 +32,7 @@ use super::merge::Merge;
 use super::{Import, Made, UNKNOWN};
 use crate::cart::text::quoted;
 use crate::cart::{Result, refuse};
-use crate::limits::{BANKS, IMPORTED_TILES, LAYER_TILES, described};
+use crate::limits::{IMPORTED_TILES, LAYER_TILES, described};
 
 /// The property that marks what Railcart exported.
 pub const EXPORTED: &str = "railcart";
@@ -129,12 +129,6 @@ fn import_tileset(import: &mut Import, node: &Value) -> Result<()> {
     if set.count as usize <= tiles_in_bank(size) {
         // The rest of a tileset that keeps its numbering comes along with any one tile.
         tiles.drain(..tiles.len() - 1);
-    } else if tiles.len() > BANKS * (tiles_in_bank(size) - 1) {
-        refuse!(
-            "it has {} tiles, and {BANKS} banks hold {}. Import a map, which brings only those that it uses",
-            tiles.len(),
-            BANKS * (tiles_in_bank(size) - 1)
-        );
     }
     let mut bank = 0;
     for share in tiles.chunks(tiles_in_bank(size) - 1) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::cells::{Cell, Made, Part, Size, Tiles, too_many};
 use super::tileset::Tileset;
 use crate::cart::text::quoted;
-use crate::cart::{Cart, Result, Scene, TileLayer};
+use crate::cart::{Cart, Result, Scene, TileLayer, refuse};
 use crate::import::Import;
 use crate::import::art::{Art, Job, Page, Place, Room, Slot, cut, is_opaque, looks_like, tile_area, tiles_in_bank};
 use crate::import::merge::Merge;
@@ -60,15 +60,22 @@ impl<'a> Seating<'a> {
 
     /// The tiles of a tileset that are of a size and worth a place.
     pub fn whole_set(&mut self, import: &mut Import, set: usize, size: Size) -> Result<Vec<usize>> {
-        let ids = self.sets[set].ids((size.0 as i32, size.1 as i32)).into_iter();
-        let made = ids
-            .map(|id| self.tiles.for_cell(Cell::of(Part::whole(set, id, size)), size, self.sets, &mut import.report));
-        let mut indices: Vec<usize> = made.map(|made| made.map(|(index, _)| index)).collect::<Result<_>>()?;
+        let tileset = &self.sets[set];
         // A blank frame of an animation needs its number too.
-        let frames = indices.iter().flat_map(|index| self.tiles.all[*index].animation.iter().flatten());
-        let frames: HashSet<usize> = frames.map(|(frame, _)| *frame).collect();
-        indices.retain(|index| self.tiles.all[*index].matters() || frames.contains(index));
-        Ok(indices)
+        let frames: HashSet<u32> = tileset.tiles.values().flat_map(|tile| &tile.animation).map(|(id, _)| *id).collect();
+        let has_details = |id| tileset.tiles.get(id).is_some_and(|tile| tile.flags != 0 || !tile.animation.is_empty());
+        let ids = tileset.ids((size.0 as i32, size.1 as i32));
+        let ids =
+            Vec::from_iter(ids.iter().filter(|id| tileset.is_drawn(**id) || has_details(*id) || frames.contains(id)));
+        let most = BANKS * (tiles_in_bank(size) - 1);
+        if ids.len() > most {
+            let count = ids.len();
+            refuse!(
+                "it has {count} tiles, and {BANKS} banks hold {most}. Import a map, which brings only those that it uses"
+            );
+        }
+        let cells = ids.into_iter().map(|id| Cell::of(Part::whole(set, *id, size)));
+        cells.map(|cell| Ok(self.tiles.for_cell(cell, size, self.sets, &mut import.report)?.0)).collect()
     }
 
     /// Finds one page for all of `needed`, and gives its place in the record. It is in `bank` if that will do.
@@ -306,13 +313,11 @@ impl<'a> Seating<'a> {
                 }
             }
             let size = (page.tile_size.0 as i32, page.tile_size.1 as i32);
-            let is_drawn =
-                |id: &u32| set.art(*id).is_some_and(|(image, part)| cut(image, part).pixels().any(is_opaque));
             for id in set
                 .ids(size)
                 .into_iter()
                 .filter(|id| *id != 0 && !page.slots.contains_key(&format!("{}:{id}", set.name)))
-                .filter(is_drawn)
+                .filter(|id| set.is_drawn(*id))
             {
                 import.report.note_of(
                     &format!("bank {bank} has no room for these tiles of {title}, which the map does not use"),

@@ -12,7 +12,7 @@ use super::{EXPORTED, identity};
 use crate::cart::text::quoted;
 use crate::cart::{Bank, Result, Tile, refuse};
 use crate::gfx::Rect;
-use crate::import::art::{Art, bounds, cut};
+use crate::import::art::{Art, bounds, cut, is_opaque, pixels_of};
 use crate::import::bitmap::Format;
 use crate::import::record::fingerprint;
 use crate::import::{Import, fit_name, holds};
@@ -86,6 +86,11 @@ impl Tileset {
         let all: Vec<u32> =
             if self.sheet.is_some() { (0..self.count).collect() } else { self.tiles.keys().copied().collect() };
         all.into_iter().filter(|id| self.art(*id).is_some_and(|(_, part)| (part.width, part.height) == size)).collect()
+    }
+
+    /// Whether anything of a tile can be seen.
+    pub fn is_drawn(&self, id: u32) -> bool {
+        self.art(id).is_some_and(|(image, part)| pixels_of(part).any(|(x, y)| is_opaque(&image[(x as u32, y as u32)])))
     }
 
     pub fn animation(&self, id: u32) -> &[(u32, u16)] {
@@ -184,6 +189,9 @@ impl Library {
                 self.read(import, &node, &folder_of(&path))?
             }
         };
+        if self.sets.len() >= described::IMPORTED_TILESETS.max {
+            refuse!("it uses too many tilesets: {}", described::IMPORTED_TILESETS);
+        }
         // Many tilesets are called "tiles". One that has kept most of its art is the same one, and any other is not.
         let slots = || art.pages.iter().flat_map(|page| &page.slots);
         let is_same = |name: &str| {
@@ -193,7 +201,8 @@ impl Library {
                     a.zip(b).is_some_and(|(a, b)| (&a.image, a.margin, a.spacing) == (&b.image, b.margin, b.spacing));
                 return Some(same_sheet && other.tile_size == set.tile_size);
             }
-            slots().find(|(key, _)| key.contains(&format!("{name}:")))?;
+            let mark = format!("{name}:");
+            slots().find(|(key, _)| key.contains(&mark))?;
             let tiles = slots().filter_map(|(key, slot)| Some((set.art(Tileset::id_in(name, key)?), slot)));
             let shared =
                 tiles.map(|(art, slot)| art.is_some_and(|(image, part)| slot.1.share_art_with(&cut(image, part))));
