@@ -9,10 +9,17 @@ use super::text::fold;
 /// A name, with what it is the name of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mention<'a> {
+    /// Or a family.
     Kind(&'a str),
     Global(&'a str),
-    Field { kind: &'a str, name: &'a str },
-    Animation { kind: &'a str, name: &'a str },
+    Field {
+        kind: &'a str,
+        name: &'a str,
+    },
+    Animation {
+        kind: &'a str,
+        name: &'a str,
+    },
     Item(&'a str),
     Scene(&'a str),
     Group(&'a str),
@@ -20,7 +27,10 @@ pub enum Mention<'a> {
     Sound(&'a str),
     Song(&'a str),
     Film(&'a str),
-    Marker { film: &'a str, name: &'a str },
+    Marker {
+        film: &'a str,
+        name: &'a str,
+    },
 }
 
 impl<'a> Mention<'a> {
@@ -49,6 +59,20 @@ impl<'a> Mention<'a> {
             Kind(name) | Global(name) | Item(name) | Scene(name) | Group(name) | Recording(name) => name,
             Film(name) | Marker { name, .. } => name,
             Sound(name) | Song(name) | Field { name, .. } | Animation { name, .. } => name,
+        }
+    }
+
+    /// The kind or family whose field or animation it is.
+    pub(super) fn owner(self) -> Option<&'a str> {
+        if let Mention::Field { kind, .. } | Mention::Animation { kind, .. } = self { Some(kind) } else { None }
+    }
+
+    /// The same field or animation of another owner.
+    pub(super) fn of(self, kind: &'a str) -> Mention<'a> {
+        match self {
+            Mention::Field { name, .. } => Mention::Field { kind, name },
+            Mention::Animation { name, .. } => Mention::Animation { kind, name },
+            _ => self,
         }
     }
 

@@ -28,12 +28,14 @@ impl Cart {
     /// Renames a thing and every use of it: in events, kinds, scenes, and calls in Lua such as `spawn("gem")`.
     /// The caller sees to it that the new name is free, and itself renames a film, a marker, a sound or a group.
     pub fn rename(&mut self, old: Mention, new: &str) {
-        self.change_sheets(|sheet| Sheet::follow(sheet, old, new));
+        for old in self.clone().namesakes(old) {
+            self.change_sheets(|sheet| Sheet::follow(sheet, old, new));
+            self.follow(Change { old, new: Some(new) });
+        }
         self.rename_in_code(old, new);
-        self.follow(Change { old, new: Some(new) });
         // An item is shown as the kind of the same name, so the two stay together unless two items would become one.
         if let Mention::Kind(name) = old
-            && !self.event_sheets().flat_map(|sheet| sheet.events()).any(|event| event.has_mention(Mention::Item(new)))
+            && !self.has_mention(Mention::Item(new))
         {
             self.rename(Mention::Item(name), new);
         }
@@ -49,6 +51,42 @@ impl Cart {
     /// Removes whatever [`Cart::rename`] would rename, but for Lua and events. The events are switched off, to be
     /// mended. Gives how many they were.
     pub fn forget(&mut self, gone: Mention) -> usize {
+        let before = self.clone();
+        let mut count = self.switch_off(gone);
+        self.follow(Change { old: gone, new: None });
+        let owner = if let Mention::Kind(name) = gone { Some(name) } else { gone.owner() };
+        for family in before.kinds.iter().filter(|kind| Some(&*kind.name) == owner).flat_map(|kind| &kind.families) {
+            count += match gone {
+                Mention::Kind(_) if self.kinds_called(family).next().is_some() => 0,
+                Mention::Kind(_) => self.forget(Mention::Kind(family)),
+                _ => self.switch_off(gone.of(family)),
+            };
+        }
+        count
+    }
+
+    fn has_mention(&self, mention: Mention) -> bool {
+        self.event_sheets().flat_map(|sheet| sheet.events()).any(|event| event.has_mention(mention))
+    }
+
+    /// A thing, and all that must have the same name: what events reach through a family has one in all its kinds.
+    fn namesakes<'a>(&'a self, first: Mention<'a>) -> Vec<Mention<'a>> {
+        let (mut found, mut next) = (vec![first], 0);
+        while let Some(owner) = found.get(next).and_then(|mention| mention.owner()) {
+            let families = self.kinds.iter().filter(|kind| kind.name == owner).flat_map(|kind| &kind.families);
+            let members = self.kinds_called(owner).map(|kind| &kind.name);
+            for (name, is_member) in families.map(|family| (family, false)).chain(members.map(|kind| (kind, true))) {
+                let mention = first.of(name);
+                if !found.contains(&mention) && (is_member || self.has_mention(mention)) {
+                    found.push(mention);
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+
+    fn switch_off(&mut self, gone: Mention) -> usize {
         let mut count = 0;
         self.change_sheets(|sheet| {
             let uses: Vec<bool> = sheet.events().map(|event| !event.is_off && event.has_mention(gone)).collect();
@@ -57,7 +95,6 @@ impl Cart {
                 Arc::make_mut(sheet).events_mut().zip(uses).for_each(|(event, uses)| event.is_off |= uses);
             }
         });
-        self.follow(Change { old: gone, new: None });
         count
     }
 
@@ -136,7 +173,7 @@ fn mention_in<'a>(call: &'a Call, literal: &'a Literal, film: &'a str) -> Option
         | (":swap" | ":look_at" | ":turn_towards" | ":bounce" | ":shove" | ":link" | ":overlaps" | ":place", 0, _)
         | (":shoot", 0 | 2, _)
         | ("replace_tiles", 2, _)
-        | ("picked" | "also_if" | "collisions" | "distance", ..) => Named::Kind,
+        | ("family" | "picked" | "also_if" | "collisions" | "distance", ..) => Named::Kind,
         ("pick" | "also", 2.., _) if is_about_pair() => Named::Kind,
         ("give" | "take" | "has" | "item_count", 0, _) => Named::Item,
         ("scene" | "scene()==" | "open_scene" | "visited" | "events" | "build_map", 0, _) => Named::Scene,
@@ -198,6 +235,9 @@ impl Change<'_> {
         }
         match self.old {
             Mention::Kind(name) if name == old.name => return self.respell(&mut Arc::make_mut(kind).name, true),
+            Mention::Kind(name) if old.is_in(name) => {
+                Arc::make_mut(kind).families.retain_mut(|own| self.respell(own, *own == name))
+            }
             Mention::Animation { kind: owner, name } if owner == old.name => {
                 Arc::make_mut(kind).animations.retain_mut(|own| {
                     let is_old = own.name == name;

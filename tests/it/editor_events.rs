@@ -7,7 +7,7 @@ use railcart::cart::events::{ACTIONS, CONDITIONS, text};
 use railcart::limits::described;
 
 use crate::editing::{Editing, survives_random_input};
-use crate::editor_objects::game;
+use crate::editor_objects::{game, with_a_family};
 
 const TAB: &str = "ctrl+6";
 
@@ -188,7 +188,7 @@ fn the_finder_goes_to_an_event() {
 
 #[test]
 fn random_input_does_no_harm() {
-    survives_random_input(&game(), TAB);
+    survives_random_input(&with_a_family(), TAB);
 }
 
 #[test]
@@ -196,4 +196,28 @@ fn topics_scroll_when_there_are_too_many() {
     let mut editing = Editing::new(&with_events(""), TAB);
     editing.click(50, 48).text("always\n").keys("shift+tab shift+tab shift+tab shift+tab").looks_like("event-sounds");
     editing.keys("tab tab tab").looks_like("event-last-topic");
+}
+
+#[test]
+fn a_sound_is_found_by_its_first_words_and_heard_in_the_list() {
+    let mut editing = Editing::new(&with_events("when always"), TAB);
+    let is_heard = |editing: &Editing| editing.workbench().samples().iter().any(|pair| *pair != [0; 2]);
+    assert!(!is_heard(editing.keys("t").text("play s\n")));
+    assert!(is_heard(editing.keys("down")));
+    assert_eq!(sheet(editing.keys("enter")), "when always then play sound laser");
+}
+
+#[test]
+fn help_is_shown_without_the_manuals_marks() {
+    Editing::new(&with_events("when always"), TAB).keys("t").text("build a map").looks_like("event-help");
+}
+
+#[test]
+fn a_scene_is_known_in_any_letter_case() {
+    let colours = |name: &str| {
+        let mut editing = Editing::new(&with_events(&format!("when scene is {name}")), TAB);
+        std::collections::BTreeSet::from_iter(editing.wait(1).sitting.shell.picture())
+    };
+    let name = &game().scenes[0].name;
+    assert!(colours(name) == colours(&name.to_uppercase()) && colours(name) != colours("nowhere"));
 }

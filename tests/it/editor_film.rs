@@ -235,3 +235,11 @@ fn films_are_renamed_joined_and_exported() {
 fn random_input_does_no_harm() {
     survives_random_input(&with_clip(cart(""), numbered(8, "cut 3\nmarker 1 door\ncaption 2 4 \"Hi\"")), TAB);
 }
+
+#[test]
+fn the_key_that_opens_a_field_is_not_typed_into_it() {
+    let mut editing = editing("");
+    editing.keys("f4").script("0 key m\n0 type m").text("top\n").script("0 key c\n0 type c").text("Hi\n");
+    let script = &film(&editing).script;
+    assert_eq!((&*script.markers[0].name, &*script.captions[0].text), ("top", "Hi"));
+}

@@ -475,3 +475,20 @@ fn play_from_here_brings_the_hero_to_the_place() {
     assert_eq!(hero(editing.keys("escape ctrl+4 pagedown f5")), ("room2".to_owned(), 40));
     assert_eq!(hero(editing.keys("escape ctrl+r")), ("room1".to_owned(), 40));
 }
+
+#[test]
+fn a_score_placed_far_along_a_level_is_on_the_screen() {
+    let mut editing =
+        Editing::new(&game(&[("kinds.txt", "kind hero\nmovement eight"), ("banks/0.flags", "")]), "ctrl+3 2");
+    editing.click(190, 115).drag(&[(30, 187), (200, 187)]).keys("o shift+o").text("score\n").click(60, 40);
+    editing.click(310, 48).click(150, 120).point(200, 187).looks_like("map-far-along");
+    let scene = editing.scene();
+    assert!(scene.layers[0].tiles.iter().all(|tile| *tile == Tile::EMPTY));
+    assert!((40..80).contains(&scene.objects[0].x) && scene.objects[1].x > 800, "{:?}", scene.objects);
+    // The hero was a plain box, so it has taken the starter's pictures and kept its movement.
+    let hero = &editing.cart().kinds[0];
+    assert_eq!(
+        (hero.animations.len(), &hero.settings[&Property::Movement]),
+        (3, &Setting::Number(Movement::Eight as i32))
+    );
+}

@@ -163,5 +163,32 @@ fn a_kind_is_pasted_with_its_pictures_where_nothing_is_drawn() {
 
 #[test]
 fn random_input_does_no_harm() {
-    survives_random_input(&game(), TAB);
+    survives_random_input(&with_a_family(), TAB);
+}
+
+/// The gem and the slime are a family, which an event with alternatives names.
+pub fn with_a_family() -> Cart {
+    let mut cart = game();
+    cart.kinds[1..3].iter_mut().for_each(|kind| Arc::make_mut(kind).families.push("things".to_owned()));
+    let event = "when hero overlaps things\nor things.x < 0\nor has gem\nthen destroy things";
+    let more = railcart::cart::events::text::read(event, railcart::limits::described::CART_EVENTS).unwrap();
+    Arc::make_mut(&mut cart.events).ungrouped.extend(more.ungrouped);
+    cart
+}
+
+#[test]
+fn a_kind_with_no_picture_is_given_an_empty_place_to_draw_one_in() {
+    let mut editing = Editing::new(&Cart::from_code("main.lua", ""), TAB);
+    assert_eq!(editing.keys("n down enter").click(84, 26).workbench().tab_name(), "Sprite");
+    assert_eq!(editing.keys("ctrl+5 n enter d").workbench().tab_name(), "Sprite");
+    let sprites = [0, 1].map(|index| kind(&editing, index).settings[&Property::Sprite].clone());
+    assert_eq!(sprites, [Setting::Number(2), Setting::Number(4)]);
+}
+
+#[test]
+fn the_arena_plays_a_film() {
+    let film = crate::editor_film::numbered(4, "");
+    let cart = crate::games::game(&[("kinds.txt", "kind screen\ntype film\nfilm_name clip\nscale 4")]);
+    let mut editing = Editing::new(&crate::editor_film::with_clip(cart, film), TAB);
+    assert!(arena(&mut editing) != arena(editing.wait(8)));
 }

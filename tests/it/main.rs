@@ -18,6 +18,7 @@ mod editing;
 mod editor_cart_page;
 mod editor_code;
 mod editor_events;
+mod editor_families;
 mod editor_files;
 mod editor_film;
 mod editor_map;

@@ -2,7 +2,7 @@
 
 use super::outline::Side;
 use super::recipes::{self, RECIPES};
-use super::sentence::{slot_ink, slot_title};
+use super::sentence::{SPACE, slot_ink, slot_title};
 use crate::cart::events::{ACTIONS, CONDITIONS, Code, Part, Phrase};
 use crate::editor::kit::*;
 
@@ -36,8 +36,8 @@ const COMMON_PHRASES: &[&str] = &[
     "add {number} to {variable}",
     "subtract {number} from {variable}",
     "win",
+    "play sound {sound}",
     "say {text}",
-    "give {item}",
     "go to the next scene",
     "restart the scene",
     "create {new} at {x} {y}",
@@ -86,6 +86,7 @@ fn topic_icon(topic: &str) -> &'static str {
         "Adventure" => "type_items",
         "Game" => "cart",
         "Scenes" => "world",
+        "Sound" => "sound",
         "Film" => "film",
         "Lua" => "code",
         "Objects" => "object",
@@ -151,10 +152,11 @@ impl Browser {
             });
         });
         self.lit = pointed.unwrap_or(self.lit);
-        let text = shown
-            .get(self.lit)
-            .map_or("Nothing has those words in it. Try fewer, or another topic.", |phrase| phrase.help);
-        ui.paint(|canvas| _ = canvas.paragraph(help.inset(2, 0).moved(0, 3), &text.replace('`', ""), FAINT));
+        let text = match shown.get(self.lit) {
+            Some(phrase) => about(phrase, area.width - ROW * i32::from(is_searching) - SCROLL_BAR),
+            None => "Nothing has those words in it. Try fewer, or another topic.".to_owned(),
+        };
+        ui.paint(|canvas| _ = canvas.paragraph(help.inset(2, 0).moved(0, 3), &text, FAINT));
         shown.get(clicked.or(ui.key("enter").then_some(self.lit))?).copied()
     }
 
@@ -207,22 +209,38 @@ fn likeness(phrase: &Phrase, search: &str) -> Option<usize> {
         places.iter().position(|is_there| *is_there)
     };
     let worst = search.split_whitespace().try_fold(0, |worst, word| Some(rank(word)?.max(worst)))?;
-    Some(if own == search || phrase.words == search {
-        0
-    } else {
-        1 + 2 * worst + usize::from(phrase.menu == recipes::TOPIC)
+    let is_ready_made = phrase.menu == recipes::TOPIC;
+    Some(match () {
+        () if own == search || phrase.words == search => 0,
+        () if own.starts_with(search) && !is_ready_made => 1,
+        () => 2 + 2 * worst + usize::from(is_ready_made),
     })
 }
 
+fn words(phrase: &Phrase) -> impl Iterator<Item = (&'static str, u8)> {
+    phrase.parts().map(|part| match part {
+        Part::Word(word) => (word, TEXT),
+        Part::Slot(slot) => (slot_title(phrase, slot), slot_ink(slot)),
+    })
+}
+
+/// A phrase's help, after the end of the phrase if that does not fit in its row.
+fn about(phrase: &Phrase, mut room: i32) -> String {
+    let fits = |word: &&str| {
+        room -= text_width(word) + SPACE;
+        room >= 0
+    };
+    match words(phrase).map(|(word, _)| word).skip_while(fits).collect::<Vec<_>>().join(" ") {
+        rest if rest.is_empty() => plain_help(phrase.help),
+        rest => format!("…{rest}. {}", plain_help(phrase.help)),
+    }
+}
+
 fn paint_phrase(canvas: &mut Canvas, mut area: Rect, phrase: &Phrase) {
-    for part in phrase.parts() {
-        let (text, ink) = match part {
-            Part::Word(word) => (word, TEXT),
-            Part::Slot(slot) => (slot_title(phrase, slot), slot_ink(slot)),
-        };
+    for (text, ink) in words(phrase) {
         if area.width >= FONT.width() {
             let end = canvas.label(area, text, ink);
-            area.cut_left(end - area.x + 4);
+            area.cut_left(end - area.x + SPACE);
         }
     }
 }

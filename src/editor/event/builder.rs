@@ -19,6 +19,8 @@ pub enum Purpose {
     /// It starts an event, which goes before a row.
     NewEvent(usize),
     Add(Spot),
+    /// It is joined by `or` to the condition above.
+    Alternative(Spot),
     Replace(Spot),
 }
 
@@ -51,7 +53,7 @@ pub struct Builder {
 impl Purpose {
     fn side(self) -> Side {
         match self {
-            Purpose::NewEvent(_) => Side::When,
+            Purpose::NewEvent(_) | Purpose::Alternative(_) => Side::When,
             Purpose::Add(spot) | Purpose::Replace(spot) => spot.side,
         }
     }
@@ -94,6 +96,11 @@ impl Builder {
         })
     }
 
+    /// The sound that the maker has just come to in a list.
+    pub fn take_sound(&mut self) -> Option<String> {
+        self.draft.as_mut()?.filler.take_sound()
+    }
+
     pub fn ask_for_all(&mut self) {
         self.asks_for_all = true;
     }
@@ -108,7 +115,11 @@ impl Builder {
                 return Progress::Dismissed;
             }
             let title = Rect { height: BUTTON, ..head.cut_left(if self.draft.is_some() { 42 } else { 70 }) };
-            let word = if self.purpose.side() == Side::When { "When" } else { "Then" };
+            let word = match self.purpose.side() {
+                _ if matches!(self.purpose, Purpose::Alternative(_)) => "Or when",
+                Side::When => "When",
+                Side::Then => "Then",
+            };
             let built = match (self.draft.take(), &mut self.browser) {
                 (Some(draft), _) => self.show_draft(ui, cart, draft, [title, head, area]),
                 (None, Some(browser)) => {
@@ -183,7 +194,7 @@ impl Builder {
         });
         let mut wanted = pointed.filter(|_| ui.pressable(head, "Change this part"));
         ui.paint(|canvas| {
-            _ = canvas.label(Rect { x: area.x + 1, ..foot }, question(&draft.clause, slot, draft.at), TEXT)
+            _ = canvas.label(Rect { x: area.x + 1, ..foot }, &question(&draft.clause, slot, draft.at), TEXT)
         });
 
         let has_way_back = self.browser.is_some() || draft.at > 0;
@@ -221,8 +232,8 @@ impl Builder {
     }
 }
 
-fn question(clause: &Clause, slot: &Slot, index: usize) -> &'static str {
-    match slot.name {
+fn question(clause: &Clause, slot: &Slot, index: usize) -> String {
+    let question = match slot.name {
         "other" | "kind" if index > 0 => "Which other object?",
         "object" | "other" | "kind" => "Which object?",
         "new" => "Which object is made?",
@@ -234,10 +245,15 @@ fn question(clause: &Clause, slot: &Slot, index: usize) -> &'static str {
         "text" => "What words?",
         "answers" => "What is this answer?",
         "speed" => "How fast? 16 is a pixel a frame",
-        "x" | "dx" | "width" => "How many pixels across?",
-        "y" | "dy" | "height" => "How many pixels down?",
+        "name" => "What is the scene called?",
+        "x" | "dx" | "width" | "across" => "How many pixels across?",
+        "y" | "dy" | "height" | "down" => "How many pixels down?",
         "distance" => "How many pixels?",
         "direction" => "Which way? 0 is right, 8 up, 16 left, 24 down",
-        _ => "Which one?",
-    }
+        "switch" => "On or off?",
+        "semitones" => "How many semitones?",
+        "tiles" => "How many tiles is a block's side?",
+        name => return format!("Which {name}?"),
+    };
+    question.to_owned()
 }

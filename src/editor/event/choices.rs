@@ -7,11 +7,11 @@ use std::sync::Arc;
 use crate::cart::events::{Argument, Clause, Code, Expression, FORMULAS, Formula, Named, Phrase, Slot, Takes};
 use crate::cart::property::{COMPASS, Movement, Property, Range};
 use crate::cart::words::{self, is_name_character};
-use crate::cart::{Cart, Kind, Mention, globals};
+use crate::cart::{Cart, Mention, globals};
 use crate::editor::kit::{Item, Key, Picture};
-use crate::editor::object::kinds::unused_name;
+use crate::editor::object::families::{self, kind_and_family_items, kind_items};
+use crate::editor::object::kinds::{exists, unused_name};
 use crate::editor::object::pictures::MOVEMENT_ICONS;
-use crate::editor::object::portrait;
 use crate::stage::{Field, find_scene};
 
 pub struct Choice {
@@ -31,23 +31,18 @@ fn named(item: Item) -> Choice {
     choice(item, text, true)
 }
 
-pub fn find_kind<'a>(cart: &'a Cart, name: &str) -> Option<&'a Kind> {
-    cart.kinds.iter().find(|kind| kind.name == name).map(|kind| &**kind)
-}
-
 pub fn is_known(cart: &Cart, mention: Mention) -> bool {
     match mention {
-        Mention::Kind(name) => find_kind(cart, name).is_some(),
+        Mention::Kind(name) => exists(cart, name),
         Mention::Global(name) => {
             cart.globals.names().chain(globals::built_in().map(|(name, _)| name)).any(|own| own == name)
         }
         Mention::Field { kind, name } => {
-            find_kind(cart, kind).is_none_or(|kind| kind.variables.names().any(|own| own == name))
+            cart.kinds_called(kind).all(|kind| kind.variables.names().any(|own| own == name))
                 || Field::from_name(name).is_some()
         }
         Mention::Animation { kind, name } => {
-            name == "idle"
-                || find_kind(cart, kind).is_none_or(|kind| kind.animations.iter().any(|own| own.name == name))
+            name == "idle" || cart.kinds_called(kind).all(|kind| kind.animations.iter().any(|own| own.name == name))
         }
         Mention::Scene(name) => find_scene(cart, name).is_some(),
         Mention::Group(name) => cart.event_sheets().any(|sheet| sheet.groups.iter().any(|group| group.name == name)),
@@ -69,8 +64,12 @@ pub fn is_missing(cart: &Cart, mention: Mention) -> bool {
     !is_known(cart, mention) && !cart.code.values().any(has_word)
 }
 
-pub fn complaint(mention: Mention) -> String {
+pub fn complaint(cart: &Cart, mention: Mention) -> String {
     match mention {
+        Mention::Kind(name) if exists(cart, name) => format!("{name} is a family, but one kind is needed"),
+        Mention::Field { kind, name } | Mention::Animation { kind, name } if cart.families().contains(&kind) => {
+            format!("Not every kind in {kind} has {name}")
+        }
         Mention::Kind(name) => format!("There is no kind of object called {name}"),
         Mention::Global(name) => format!("There is no value or flag called {name}"),
         Mention::Field { kind, name } => format!("{kind} has no value or flag called {name}"),
@@ -118,16 +117,10 @@ pub fn names_in_use(cart: &Cart, named: Named) -> BTreeSet<&str> {
     names
 }
 
-fn kind_item(cart: &Cart, kind: &Kind) -> Item {
-    Item::new(&kind.name).picture(portrait(cart, kind))
-}
-
 fn items(cart: &Cart) -> Vec<Item> {
     let used = names_in_use(cart, Named::Item);
-    let kinds = cart.kinds.iter().filter(|kind| !used.contains(&*kind.name));
-    let item =
-        |name: &&str| find_kind(cart, name).map_or(Item::new(*name), |kind| kind_item(cart, kind)).detail("item");
-    used.iter().map(item).chain(kinds.map(|kind| kind_item(cart, kind))).collect()
+    let item = |name: &&str| Item::new(*name).picture(families::picture(cart, name).unwrap_or_default()).detail("item");
+    used.iter().map(item).chain(kind_items(cart).filter(|kind| !used.contains(&*kind.name))).collect()
 }
 
 fn functions(cart: &Cart) -> Vec<Item> {
@@ -140,18 +133,20 @@ fn functions(cart: &Cart) -> Vec<Item> {
         .collect()
 }
 
-/// Each of a kind's fields, with whether it is a flag and whether it can be set. Its own come first.
-fn fields(kind: &Kind) -> Vec<(Item, bool, bool)> {
-    let own = |name: &String, what| Item::new(name).detail(what).help(format!("Each {} has its own.", kind.name));
-    let values = kind.variables.values.iter().map(|(name, _)| (own(name, "value"), false, true));
-    let flags = kind.variables.flags.iter().map(|(name, _)| (own(name, "flag"), true, true));
+/// Each field of a kind or a family, with whether it is a flag and whether it can be set. Its own come first.
+fn fields(cart: &Cart, owner: &str) -> Vec<(Item, bool, bool)> {
+    let Some(variables) = families::shared_variables(cart, owner) else { return Vec::new() };
+    let own = |name: &String, what| Item::new(name).detail(what).help("Each object has its own.");
+    let values = variables.values.iter().map(|(name, _)| (own(name, "value"), false, true));
+    let flags = variables.flags.iter().map(|(name, _)| (own(name, "flag"), true, true));
     let state = Field::STATE.iter().map(|&(field, name, help)| {
         use Field::*;
         let is_flag =
             !matches!(field, X | Y | Vx | Vy | Flashing | Animation | AnimationEnded | Age | Id | Kind | FilmFrame);
         (Item::new(name).help(help), is_flag, field.can_be_set())
     });
-    let unnamed = ["a", "b", "c"].into_iter().skip(kind.variables.values.len());
+    let most_named = cart.kinds_called(owner).map(|kind| kind.variables.values.len()).max();
+    let unnamed = ["a", "b", "c"].into_iter().skip(most_named.unwrap_or(0));
     let unnamed =
         unnamed.map(|name| (Item::new(name).detail("value").help("Name it in the object editor."), false, true));
     let settings =
@@ -176,12 +171,12 @@ fn narrow(choices: &mut Vec<Choice>, typed: &str) {
 
 /// For a slot that takes a name or one of some words.
 pub fn listed(cart: &Cart, clause: &Clause, slot: &Slot, typed: &str) -> Vec<Choice> {
-    let subject = find_kind(cart, clause.subject());
+    let subject = clause.subject();
     let (items, fresh): (Vec<Item>, _) = match slot.takes {
         Takes::Choice(words) => (words.iter().map(|(word, _)| word_item(slot, word)).collect(), None),
-        Takes::Name(Named::Field) => (subject.into_iter().flat_map(fields).map(|(item, ..)| item).collect(), None),
+        Takes::Name(Named::Field) => (fields(cart, subject).into_iter().map(|(item, ..)| item).collect(), None),
         Takes::Name(Named::Animation) => {
-            (subject.into_iter().flat_map(Kind::animation_names).map(Item::new).collect(), None)
+            (families::shared_animations(cart, subject).into_iter().map(Item::new).collect(), None)
         }
         Takes::Name(Named::Scene) => (cart.scenes.iter().map(|scene| Item::new(&scene.name)).collect(), None),
         Takes::Name(Named::Key) => (Key::ALL.iter().map(|key| Item::new(key.name())).collect(), None),
@@ -202,7 +197,8 @@ pub fn listed(cart: &Cart, clause: &Clause, slot: &Slot, typed: &str) -> Vec<Cho
                 cart.event_sheets().flat_map(|sheet| &sheet.groups).map(|group| &group.name).collect();
             (names.into_iter().map(Item::new).collect(), None)
         }
-        _ => (cart.kinds.iter().map(|kind| kind_item(cart, kind)).collect(), None),
+        Takes::Name(named) if clause.takes_family(named) => (kind_and_family_items(cart).collect(), None),
+        _ => (kind_items(cart).collect(), None),
     };
     let mut choices: Vec<Choice> = items.into_iter().map(named).collect();
     let is_taken = |name: &str| choices.iter().any(|choice| choice.text == name);
@@ -254,21 +250,17 @@ pub fn completions(cart: &Cart, phrase: &Phrase, slot: &Slot, before: &str, type
         choice(item, text, is_variable)
     };
     let owner = before.strip_suffix('.').and_then(|start| {
-        let owners = cart.kinds.iter().filter(|kind| start.ends_with(&words::name(&kind.name)));
-        owners.max_by_key(|kind| kind.name.len())
+        let owners = cart.kinds.iter().map(|kind| &*kind.name).chain(cart.families());
+        owners.filter(|name| start.ends_with(&words::name(name))).max_by_key(|name| name.len())
     });
     let mut choices: Vec<Choice> = Vec::new();
     if let Some(kind) = owner {
         let must_be_set = is_variable && !matches!(phrase.code, Code::Flag(_));
         let usable =
-            fields(kind).into_iter().filter(|&(_, flag, can_be_set)| fits(flag) && (can_be_set || !must_be_set));
+            fields(cart, kind).into_iter().filter(|&(_, flag, can_be_set)| fits(flag) && (can_be_set || !must_be_set));
         choices.extend(usable.map(|(item, ..)| variable(item)));
     } else if let Some((parameter, is_last)) = open_parameter(before).filter(|(name, _)| Formula::takes_name(name)) {
-        let names = if parameter == "item" {
-            items(cart)
-        } else {
-            cart.kinds.iter().map(|kind| kind_item(cart, kind)).collect()
-        };
+        let names = if parameter == "item" { items(cart) } else { kind_and_family_items(cart).collect() };
         let closed = |item: &Item| words::name(&item.name) + if is_last { ")" } else { ", " };
         choices.extend(names.into_iter().map(|item| choice(item.clone(), closed(&item), false)));
     } else {
@@ -290,11 +282,10 @@ pub fn completions(cart: &Cart, phrase: &Phrase, slot: &Slot, before: &str, type
             let name = unused_name(usual, |name| is_known(cart, Mention::Global(name)));
             choices.push(new_choice(what, &name, name.clone()));
         }
-        choices.extend(cart.kinds.iter().map(|kind| {
-            let item = kind_item(cart, kind)
-                .detail("▶")
-                .help(format!("The place, values, flags and settings of {}.", kind.name));
-            choice(item, words::name(&kind.name) + ".", false)
+        choices.extend(kind_and_family_items(cart).map(|item| {
+            let (text, help) =
+                (words::name(&item.name) + ".", format!("The place, values, flags and settings of {}.", item.name));
+            choice(item.detail("▶").help(help), text, false)
         }));
         choices.extend(FORMULAS.iter().filter(|_| !is_variable).map(|formula| {
             let item = Item::new(formula.name).detail(format!("({})", formula.parameters.join(", ")));

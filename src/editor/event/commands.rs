@@ -17,7 +17,7 @@ pub const READY: Command = command(
     "r",
     "Collecting, winning, being hurt and more, as events that you can change.",
 );
-pub const CONDITION: Command = command("plus", "Add a condition", "w", "An event runs when all its conditions hold.");
+pub const CONDITION: Command = command("plus", "Add a condition", "w", "All must hold, unless they are joined by or.");
 pub const ACTION: Command = command("plus", "Add an action", "t", "Actions run from top to bottom.");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +28,7 @@ pub enum Deed {
     Action,
     Change,
     Negate,
+    Or,
     Switch,
     Note,
     Group,
@@ -44,13 +45,23 @@ pub enum Deed {
     Breakpoint,
 }
 
-const DEEDS: [(Deed, Command); 20] = [
+const DEEDS: [(Deed, Command); 21] = [
     (Deed::New, NEW),
     (Deed::Ready, READY),
     (Deed::Condition, CONDITION),
     (Deed::Action, ACTION),
     (Deed::Change, command("pencil", "Change", "enter", "Opens the selected condition or action.")),
     (Deed::Negate, command("rule_negate", "Negate the condition", "i", "It then holds just when it would not have.")),
+    (
+        Deed::Or,
+        command(
+            "rule_or",
+            "Either condition will do",
+            "a",
+            "Joins the selected condition to the one above by or, or by and again. On the first condition or a whole \
+             event, it adds an alternative.",
+        ),
+    ),
     (
         Deed::Switch,
         command(
@@ -90,7 +101,7 @@ const DEEDS: [(Deed, Command); 20] = [
 ];
 const TOOLBAR: [&[Deed]; 4] = [
     &[Deed::New, Deed::Ready],
-    &[Deed::Negate, Deed::Switch, Deed::Note, Deed::Group],
+    &[Deed::Negate, Deed::Or, Deed::Switch, Deed::Note, Deed::Group],
     &[Deed::Raise, Deed::Lower, Deed::Duplicate, Deed::Delete],
     &[Deed::Find],
 ];
@@ -98,7 +109,8 @@ const TOOLBAR: [&[Deed]; 4] = [
 /// What the menu of a right click offers.
 fn offered(work: &mut Work) -> Vec<(Deed, Command<'static>)> {
     let is_wanted = |deed| {
-        !matches!(deed, Deed::New | Deed::Ready | Deed::Find | Deed::SelectAll | Deed::Fold | Deed::Raise | Deed::Lower)
+        use Deed::*;
+        !matches!(deed, New | Ready | Find | SelectAll | Group | Fold | Raise | Lower)
     };
     DEEDS.into_iter().filter(|(deed, _)| is_wanted(*deed) && work.can(*deed)).collect()
 }
@@ -156,7 +168,7 @@ impl Work<'_> {
             Deed::New | Deed::Ready | Deed::Paste | Deed::Group => true,
             Deed::Condition | Deed::Action | Deed::Breakpoint => plan.event(caret).is_some(),
             Deed::Change => self.spot().is_some(),
-            Deed::Negate => self.condition().is_some(),
+            Deed::Negate | Deed::Or => self.condition().is_some(),
             Deed::Fold => plan.group_of(caret).is_some(),
             _ => !plan.lines.is_empty(),
         }
@@ -188,6 +200,17 @@ impl Work<'_> {
                     _ = outline::clauses(rows, spot).map(|all| all[spot.index].is_negated ^= true)
                 });
             }
+            Deed::Or => match spot {
+                Some(spot @ Spot { index: 1.., .. }) => {
+                    self.change("change and to or, or back", |rows| {
+                        _ = outline::clauses(rows, spot).map(|all| all[spot.index].is_alternative ^= true)
+                    });
+                }
+                _ => {
+                    let index = plan.event(caret).filter(|_| spot.is_none()).map_or(1, |event| event.conditions.len());
+                    self.open(Purpose::Alternative(Spot { row: caret, side: Side::When, index }), "");
+                }
+            },
             Deed::Switch => self.switch(),
             Deed::Breakpoint => {
                 let file = chunk_name(self.id().scene(&self.document.cart()));
@@ -210,7 +233,7 @@ impl Work<'_> {
             }
             Deed::Raise | Deed::Lower => self.shift(deed == Deed::Lower),
             Deed::Duplicate => match spot.and_then(|spot| Some((spot, self.clause(spot)?))) {
-                Some((spot, clause)) => self.put_clause("duplicate", Spot { index: spot.index + 1, ..spot }, 0, clause),
+                Some((spot, clause)) => self.add_clause("duplicate", Spot { index: spot.index + 1, ..spot }, clause),
                 None => {
                     let rows = self.selected_rows();
                     self.insert_rows("duplicate events", span.end, rows);

@@ -29,6 +29,8 @@ pub struct Filler {
     /// The choice to light while nothing is typed.
     likely: String,
     list: List,
+    /// The sound that was last played from the list.
+    heard: String,
 }
 
 impl Filler {
@@ -53,9 +55,15 @@ impl Filler {
             choices: Vec::new(),
             found_for: None,
             lit: None,
+            heard: text.clone(),
             likely: text,
             list: List::default(),
         }
+    }
+
+    pub fn take_sound(&mut self) -> Option<String> {
+        let lit = &self.choices.get(self.lit?).filter(|_| self.slot.takes == Takes::Name(Named::Sound))?.text;
+        (std::mem::replace(&mut self.heard, lit.clone()) != *lit).then(|| lit.clone())
     }
 
     fn is_list(&self) -> bool {
@@ -109,7 +117,7 @@ impl Filler {
             .into_iter()
             .find(|name| !matches!(name, Mention::Global(_)) && choices::is_missing(cart, *name))
         {
-            Some(unknown) => Err(CartError::new(complaint(unknown))),
+            Some(unknown) => Err(CartError::new(complaint(cart, unknown))),
             None => Ok(argument),
         }
     }
@@ -242,7 +250,7 @@ impl Filler {
             }
             _ => (clause.phrase.help.to_owned(), FAINT),
         };
-        ui.paint(|canvas| _ = canvas.paragraph(area, &text.replace('`', ""), ink));
+        ui.paint(|canvas| _ = canvas.paragraph(area, &plain_help(&text), ink));
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::outline::Side;
-use super::sentence::{LEADING, Sentence};
+use super::sentence::{LEADING, OR, Sentence};
 use crate::cart::events::{Event, Group, Sheet};
 use crate::editor::kit::*;
 
@@ -61,6 +61,13 @@ impl<'a> Card<'a> {
         let area = self.sentences(side)[index].area;
         let strip = column(side, area.y, area.height);
         Rect { width: strip.width - PLUS, ..strip }
+    }
+
+    /// The bullet of a condition after the first, with its `or` if it has one.
+    pub fn joint(&self, index: usize) -> Option<Rect> {
+        let sentence = self.sentences(Side::When).get(index).filter(|_| index > 0)?;
+        let word = if sentence.clause.is_alternative { text_width(OR) + 1 } else { 0 };
+        Some(Rect::new(GUTTER, sentence.area.y, BULLET + word, LEADING))
     }
 
     /// The button that adds to a column. In an empty one it is the whole of the first line.

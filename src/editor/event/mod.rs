@@ -29,6 +29,7 @@ use super::object::kinds::counted;
 use super::{Document, Editor, Target};
 use crate::cart::Cart;
 use crate::limits::described;
+use crate::sound::{Play, Sounds};
 
 const WHOLE_CART: &str = "Every scene";
 const SHEETS: Command =
@@ -113,7 +114,7 @@ impl Work<'_> {
     fn show(&mut self) {
         let mut area = BODY;
         let mut bar = area.cut_top(BUTTON + 2 * GAP).inset(GAP, GAP);
-        self.show_sheet_menu(bar.cut_left(96));
+        self.show_sheet_menu(bar.cut_left(90));
         bar.cut_left(4);
         let page = self.ui.tabs(bar.cut_right(3 * (BUTTON + 4)), &PAGES, self.state.view.page as usize);
         let page = page.map(|index| [Page::Sheet, Page::Names, Page::Lua][index]);
@@ -165,12 +166,27 @@ impl Work<'_> {
         }
     }
 
+    fn play_sound(&mut self, sounds: &Sounds, name: &str) {
+        let chip = &mut self.document.chip;
+        chip.stop_all();
+        if let Some(recording) = sounds.recording_named(name) {
+            chip.play_recording(recording, Play::default());
+        } else if let Some(effect) = sounds.effect_named(name).and_then(|number| sounds.effect(number)) {
+            chip.play(effect, Play::default());
+        }
+    }
+
     fn show_builder(&mut self) {
         let revision = self.document.revision();
         let Some(mut builder) = self.state.builder.take().filter(|builder| builder.revision == revision) else {
             return;
         };
-        match builder.show(self.ui, &self.document.cart()) {
+        let cart = self.document.cart();
+        let progress = builder.show(self.ui, &cart);
+        if let Some(name) = builder.take_sound() {
+            self.play_sound(&cart.sounds, &name);
+        }
+        match progress {
             Progress::Open => self.state.builder = Some(builder),
             Progress::Dismissed => {}
             Progress::Built(clause) => self.accept(builder.purpose, clause),

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::choices::{find_kind, names_in_use};
+use super::choices::names_in_use;
 use crate::cart::events::Named;
 use crate::cart::{Mention, globals};
 use crate::editor::Document;
 use crate::editor::kit::*;
+use crate::editor::object::families;
 use crate::editor::object::form::{Form, Scroll};
-use crate::editor::object::portrait;
 use crate::editor::object::variables::Owner;
 use crate::limits::described;
 
@@ -48,7 +48,7 @@ fn show_items(form: &mut Form, document: &mut Document, names: &BTreeSet<String>
     for name in names {
         let Some(mut row) = form.row(ROW) else { continue };
         let icon = Rect { width: ROW, ..row.cut_left(BUTTON) };
-        let picture = || find_kind(&cart, name).map_or(Picture::Icon("type_items"), |kind| portrait(&cart, kind));
+        let picture = || families::picture(&cart, name).unwrap_or(Picture::Icon("type_items"));
         form.ui.paint(|canvas| canvas.picture(icon, &picture(), FAINT));
         match form.ui.text_field(row, "Its name. Events follow a change", name).as_deref().map(str::trim) {
             Some(new) if new.is_empty() || names.contains(new) => form.ui.warn("An item needs a name of its own"),

@@ -102,7 +102,7 @@ pub fn clauses(rows: &mut [Row], Spot { row, side, .. }: Spot) -> Option<&mut Ve
 }
 
 /// Moves some rows to just before the row `to`, which is counted with them still in place.
-pub fn move_rows(rows: &mut [Row], span: Range<usize>, to: usize) {
+pub fn move_rows<T>(rows: &mut [T], span: Range<usize>, to: usize) {
     if to < span.start {
         rows[to..span.end].rotate_right(span.len());
     } else if to > span.end {
@@ -115,9 +115,36 @@ pub fn landing(from: Spot, to: Spot) -> Spot {
     Spot { index: to.index - usize::from(from.row == to.row && from.index < to.index), ..to }
 }
 
+/// One that lands among alternatives becomes another.
+pub fn insert_clause(rows: &mut [Row], spot: Spot, mut clause: Clause) {
+    if let Some(clauses) = clauses(rows, spot) {
+        let is_among = clauses.get(spot.index).is_some_and(|next| next.is_alternative);
+        clause.is_alternative = spot.index > 0 && (clause.is_alternative || is_among);
+        clauses.insert(spot.index, clause);
+    }
+}
+
+/// Its alternatives stay apart from what is above them.
+pub fn remove_clause(rows: &mut [Row], spot: Spot) -> Option<Clause> {
+    let clauses = clauses(rows, spot)?;
+    let removed = clauses.remove(spot.index);
+    clauses.get_mut(spot.index).into_iter().for_each(|next| next.is_alternative &= removed.is_alternative);
+    Some(Clause { is_alternative: false, ..removed })
+}
+
+pub fn replace_clause(rows: &mut [Row], spot: Spot, clause: Clause) {
+    if let Some(old) = clauses(rows, spot).map(|clauses| &mut clauses[spot.index]) {
+        *old = Clause { is_alternative: old.is_alternative, ..clause };
+    }
+}
+
+/// Within one event, each `or` stays where it is and the conditions change places round it.
 pub fn move_clause(rows: &mut [Row], from: Spot, to: Spot) {
-    let to = landing(from, to);
-    if let Some(clause) = clauses(rows, from).map(|clauses| clauses.remove(from.index)) {
-        clauses(rows, to).into_iter().for_each(|clauses| clauses.insert(to.index, clause.clone()));
+    if from.row != to.row {
+        remove_clause(rows, from).into_iter().for_each(|clause| insert_clause(rows, to, clause));
+    } else if let Some(clauses) = clauses(rows, from) {
+        let joints: Vec<bool> = clauses.iter().map(|clause| clause.is_alternative).collect();
+        move_rows(clauses, from.index..from.index + 1, to.index);
+        clauses.iter_mut().zip(joints).for_each(|(clause, joint)| clause.is_alternative = joint);
     }
 }

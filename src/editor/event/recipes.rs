@@ -130,7 +130,7 @@ pub fn row_for(recipe: &Clause, sheet: &Sheet, row: usize) -> usize {
 /// Gives the kinds that a recipe names what it needs of them.
 pub fn prepare(recipe: &Clause, cart: &mut Cart) {
     if let (OPENS, [_, Argument::Name(door), _]) = (recipe.phrase.words, &recipe.arguments[..]) {
-        for kind in cart.kinds.iter_mut().filter(|kind| kind.name == *door) {
+        for kind in cart.kinds.iter_mut().filter(|kind| kind.name == *door || kind.is_in(door)) {
             Arc::make_mut(kind).settings.insert(Property::Obstacle, Setting::Number(Obstacle::Solid as i32));
         }
     }

@@ -4,11 +4,12 @@ use super::choices::is_missing;
 use crate::cart::events::{Argument, Clause, Expression, Named, Part, Phrase, Slot, Takes};
 use crate::cart::{Cart, Mention};
 use crate::editor::kit::*;
-use crate::editor::object::portrait;
+use crate::editor::object::families;
 use crate::gfx::colour;
 
 pub const LEADING: i32 = ROW;
-const SPACE: i32 = 4;
+pub const OR: &str = "or";
+pub const SPACE: i32 = 4;
 const ICON: i32 = ROW + 1;
 /// A longer text is shown in part.
 const MOST_CHARACTERS: usize = 100;
@@ -74,6 +75,9 @@ impl<'a> Sentence<'a> {
     /// Sets a clause from the top left of an area, in as many lines as it takes.
     pub fn new(clause: &'a Clause, filled: usize, area: Rect) -> Sentence<'a> {
         let mut sentence = Sentence { clause, words: Vec::new(), area: Rect { height: LEADING, ..area }, filled };
+        if clause.is_alternative {
+            sentence.add(OR, ACCENT, None, None);
+        }
         if clause.is_negated {
             sentence.add("not", BAD, None, None);
         }
@@ -129,8 +133,7 @@ impl<'a> Sentence<'a> {
                 canvas.rounded(Rect { width: area.width + 3, ..area.moved(-2, 0) }, paper);
             }
             if let Some(name) = kind {
-                let kind = cart.kinds.iter().find(|kind| kind.name == *name);
-                let picture = kind.map_or(Picture::Icon("warning"), |kind| portrait(cart, kind));
+                let picture = families::picture(cart, name).unwrap_or(Picture::Icon("warning"));
                 canvas.picture(Rect { width: ROW, ..area.cut_left(ICON) }, &picture, SOFT);
             }
             let is_wrong = !is_blank && argument.is_some_and(|index| unknown_name(cart, self.clause, index).is_some());
@@ -167,13 +170,18 @@ pub fn slot_title(phrase: &Phrase, slot: &Slot) -> &'static str {
     }
 }
 
-/// The first name in an argument that the cart does not have.
+/// The first name in an argument that the cart does not have, or that is a family's where none will do.
 pub fn unknown_name<'a>(cart: &Cart, clause: &'a Clause, index: usize) -> Option<Mention<'a>> {
     let mut unknown = None;
     let mut check = |mention| unknown = unknown.or(Some(mention).filter(|mention| is_missing(cart, *mention)));
     match clause.filled_slots().nth(index)? {
         (Slot { takes: Takes::Name(named), .. }, Argument::Name(name)) => {
-            check(Mention::of_slot(*named, clause.subject(), name)?)
+            match Mention::of_slot(*named, clause.subject(), name)? {
+                Mention::Kind(name) if !clause.takes_family(*named) && cart.families().contains(&name) => {
+                    return Some(Mention::Kind(name));
+                }
+                mention => check(mention),
+            }
         }
         (_, Argument::Expression(expression)) => expression.mentions(&mut check),
         _ => {}

@@ -28,6 +28,8 @@ pub enum Hit {
     Title(usize),
     /// With the argument, if it is on one.
     Clause(Spot, Option<usize>),
+    /// What joins a condition to the one above.
+    Joint(Spot),
     Plus(Spot),
 }
 
@@ -41,7 +43,7 @@ impl Hit {
     fn row(self) -> usize {
         match self {
             Hit::Row(row) | Hit::Fold(row) | Hit::Title(row) => row,
-            Hit::Clause(spot, _) | Hit::Plus(spot) => spot.row,
+            Hit::Clause(spot, _) | Hit::Joint(spot) | Hit::Plus(spot) => spot.row,
         }
     }
 }
@@ -66,7 +68,11 @@ fn hit_at(plan: &Plan, (x, y): (i32, i32)) -> Option<Hit> {
             return Some(Hit::Plus(Spot { row, side, index: sentences.len() }));
         }
         if let Some(index) = (0..sentences.len()).find(|&index| card.strip(side, index).contains(x, y)) {
-            return Some(Hit::Clause(Spot { row, side, index }, sentences[index].argument_at((x, y))));
+            let spot = Spot { row, side, index };
+            return Some(match card.joint(index).is_some_and(|joint| joint.contains(x, y)) {
+                true => Hit::Joint(spot),
+                false => Hit::Clause(spot, sentences[index].argument_at((x, y))),
+            });
         }
     }
     Some(if y < card.body.y && x >= GUTTER { Hit::Title(row) } else { Hit::Row(row) })
@@ -158,7 +164,9 @@ impl Work<'_> {
         let view = &mut self.state.view;
         match hit {
             _ if self.ui.is_down(Key::Shift) => (view.caret, view.clause) = (row, None),
-            Hit::Clause(spot, _) => (view.anchor, view.caret, view.clause) = (row, row, Some((spot.side, spot.index))),
+            Hit::Clause(spot, _) | Hit::Joint(spot) => {
+                (view.anchor, view.caret, view.clause) = (row, row, Some((spot.side, spot.index)))
+            }
             // Several rows can be dragged together, so they stay selected until the button is let go.
             Hit::Row(_) if is_in_span && view.anchor != view.caret => {}
             _ => (view.anchor, view.caret, view.clause) = (row, row, None),
@@ -171,6 +179,7 @@ impl Work<'_> {
             Hit::Clause(spot, Some(argument)) => self.edit_argument(spot, argument),
             Hit::Clause(spot, None) if clicks == 2 => self.open(Purpose::Replace(spot), ""),
             Hit::Plus(spot) => self.open(Purpose::Add(spot), ""),
+            Hit::Joint(_) => self.perform(Deed::Or),
             Hit::Fold(_) => self.perform(Deed::Fold),
             Hit::Title(_) if clicks == 2 => self.perform(Deed::Note),
             Hit::Row(row) => (self.state.view.anchor, self.state.view.caret) = (row, row),
@@ -183,7 +192,7 @@ impl Work<'_> {
         let ((hit, _), plan, y) =
             (self.state.grip.filter(|(_, is_dragged)| *is_dragged)?, self.plan(), self.in_sheet(area).1);
         let row = plan.row_at(y.max(0));
-        if let Hit::Clause(..) = hit {
+        if let Hit::Clause(..) | Hit::Joint(_) = hit {
             let from = self.spot()?;
             let card = Card::new(plan.event(row)?, plan.top(row));
             let index = card.sentences(from.side).partition_point(|sentence| sentence.area.middle(0, 0).y < y);
@@ -209,7 +218,7 @@ impl Work<'_> {
             area,
             match hit {
                 _ if drop.is_some() => Cursor::Move,
-                Some(Hit::Clause(_, Some(_)) | Hit::Plus(_) | Hit::Fold(_)) => Cursor::Hand,
+                Some(Hit::Clause(_, Some(_)) | Hit::Joint(_) | Hit::Plus(_) | Hit::Fold(_)) => Cursor::Hand,
                 _ => Cursor::Arrow,
             },
         );
@@ -293,7 +302,21 @@ impl Painter<'_> {
             if self.spot == Some(spot) {
                 canvas.rounded(strip, SELECTED);
             }
-            canvas.fill_rect(Rect::new(strip.x + 1, strip.y + 5, 2, 2), FAINT);
+            if let Some(joint) = card.joint(index).filter(|_| self.hit == Some(Hit::Joint(spot))) {
+                canvas.rounded(joint, EDGE);
+            }
+            let bullet = Rect::new(strip.x + 1, strip.y + 5, 2, 2);
+            match index.checked_sub(1).filter(|_| sentence.clause.is_alternative) {
+                // A line from the bullet above shows how far the alternatives reach.
+                Some(above) => {
+                    let y = card.strip(side, above).y + 5;
+                    canvas.fill_rect(
+                        Rect { y, height: bullet.bottom() - y, ..bullet },
+                        if is_off { FAINT } else { ACCENT },
+                    );
+                }
+                None => canvas.fill_rect(bullet, FAINT),
+            }
             let lit = match self.hit {
                 Some(Hit::Clause(pointed, Some(argument))) if pointed == spot => Some((argument, EDGE)),
                 _ => None,
@@ -336,6 +359,10 @@ impl Painter<'_> {
         let text = match hit {
             Hit::Fold(_) => "Fold or unfold the group".to_owned(),
             Hit::Title(_) => "Double click to change it".to_owned(),
+            Hit::Joint(spot) if clause(spot).is_some_and(|clause| clause.is_alternative) => {
+                "Either will do. Click to need both".to_owned()
+            }
+            Hit::Joint(_) => "Both are needed. Click for or".to_owned(),
             Hit::Plus(spot) => {
                 let about = if spot.side == Side::When { commands::CONDITION } else { commands::ACTION };
                 (key, help) = (about.key, about.help);
@@ -344,7 +371,7 @@ impl Painter<'_> {
             Hit::Clause(spot, argument) => {
                 help = clause(spot).map_or("", |clause| clause.phrase.help);
                 match argument.map(|index| unknown_name(self.cart, clause(spot)?, index)) {
-                    Some(Some(unknown)) => complaint(unknown),
+                    Some(Some(unknown)) => complaint(self.cart, unknown),
                     Some(None) => "Click to change this".to_owned(),
                     None => format!("Drag the {}, or double click to replace it", spot.side.noun()),
                 }

@@ -74,7 +74,10 @@ impl Work<'_> {
 
     pub fn open(&mut self, purpose: Purpose, topic: &str) {
         let (plan, revision) = (self.plan(), self.document.revision());
-        let event = if let Purpose::Add(spot) | Purpose::Replace(spot) = purpose { plan.event(spot.row) } else { None };
+        let event = match purpose {
+            Purpose::Add(spot) | Purpose::Alternative(spot) | Purpose::Replace(spot) => plan.event(spot.row),
+            Purpose::NewEvent(_) => None,
+        };
         self.state.builder = Some(Builder::new(purpose, revision, event, topic));
     }
 
@@ -103,20 +106,22 @@ impl Work<'_> {
                     self.open(Purpose::Add(Spot { row, side: Side::Then, index: 0 }), "");
                 }
             }
-            Purpose::Add(spot) => self.put_clause("add", spot, 0, clause),
-            Purpose::Replace(spot) => self.put_clause("change", spot, 1, clause),
+            Purpose::Add(spot) => self.add_clause("add", spot, clause),
+            Purpose::Alternative(spot) => self.add_clause("add", spot, Clause { is_alternative: true, ..clause }),
+            Purpose::Replace(spot) => self.put_clause("change", spot, clause, outline::replace_clause),
         }
     }
 
-    /// Puts a clause in place of so many, and adds any globals that it brings.
-    pub fn put_clause(&mut self, verb: &str, spot: Spot, replaced: usize, clause: Clause) {
+    pub fn add_clause(&mut self, verb: &str, spot: Spot, clause: Clause) {
+        self.put_clause(verb, spot, clause, outline::insert_clause);
+    }
+
+    /// Adds any globals that it brings too.
+    fn put_clause(&mut self, verb: &str, spot: Spot, clause: Clause, put: fn(&mut [Row], Spot, Clause)) {
         let (id, article) = (self.id(), if spot.side == Side::When { "a" } else { "an" });
         let is_done = self.document.edit(&format!("{verb} {article} {}", spot.side.noun()), |cart| {
             declare_globals(cart, &clause);
-            id.change(cart, |rows| {
-                outline::clauses(rows, spot)
-                    .map(|clauses| clauses.splice(spot.index..spot.index + replaced, [clause]).count());
-            });
+            id.change(cart, |rows| put(rows, spot, clause));
         });
         if is_done {
             self.select_clause(spot);
@@ -193,7 +198,7 @@ impl Work<'_> {
             plan.heading(span.start).is_some_and(|group| !self.state.view.folded.contains(&group.name));
         if let Some(spot) = self.spot() {
             let name = format!("delete the {}", spot.side.noun());
-            self.change(&name, |rows| _ = outline::clauses(rows, spot).map(|clauses| clauses.remove(spot.index)));
+            self.change(&name, |rows| _ = outline::remove_clause(rows, spot));
         } else if is_open_heading && !takes_events && self.state.view.anchor == self.state.view.caret {
             self.change("ungroup events", |rows| _ = rows.remove(span.start));
         } else {
@@ -240,7 +245,7 @@ impl Work<'_> {
             (_, Some((side, clause)), Some(event)) => {
                 let after =
                     self.spot().filter(|spot| spot.side == side).map_or(side.of(event).len(), |spot| spot.index + 1);
-                self.put_clause("paste", Spot { row: caret, side, index: after }, 0, clause);
+                self.add_clause("paste", Spot { row: caret, side, index: after }, clause);
             }
             (_, Some((side, _)), None) => self.ui.warn(format!("Select an event to paste the {} into", side.noun())),
             (Err(error), ..) => self.ui.warn(format!("The clipboard holds no events: {error}")),

@@ -31,9 +31,6 @@ const READING_TIME: (f64, f64) = (1.0, 0.06);
 fn field(ui: &mut Ui, mut row: Rect, command: Command, text: &str, placeholder: &str) -> Option<String> {
     let icon = row.cut_left(BUTTON);
     ui.paint(|canvas| canvas.icon(icon, command.icon, SOFT));
-    if ui.command(command) {
-        ui.focus_field(row, text);
-    }
     let typed = ui.text_field(row, command, text);
     if text.is_empty() && !ui.is_typing_in(row) {
         ui.paint(|canvas| _ = canvas.label(row.inset(3, 0), placeholder, FAINT));

@@ -1,7 +1,7 @@
 //! Edits that remake a film. A long one runs away from the frames, behind a progress bar.
 
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::task::Poll;
 
 use super::cutting::{self, GoesOn, Piece};
 use super::{FilmEditor, Open};
@@ -9,7 +9,7 @@ use crate::cart::film::{Marker, Script};
 use crate::cart::{CartError, Film, Mention, Result};
 use crate::editor::Document;
 use crate::editor::kit::*;
-use crate::editor::progress::Progress;
+use crate::editor::progress::Aside;
 
 /// So many frames, with their sound, are cut before a delay would be felt.
 const QUICK_FRAMES: usize = 160;
@@ -19,14 +19,7 @@ pub struct Work {
     open: Open,
     /// Where the playhead goes afterwards.
     frame: usize,
-    progress: Arc<Progress>,
-    done: Receiver<Result<Film>>,
-}
-
-impl Drop for Work {
-    fn drop(&mut self) {
-        self.progress.end();
-    }
+    job: Aside<Result<Film>>,
 }
 
 impl FilmEditor {
@@ -69,14 +62,11 @@ impl FilmEditor {
         frame: usize,
         job: impl FnOnce(GoesOn) -> Result<Film> + Send + 'static,
     ) {
-        let ((tell, done), progress) = (channel(), Arc::<Progress>::default());
-        self.work = Some(Work { name, open: open.clone(), frame, progress: progress.clone(), done });
-        self.playing = None;
-        document.desk.run_aside(Box::new(move || {
-            let goes_on = |done: f32| progress.goes_on(done);
+        let job = Aside::start(&*document.desk, move |progress| {
             // Packing it here saves the frames from doing so when they show its size.
-            _ = tell.send(job(&goes_on).and_then(|film| film.reel.pack_blocks().map(|()| film)));
-        }));
+            job(&|done| progress.goes_on(done)).and_then(|film| film.reel.pack_blocks().map(|()| film))
+        });
+        (self.work, self.playing) = (Some(Work { name, open: open.clone(), frame, job }), None);
     }
 
     pub(super) fn store(&mut self, document: &mut Document, open: &Open, name: &str, film: Result<Film>, frame: usize) {
@@ -103,12 +93,12 @@ impl FilmEditor {
         let Some(work) = self.work.take() else { return };
         ui.wake_in(1);
         // The history is only told where the maker is by the passes that come before painting.
-        match if ui.is_new_frame() { work.done.try_recv() } else { Err(TryRecvError::Empty) } {
-            Ok(film) => return self.store(document, &work.open, work.name, film, work.frame),
-            Err(TryRecvError::Disconnected) => return ui.warn(format!("Not done: could not {}", work.name)),
-            Err(TryRecvError::Empty) => {}
+        match if ui.is_new_frame() { work.job.poll() } else { Poll::Pending } {
+            Poll::Ready(Some(film)) => return self.store(document, &work.open, work.name, film, work.frame),
+            Poll::Ready(None) => return ui.warn(format!("Not done: could not {}", work.name)),
+            Poll::Pending => {}
         }
-        let percent = work.progress.percent();
+        let percent = work.job.progress.percent();
         if ui.progress_dialog("Working", &format!("To {}", work.name), percent) {
             self.work = Some(work);
         } else {

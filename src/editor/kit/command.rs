@@ -36,6 +36,12 @@ impl<'a> From<&Command<'a>> for Command<'a> {
     }
 }
 
+/// Help from a table that the manual is made of too, without its backquotes and the addresses of its links.
+pub fn plain_help(help: &str) -> String {
+    let link = help.split_once("](").and_then(|(start, end)| Some((start.rsplit_once('[')?, end.split_once(')')?.1)));
+    link.map_or_else(|| help.replace('`', ""), |((before, words), after)| plain_help(&[before, words, after].concat()))
+}
+
 /// The first of some shortcuts as it is shown, such as `Ctrl+Z`.
 pub fn key_cap(shortcuts: &str) -> String {
     let name = |word: &str| match word {

@@ -56,7 +56,7 @@ impl Item {
     }
 
     pub fn help(self, help: impl Into<String>) -> Item {
-        Item { help: help.into(), ..self }
+        Item { help: super::plain_help(&help.into()), ..self }
     }
 
     pub fn enabled(self, is_enabled: bool) -> Item {

@@ -24,7 +24,7 @@ mod ui;
 
 pub use crate::gfx::{columns, shortened, sprite_part, tail, wrapped};
 pub use clipboard::{Clipboard, MemoryClipboard};
-pub use command::{Command, command};
+pub use command::{Command, command, plain_help};
 pub use fields::LineEdit;
 pub use layout::{Layout, centred, text_width};
 pub use lists::List;

@@ -53,7 +53,7 @@ pub struct Hint {
 
 impl From<Command<'_>> for Hint {
     fn from(Command { icon, name, key, help }: Command) -> Hint {
-        Hint { icon: icon.to_owned(), name: name.to_owned(), key: key_cap(key), help: help.to_owned() }
+        Hint { icon: icon.to_owned(), name: name.to_owned(), key: key_cap(key), help: super::plain_help(help) }
     }
 }
 

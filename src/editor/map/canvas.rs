@@ -2,9 +2,11 @@
 
 use super::figures::{player_place, within_reach};
 use super::lens::{Lens, Point, middle, minus, rect, size};
+use super::place_bars::PlaceBar;
 use super::scenes::extent;
 use super::{Here, MapEditor, Tool};
 use crate::cart::{Cart, Scene};
+use crate::editor::grid::ARROWS;
 use crate::editor::kit::*;
 use crate::editor::{Document, Start};
 use crate::limits::described;
@@ -13,7 +15,6 @@ use crate::limits::described;
 const ZOOMS: std::ops::RangeInclusive<i32> = -7..=3;
 /// How much of the scene always stays on the canvas.
 const KEPT_IN_VIEW: i32 = 16;
-const PLACE_BAR: i32 = 2;
 const KEY_PAN: i32 = 16;
 const EDGE_PAN: i32 = 4;
 /// How far the mouse goes before a click on something becomes a drag.
@@ -104,10 +105,15 @@ impl MapEditor {
         let is_panning = ui.is_down(Key::Space) || self.gesture.is_some_and(|gesture| gesture.grip == Grip::View);
         ui.cursor(area, if is_panning { Cursor::Move } else { self.cursor(here, here.lens.to_scene(ui.mouse())) });
         ui.clipped(area, |ui| {
-            self.paint_map(ui, here);
-            ui.paint(|canvas| paint_place_bars(canvas, here.lens.rect(here.extent), area));
+            let bars = PlaceBar::both(here.lens.rect(here.extent), area);
+            let is_on_bar = bars.iter().flatten().any(|bar| bar.is_lit(ui));
+            self.paint_map(ui, here, is_panning || is_on_bar);
+            bars.iter().flatten().for_each(|bar| bar.paint(ui));
             if self.tool != Tool::Resize {
                 self.show_room_tabs(ui, document, here);
+            }
+            if let Some(by) = bars.iter().flatten().find_map(|bar| bar.pan(ui)) {
+                self.view.lens = Some(here.lens.panned(by));
             }
             self.show_first_steps(ui, document, here);
             self.answer_object_menu(ui, document, here);
@@ -263,25 +269,6 @@ impl MapEditor {
     }
 }
 
-/// Bars along the foot and the right that show which part of the scene is in view, if some of it is not.
-fn paint_place_bars(canvas: &mut Canvas, scene: Rect, view: Rect) {
-    let thumb = |start: i32, whole: i32, shown: i32| {
-        let along = |at: i32| (i64::from(at.clamp(0, whole)) * i64::from(shown) / i64::from(whole)) as i32;
-        let length = (along(start + shown) - along(start)).max(4);
-        (start > 0 || start + shown < whole).then(|| (along(start).min(shown - length), length))
-    };
-    if let Some((x, width)) = thumb(view.x - scene.x, scene.width, view.width) {
-        let track = { view }.cut_bottom(PLACE_BAR);
-        canvas.fill_rect(track, RAISED);
-        canvas.fill_rect(Rect { x: track.x + x, width, ..track }, SOFT);
-    }
-    if let Some((y, height)) = thumb(view.y - scene.y, scene.height, view.height) {
-        let track = { view }.cut_right(PLACE_BAR);
-        canvas.fill_rect(track, RAISED);
-        canvas.fill_rect(Rect { y: track.y + y, height, ..track }, SOFT);
-    }
-}
-
 /// The nearest place on the screen that shows the scene, so that zooming in never loses it.
 fn on_scene(here: &Here, (x, y): Point) -> Point {
     let shown = here.lens.rect(here.extent);
@@ -290,8 +277,7 @@ fn on_scene(here: &Here, (x, y): Point) -> Point {
 
 /// Takes a press of an arrow, with or without Shift.
 pub fn arrows(ui: &mut Ui) -> Option<Point> {
-    let arrows = [("left", (-1, 0)), ("right", (1, 0)), ("up", (0, -1)), ("down", (0, 1))];
-    arrows.into_iter().find(|(key, _)| ui.motion_key(key)).map(|(_, step)| step)
+    ARROWS.into_iter().find(|(key, ..)| ui.motion_key(key)).map(|(_, x, y)| (x, y))
 }
 
 /// A small square of the screen around a place in the scene.

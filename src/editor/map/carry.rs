@@ -11,9 +11,10 @@ use super::lens::{cells, size};
 use super::piece::Piece;
 use super::scenes::{cells_for, extent};
 use super::tiles::{Cells, is_unused, rows_of};
+use crate::cart::text::quoted;
 use crate::cart::{About, Bank, Cart, Kind, Result, Scene, Setup, Tile, TileLayer, file, refuse};
 use crate::editor::kit::Rect;
-use crate::editor::object::transfer;
+use crate::editor::object::{kinds, transfer};
 use crate::limits::{LAYER_TILES, TILE_LAYERS, described};
 
 /// What goes on the clipboard.
@@ -158,9 +159,12 @@ pub fn bring_tiles(patch: &mut TileLayer, origin: &Cart, cart: &mut Cart, into: 
 
 /// A kind of the same name is taken to be the same kind.
 pub fn bring_kind(kind: &Kind, origin: &Cart, cart: &mut Cart) -> Result<()> {
-    if cart.kinds.iter().all(|own| own.name != kind.name) {
+    if cart.families().contains(&&*kind.name) {
+        refuse!("{} is the name of a family here", quoted(&kind.name));
+    }
+    if !kinds::exists(cart, &kind.name) {
         let kind = transfer::adopt(cart, origin, kind)?;
-        cart.kinds.push(Arc::new(kind));
+        kinds::insert(cart, cart.kinds.len(), kind);
     }
     Ok(())
 }

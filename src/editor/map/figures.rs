@@ -47,8 +47,12 @@ pub struct Figure<'a> {
 impl<'a> Figure<'a> {
     /// In the order of the scene's objects.
     pub fn all(cart: &'a Cart, scene: &'a Scene) -> Vec<Figure<'a>> {
+        Figure::all_seen(cart, scene, screen_corner(cart, scene))
+    }
+
+    /// The same, with the corner of the screen at some place.
+    pub fn all_seen(cart: &'a Cart, scene: &'a Scene, screen: Point) -> Vec<Figure<'a>> {
         let kinds: HashMap<&str, &Kind> = cart.kinds.iter().map(|kind| (&*kind.name, &**kind)).collect();
-        let screen = screen_corner(cart, scene);
         scene
             .objects
             .iter()

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::canvas::{FIT, Grip, ZOOM_IN, ZOOM_OUT, handle};
-use super::figures::{Crossing, Figure, Look, MOST_CROSSINGS, crossings, figure_at, heading, screen_corner};
+use super::figures::{Crossing, Figure, Look, MOST_CROSSINGS, crossings, figure_at, heading};
 use super::lens::{Lens, Point, cells, middle, minus, plus, rect};
 use super::panels::Page;
 use super::render::{self, Shades, Showing};
@@ -105,16 +105,15 @@ impl MapEditor {
         }
     }
 
-    pub(super) fn paint_map(&mut self, ui: &mut Ui, here: &Here) {
+    pub(super) fn paint_map(&mut self, ui: &mut Ui, here: &Here, is_panning: bool) {
         if self.options.motion {
             ui.wake_in(1);
         }
         let is_pointed = ui.hover(here.canvas) || ui.held(here.canvas).is_some();
-        let is_panning = ui.is_down(Key::Space) || self.gesture.is_some_and(|gesture| gesture.grip == Grip::View);
         let at = (is_pointed && !is_panning).then(|| here.lens.to_scene(ui.mouse()));
         let (is_free, mut status) = (ui.is_down(Key::Ctrl), None);
         ui.paint(|canvas| {
-            let figures = Figure::all(&here.cart, &here.scene);
+            let figures = here.figures();
             self.crossings.update(here, &figures);
             self.paint_scenes(canvas, here, &figures);
             self.paint_guides(canvas, here);
@@ -189,6 +188,7 @@ impl MapEditor {
             }
         }
         if let Some(figure) = chosen.map(|index| &figures[index]) {
+            paint_screen(canvas, here, figure);
             paint_route(canvas, here.lens, figure, true);
             canvas.highlight(here.lens.rect(figure.bounds), ACCENT);
             let node = self.view.node.and_then(|node| figure.route().get(node).copied());
@@ -225,7 +225,8 @@ impl MapEditor {
             (Tool::Object, None) => {
                 if let Some(placed) = object_tools::placed_at(here, self.shelf.kind, at, is_free) {
                     let kind = here.cart.kinds.get(self.shelf.kind).map(|kind| &**kind);
-                    let ghost = Figure::new(&here.cart, &placed, kind, screen_corner(&here.cart, &here.scene));
+                    let ghost = Figure::new(&here.cart, &placed, kind, here.screen());
+                    paint_screen(canvas, here, &ghost);
                     canvas.art(|canvas| render::figure(canvas, here.lens, &here.cart, &ghost));
                     dotted(canvas, SHADOW, |canvas| canvas.rect(here.lens.rect(ghost.bounds).inset(-1, -1), SOFT));
                 }
@@ -336,6 +337,14 @@ fn dotted(canvas: &mut Canvas, between: u8, draw: impl FnOnce(&mut Canvas)) {
     canvas.pattern = FillPattern { bits: 0xc936, second_colour: Some(between) };
     draw(canvas);
     canvas.pattern = FillPattern::SOLID;
+}
+
+/// Shows the screen's edges for an object that is fixed to it.
+fn paint_screen(canvas: &mut Canvas, here: &Here, figure: &Figure) {
+    if figure.is_fixed() {
+        let screen = here.lens.rect(SCREEN.moved(here.screen().0, here.screen().1));
+        dotted(canvas, SHADOW, |canvas| canvas.rect(screen.inset(-1, -1), ROUTE));
+    }
 }
 
 /// Gives the number of legs.

@@ -18,6 +18,7 @@ mod kind_shelf;
 mod marks;
 mod object_tools;
 mod panels;
+mod place_bars;
 mod render;
 mod resize_tool;
 mod scene_menu;
@@ -142,6 +143,15 @@ impl Here {
     /// Where the current layer's corner is in the scene.
     fn origin(&self) -> Point {
         self.layer.as_ref().map_or((0, 0), |layer| self.showing.origin(&layer.plane))
+    }
+
+    /// Where in the scene the corner of the screen is, as the game's camera would have it.
+    fn screen(&self) -> Point {
+        lens::plus(figures::screen_corner(&self.cart, &self.scene), self.showing.camera)
+    }
+
+    fn figures(&self) -> Vec<figures::Figure<'_>> {
+        figures::Figure::all_seen(&self.cart, &self.scene, self.screen())
     }
 
     /// The size of the cells that things snap to.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::canvas::{Grip, Touch};
-use super::figures::{Figure, NODE, direction_of, figure_at, screen_corner, within_reach};
+use super::figures::{Figure, NODE, direction_of, figure_at, within_reach};
 use super::lens::{Point, minus, plus, rounded};
 use super::panels::Page;
 use super::tiles::Turn;
@@ -32,7 +32,7 @@ const MENU: [Command; 7] = [
 pub fn placed_at(here: &Here, kind: usize, at: Point, is_free: bool) -> Option<Placed> {
     let kind = here.cart.kinds.get(kind)?;
     let placed = Placed { kind: kind.name.clone(), ..Placed::default() };
-    let figure = Figure::new(&here.cart, &placed, Some(kind), screen_corner(&here.cart, &here.scene));
+    let figure = Figure::new(&here.cart, &placed, Some(kind), here.screen());
     let (x, y) = within_reach(minus(if is_free { at } else { figure.snapped(at, here.grid()) }, figure.at));
     Some(Placed { x, y, ..placed })
 }
@@ -45,7 +45,7 @@ impl Here {
     pub(super) fn figure(&self, index: Option<usize>) -> Option<Figure<'_>> {
         let placed = self.scene.objects.get(index?)?;
         let kind = self.cart.kinds.iter().find(|kind| kind.name == placed.kind);
-        Some(Figure::new(&self.cart, placed, kind.map(|kind| &**kind), screen_corner(&self.cart, &self.scene)))
+        Some(Figure::new(&self.cart, placed, kind.map(|kind| &**kind), self.screen()))
     }
 
     /// Objects move by half cells, so that they can stand on a line as well as between two.
@@ -89,7 +89,7 @@ impl MapEditor {
     }
 
     fn press_on_objects(&mut self, ui: &mut Ui, document: &mut Document, here: &Here, touch: Touch) -> Grip {
-        let (figures, at) = (Figure::all(&here.cart, &here.scene), touch.at);
+        let (figures, at) = (here.figures(), touch.at);
         let hit = figure_at(&figures, at, here.reach(1)).filter(|_| !touch.shift);
         let chosen = self.view.object.map(|index| &figures[index]);
         let is_near = |place: &Point| (place.0 - at.0).abs().max((place.1 - at.1).abs()) <= here.reach(GRAB).max(1);

@@ -1,4 +1,4 @@
-//! The panel of settings beside the map, with a page each for the scene, the layer, the object and block maps.
+//! The panel of settings beside the map, with a page each for the scene, its view, the layer, the object and block maps.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -12,8 +12,9 @@ use crate::cart::property::{FARTHEST, Movement};
 use crate::cart::{Backdrop, Plane, Setup, Split, TileLayer};
 use crate::editor::Document;
 use crate::editor::kit::*;
+use crate::editor::object::PlacedPanel;
+use crate::editor::object::families::{kind_and_family_items, kind_items};
 use crate::editor::object::form::{Form, Scroll};
-use crate::editor::object::{PlacedPanel, portrait};
 use crate::gfx::colour;
 use crate::limits::{BANKS, LAYER_TILES, MAX_SPEED, MAX_TILE_SIDE, MIN_TILE_SIDE};
 
@@ -25,16 +26,18 @@ const NONE: &str = "none";
 pub enum Page {
     #[default]
     Scene,
+    View,
     Layer,
     Object,
     Blocks,
 }
 
-const PAGES: [(Page, Command); 4] = [
-    (Page::Scene, command("", "Scene", "shift+s", "Its name, size, camera and backdrops.")),
+const PAGES: [(Page, Command); 5] = [
+    (Page::Scene, command("", "Scene", "shift+s", "Its name, size, song and backdrops.")),
+    (Page::View, command("", "View", "shift+v", "The camera, and where on the screen the scene is shown.")),
     (Page::Layer, command("", "Layer", "shift+l", "The current layer's tiles, order and parallax.")),
     (Page::Object, command("", "Object", "i", "The chosen object's own settings.")),
-    (Page::Blocks, command("", "Blocks", "shift+b", "Joins blocks of tiles into a random map.")),
+    (Page::Blocks, command("map_blocks", "Block maps", "shift+b", "Joins blocks of tiles into a random map.")),
 ];
 
 #[derive(Default)]
@@ -142,6 +145,7 @@ impl MapEditor {
             Page::Object if self.view.object.is_some() => self.show_object(ui, document, here, area),
             _ => scroll.show(ui, area, |form| match (page, &here.layer) {
                 (Page::Scene, _) => self.scene_rows(form, document, here),
+                (Page::View, _) => view_rows(form, document, here),
                 (Page::Layer, Some(layer)) => self.layer_rows(form, document, here, layer),
                 (Page::Layer, None) => form.remark("This scene has no tile layer. The + in the toolbar adds one."),
                 (Page::Object, _) => {
@@ -180,11 +184,8 @@ impl MapEditor {
             setup.room = scenes::free_room(cart, near).filter(|_| setup.room.is_none());
         }
         song_row(form, here, &mut setup.song);
-        camera_rows(form, here, &mut setup);
         backdrop_rows(form, here, &mut setup.backdrops);
-        if setup != *here.scene.setup {
-            document.edit("change the scene's settings", here.in_scene(|scene| scene.setup = Arc::new(setup)));
-        }
+        store(document, here, setup);
     }
 
     fn layer_rows(&mut self, form: &mut Form, document: &mut Document, here: &Here, layer: &TileLayer) {
@@ -252,7 +253,7 @@ impl MapEditor {
             .and_then(|node| Some((node, *figure.nodes().get(node)?)));
         let head = area.cut_top((ROW + GAP) * if node.is_some() { 4 } else { 2 });
         let changed_node = Scroll::default().show(ui, head, |form| {
-            let items = || kinds.iter().map(|kind| Item::new(&kind.name).picture(portrait(&here.cart, kind)));
+            let items = || kind_items(&here.cart);
             let kind = row(form, "Kind", |ui, area| ui.dropdown(area, "Make it another kind", &placed.kind, items));
             if let Some(kind) = kind.and_then(|kind| kinds.get(kind)).filter(|kind| kind.name != placed.kind) {
                 (placed.kind, placed.variables) = (kind.name.clone(), Default::default());
@@ -292,17 +293,31 @@ fn song_row(form: &mut Form, here: &Here, song: &mut Option<String>) {
     }
 }
 
-fn camera_rows(form: &mut Form, here: &Here, setup: &mut Setup) {
-    let cart = &here.cart;
+fn store(document: &mut Document, here: &Here, setup: Setup) {
+    if setup != *here.scene.setup {
+        document.edit("change the scene's settings", here.in_scene(|scene| scene.setup = Arc::new(setup)));
+    }
+}
+
+fn view_rows(form: &mut Form, document: &mut Document, here: &Here) {
+    let (cart, mut setup) = (&here.cart, Setup::clone(&here.scene.setup));
     form.heading("Camera");
     let follow = row(form, "Follows", |ui, area| {
-        let kinds = cart.kinds.iter().map(|kind| Item::new(&kind.name).picture(portrait(cart, kind)));
-        let items = || [Item::new("the player")].into_iter().chain(kinds);
+        let items = || [Item::new("the player")].into_iter().chain(kind_and_family_items(cart));
         ui.dropdown(area, "What the camera keeps in view", setup.follow.as_deref().unwrap_or("the player"), items)
     });
     if let Some(index) = follow {
-        setup.follow = index.checked_sub(1).and_then(|index| cart.kinds.get(index)).map(|kind| kind.name.clone());
+        setup.follow =
+            index.checked_sub(1).and_then(|index| kind_and_family_items(cart).nth(index)).map(|item| item.name);
     }
+    for (label, hint, ahead) in [
+        ("Ahead ←→", "How many pixels it looks ahead, across", &mut setup.look_ahead.0),
+        ("Ahead ↑↓", "How many pixels it looks ahead, up or down", &mut setup.look_ahead.1),
+    ] {
+        *ahead =
+            row(form, label, |ui, area| ui.slider(area, hint, *ahead, 0..=Setup::FARTHEST_AHEAD)).unwrap_or(*ahead);
+    }
+    form.heading("Screen");
     let names = ["one view", "side by side", "stacked", "four views"];
     let split = row(form, "Split", |ui, area| {
         ui.dropdown(area, "A view for each player", names[setup.split as usize], || names)
@@ -329,6 +344,7 @@ fn camera_rows(form: &mut Form, here: &Here, setup: &mut Setup) {
     } else if let Some(sides) = &mut setup.size {
         *sides = pair(form, ("Pixels", "Its width and height"), *sides, 1..=FARTHEST).unwrap_or(*sides);
     }
+    store(document, here, setup);
 }
 
 fn backdrop_rows(form: &mut Form, here: &Here, backdrops: &mut Vec<Backdrop>) {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::brush::{Brush, Terrain};
 use super::canvas::{Grip, Touch};
-use super::figures::{Figure, figure_at};
+use super::figures::figure_at;
 use super::lens::{Point, between, cells, corner, minus, plus, rect};
 use super::tiles::Cells;
 use super::{Here, MapEditor, Tool, render, stamps};
@@ -19,7 +19,7 @@ impl MapEditor {
         let Touch { gesture, drag, .. } = touch;
         let erases = self.tool == Tool::Eraser;
         if erases && drag.button == MouseButton::Left && (drag.began || gesture.grip == Grip::Objects) {
-            let hit = figure_at(&Figure::all(&here.cart, &here.scene), touch.at, 0);
+            let hit = figure_at(&here.figures(), touch.at, 0);
             if let Some(index) = hit.filter(|_| drag.began || touch.at != gesture.before) {
                 self.view.object = None;
                 document

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::pictures::{self, CELL, Cut};
 use crate::cart::property::{Movement, ObjectType, Property};
-use crate::cart::{Bank, Cart, Kind, MAIN_FILE, Placed, Scene, Setting, Settings, Setup, Tile, TileLayer};
+use crate::cart::{Bank, Cart, Colours, Kind, MAIN_FILE, Placed, Scene, Setting, Settings, Setup, Tile, TileLayer};
 use crate::console::{Boot, Input, Machine};
 use crate::editor::kit::*;
 use crate::gfx::Flip;
@@ -70,6 +70,11 @@ impl Arena {
         ui.paint(|canvas| _ = canvas.label(bar, keys, GOOD));
         ui.hint(room, "The arena. Z is button A, as in the game");
         self.run(ui, room);
+        // A film brings colours of its own.
+        if let Some(machine) = self.machine.as_ref().filter(|_| pictures::sort(kind) == ObjectType::Film) {
+            let palette = &machine.frame().palette;
+            ui.show_colours(Colours(std::array::from_fn(|slot| Some(palette.0[Colours::FIRST + slot]))));
+        }
         ui.clipped(room, |ui| {
             ui.paint(|canvas| {
                 canvas.fill_rect(room, WELL);
@@ -155,6 +160,7 @@ fn arena_cart(cart: &Cart, config: &Config, place: Option<(i32, i32)>) -> Cart {
         _ => TOP_VIEW,
     };
     let (x, y) = place.unwrap_or(match config.movement {
+        _ if config.sort() == ObjectType::Film => (0, 0),
         _ if config.sort() != ObjectType::Active => {
             ([4, ARENA / 2, ARENA - 4][config.get(Property::Align) as usize], ARENA / 3)
         }
@@ -196,6 +202,8 @@ fn arena_cart(cart: &Cart, config: &Config, place: Option<(i32, i32)>) -> Cart {
         kinds,
         scenes: vec![Arc::new(scene)],
         globals: cart.globals.clone(),
+        colours: cart.colours.clone(),
+        films: cart.films.clone(),
         ..Cart::from_code(MAIN_FILE, "")
     }
 }

@@ -79,29 +79,34 @@ fn stem(name: &str) -> &str {
     &stem[..stem.floor_char_boundary(NAME_BYTES - 3)]
 }
 
-fn exists(cart: &Cart, name: &str) -> bool {
-    cart.kinds.iter().any(|kind| kind.name == name)
+/// Whether a kind or a family has a name.
+pub fn exists(cart: &Cart, name: &str) -> bool {
+    cart.kinds_called(name).next().is_some()
 }
 
-/// Puts a kind in the list under a name that is free.
-pub fn insert(cart: &mut Cart, index: usize, kind: Kind) {
-    let name = unused_name(&kind.name, |name| exists(cart, name));
+/// Puts a kind in the list under a name that is free, and outside any family whose name is a kind's here.
+pub fn insert(cart: &mut Cart, index: usize, mut kind: Kind) {
+    kind.families.retain(|family| cart.kinds.iter().all(|other| other.name != *family));
+    let name = unused_name(&kind.name, |name| exists(cart, name) || kind.is_in(name));
     cart.kinds.insert(index, Arc::new(Kind { name, ..kind }));
 }
 
+/// For a family too.
 pub fn rename(cart: &mut Cart, old: &str, new: &str) -> Result<()> {
     if new.is_empty() {
-        refuse!("a kind needs a name");
+        refuse!("it needs a name");
     }
     if new != old && exists(cart, new) {
-        refuse!("there is already a kind called {}", quoted(new));
+        let what = if cart.families().contains(&new) { "family" } else { "kind" };
+        refuse!("there is already a {what} called {}", quoted(new));
     }
     cart.rename(Mention::Kind(old), new);
     Ok(())
 }
 
 pub fn placed_count(cart: &Cart, name: &str) -> usize {
-    cart.scenes.iter().flat_map(|scene| scene.objects.iter()).filter(|placed| placed.kind == name).count()
+    let kinds: Vec<&str> = cart.kinds_called(name).map(|kind| &*kind.name).collect();
+    cart.scenes.iter().flat_map(|scene| scene.objects.iter()).filter(|placed| kinds.contains(&&*placed.kind)).count()
 }
 
 /// How many events that are switched on use a name.

@@ -2,6 +2,7 @@
 
 mod arena;
 mod art_picker;
+pub(super) mod families;
 pub(super) mod form;
 pub(super) mod kinds;
 mod pages;
@@ -25,7 +26,7 @@ use self::pictures::Cut;
 use super::kit::*;
 use super::{Document, Editor, Target};
 use crate::cart::property::{Movement, ObjectType, Property};
-use crate::cart::{Cart, Kind, Mention, Setting};
+use crate::cart::{Cart, Kind, Mention, Setting, refuse};
 use crate::limits::described;
 
 const LIST_WIDTH: i32 = 69;
@@ -49,7 +50,8 @@ const MORE: Command =
 const PREVIOUS: Command = command("", "Previous kind", "pageup", "");
 const NEXT: Command = command("", "Next kind", "pagedown", "");
 const PICTURE: Command = command("", "Choose its picture", "p", "Any part of a bank, up to 64 pixels a side.");
-const DRAW: Command = command("pencil", "Draw its picture", "d", "Opens it in the sprite editor.");
+const DRAW: Command =
+    command("pencil", "Draw its picture", "d", "Opens it in the sprite editor, or starts one in an empty place.");
 
 #[derive(Clone, Default)]
 pub struct View {
@@ -103,7 +105,7 @@ impl Editor for ObjectEditor {
             form.help
         });
         if shown != 2 {
-            ui.meter(described::OBJECT_KINDS, cart.kinds.len());
+            ui.meter(described::OBJECT_KINDS, cart.kinds.len() + cart.families().len());
         }
         self.show_arena(ui, &document.cart(), index, right, help);
         self.show_picker(ui, document, index);
@@ -191,15 +193,17 @@ impl ObjectEditor {
             }
         });
         if has_art && ui.pressable(frame, PICTURE) {
-            self.picker = Some(ArtPicker::new(&kind.name, None, cut, document.focus.bank));
+            match cart.banks.iter().all(|bank| bank.image.is_blank()) {
+                true => draw(document, index),
+                false => self.picker = Some(ArtPicker::new(&kind.name, None, cut, document.focus.bank)),
+            }
         }
         if let Some(name) = ui.text_field(name_field, Command { name: "Its name", key: "", ..RENAME }, &kind.name) {
             document.try_edit("rename a kind", |cart| kinds::rename(cart, &kind.name, name.trim()));
         }
         let mut row = name_field.moved(0, ROW + GAP);
-        let is_drawing = ui.enabled(has_art && cut.is_some(), |ui| ui.tool(row.cut_right(BUTTON), DRAW, false));
-        if let Some(cut) = cut.filter(|_| is_drawing) {
-            document.reveal(Target::Sprite { bank: cut.bank, sprite: cut.sprite().into() });
+        if ui.enabled(has_art, |ui| ui.tool(row.cut_right(BUTTON), DRAW, false)) {
+            draw(document, index);
         }
         row.cut_right(GAP);
         let items =
@@ -222,7 +226,11 @@ impl ObjectEditor {
             page => PAGES[page].help,
         };
         ui.paint(|canvas| {
-            _ = canvas.paragraph(area.moved(0, 1), help.unwrap_or(usual), if help.is_some() { SOFT } else { FAINT })
+            _ = canvas.paragraph(
+                area.moved(0, 1),
+                &plain_help(help.unwrap_or(usual)),
+                if help.is_some() { SOFT } else { FAINT },
+            )
         });
     }
 
@@ -268,15 +276,36 @@ fn act(ui: &mut Ui, document: &mut Document, about: Command, name_field: Rect) {
             document.edit("reorder the kinds", |cart| cart.kinds.swap(index, other));
             document.focus.kind = other;
         }
-        DELETE => match (kinds::placed_count(&cart, &kind.name), kinds::user_count(&cart, Mention::Kind(&kind.name))) {
-            (0, 0) => delete(document, kind),
-            (placed, events) => {
-                let (placed, events) = (counted(placed, "placed object"), counted(events, "event"));
-                let text = format!("This removes {placed} and switches off {events}. It can be undone.");
-                ui.ask("delete kind", &format!("Delete {}?", kind.name), &text, &["Delete", "Keep"]);
+        DELETE => {
+            match (kinds::placed_count(&cart, &kind.name), Cart::clone(&cart).forget(Mention::Kind(&kind.name))) {
+                (0, 0) => delete(document, kind),
+                (placed, events) => {
+                    let (placed, events) = (counted(placed, "placed object"), counted(events, "event"));
+                    let text = format!("This removes {placed} and switches off {events}. It can be undone.");
+                    ui.ask("delete kind", &format!("Delete {}?", kind.name), &text, &["Delete", "Keep"]);
+                }
             }
-        },
+        }
         _ => {}
+    }
+}
+
+/// Opens a kind's picture in the sprite editor. One that has none is first given an empty place.
+fn draw(document: &mut Document, index: usize) {
+    if Cut::of_kind(&document.cart().kinds[index]).is_none() {
+        document.try_edit("start a picture", |cart| {
+            let like = Cut::new(0, &[&cart.kinds[index].settings]);
+            let spoken_for = transfer::spoken_for(cart, like.bank);
+            let is_clear = |part: &Rect| part.intersection(like.part).is_empty();
+            let Some(part) = transfer::free_places(&cart.banks[like.bank].image, &spoken_for, like.part).find(is_clear)
+            else {
+                refuse!("bank {} has no empty room for a picture", like.bank)
+            };
+            pictures::set_picture(Arc::make_mut(&mut cart.kinds[index]), Cut { part, ..like })
+        });
+    }
+    if let Some(cut) = Cut::of_kind(&document.cart().kinds[index]) {
+        document.reveal(Target::Sprite { bank: cut.bank, sprite: cut.sprite().into() });
     }
 }
 

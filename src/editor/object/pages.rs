@@ -17,7 +17,7 @@ pub const PAGES: [Command; 4] = [
     command("", "Move", "1", "How it moves. Try each change in the arena."),
     command("", "Look", "2", "Its animations, and how it is drawn."),
     command("", "Values", "3", "Numbers and flags that each object of this kind has for itself."),
-    command("", "More", "4", "What it bumps into, and what happens between scenes."),
+    command("", "More", "4", "Its families, what it bumps into, and what happens between scenes."),
 ];
 const MOVEMENT_NAMES: [&str; Movement::ALL.len()] = [
     "Static",
@@ -99,6 +99,7 @@ impl<'a> Pages<'a> {
             }
             2 => self.show_variables(form),
             _ => {
+                super::families::show(form, self.document, self.index);
                 let touching = TOUCH.iter().filter(|_| panel.sort() == ObjectType::Active);
                 let mut rest: Vec<Property> = touching.chain(Property::COMMON).copied().collect();
                 rest.extend(kind.settings.keys().filter(|given| !rest.contains(given)).collect::<Vec<_>>());

@@ -2,8 +2,9 @@
 
 use std::f64::consts::TAU;
 
+use super::families::kind_and_family_items;
 use super::form::Form;
-use super::pictures::{MOVEMENT_ICONS, TYPE_ICONS, portrait};
+use super::pictures::{MOVEMENT_ICONS, TYPE_ICONS};
 use crate::cart::property::{COMPASS, FARTHEST, Movement, ObjectType, Property, Range};
 use crate::cart::{Cart, Kind, Setting, Settings, globals};
 use crate::editor::kit::*;
@@ -161,9 +162,7 @@ impl<'a> Panel<'a> {
         let items = || {
             let mut items = vec![Item::new("none")];
             if property == Property::Target {
-                items.extend(
-                    self.cart.kinds.iter().map(|kind| Item::new(&kind.name).picture(portrait(self.cart, kind))),
-                );
+                items.extend(kind_and_family_items(self.cart));
             } else if property == Property::FilmName {
                 items.extend(self.cart.films.keys().map(Item::new));
             } else {
