@@ -50,20 +50,21 @@ const PROGRAM: Command = command("", "Program", "g", "A program that starts stra
 const FILE: Command = command("", "Cart file", "f", "One .cart file, for anyone who has Railcart.");
 const NEW_CAR: Command = command("", "Start a car", "c", "Makes a new cart that is your part, and opens it.");
 const JOIN: Command = command("", "Join cars", "j", "Couples a folder of everyone's cars into one game.");
-const TEMPLATE: Command = command("", "Template", "t", "What all cars start from: Railcart's, or an organiser's.");
+const TEMPLATE: Command = command("", "Template", "t", "What every car starts from, and must keep to.");
 const START: Command = command("", "Start one", "s", "Makes a folder for carts, ready for git if you like.");
-const BUILD: Command = command("", "Build", "b", "Checks a folder of carts, and makes its site in \"site\".");
+const BUILD: Command = command("", "Build", "b", "Checks a folder of carts, and makes its web site.");
 const OPEN: Command = command("", "Open it", "o", "Goes on to the game that was joined.");
 const SHELVE: Command =
     command("", "Add to my shelf", "a", "Shows the collection on the shelf, as players will see it.");
 const COPY_PATH: Command = command("", "Copy its path", "ctrl+c", "To paste into a browser or a file manager.");
 
-const SECTIONS: [(&str, &str, &[Command]); 3] = [
-    ("This cart", "Send one file. Most need no Railcart to play.", &[PAGE, ZIP, PICTURE, PROGRAM, FILE]),
-    ("Chainwrecks", "One game by many people, who each make a car of it.", &[NEW_CAR, JOIN, TEMPLATE]),
-    ("Collections", "Many carts as a web site, which any shelf can add.", &[START, BUILD]),
+/// Each with what it is for, its buttons, and their width.
+const SECTIONS: [(&str, &str, &[Command], i32); 3] = [
+    ("This cart", "as one file. Most need no Railcart to play", &[PAGE, ZIP, PICTURE, PROGRAM, FILE], 60),
+    ("Chainwrecks", "one game by many people, who each make a car", &[NEW_CAR, JOIN, TEMPLATE], 75),
+    ("Collections", "many carts as a web site, for any shelf", &[START, BUILD], 75),
 ];
-const BUTTON_WIDTH: i32 = 60;
+const TEMPLATES: [&str; 2] = ["Railcart's", "An organiser's cart"];
 const MOST_LINES: usize = 200;
 
 /// What the open dialog is asking for.
@@ -87,6 +88,8 @@ struct Running {
 #[derive(Default)]
 pub struct SharePage {
     template: Option<PathBuf>,
+    /// The one that was last started or built.
+    collection: Option<PathBuf>,
     question: Option<Question>,
     running: Option<Running>,
     /// What the last task had to say, and what may be done next with the path that it wrote.
@@ -114,37 +117,44 @@ impl Editor for SharePage {
         self.take_answers(ui, document);
         self.take_outcome(document);
         let mut page = BODY.inset(6, 4);
-        for section in 0..SECTIONS.len() {
-            if let Some((command, area)) = self.show_section(ui, &mut page, section) {
-                self.press(ui, document, command, area);
-            }
-        }
+        ui.enabled(self.running.is_none(), |ui| {
+            (0..SECTIONS.len()).for_each(|section| self.show_section(ui, document, &mut page, section));
+        });
         self.show_report(ui, document, page);
     }
 }
 
 impl SharePage {
-    /// Gives the button that was pressed, with its area.
-    fn show_section(&self, ui: &mut Ui, page: &mut Rect, section: usize) -> Option<(Command<'static>, Rect)> {
-        let (heading, mut help, commands) = SECTIONS[section];
-        ui.heading(page.cut_top(ROW), heading);
-        let (mut row, mut pressed) = (page.cut_top(BUTTON), None);
+    fn show_section(&mut self, ui: &mut Ui, document: &Document, page: &mut Rect, section: usize) {
+        let ((heading, purpose, commands, width), mut line) = (SECTIONS[section], page.cut_top(ROW));
+        ui.paint(|canvas| {
+            line.cut_left(canvas.label(line, heading, TEXT) + FONT.width() - line.x);
+            canvas.label(line, purpose, FAINT);
+        });
+        let mut row = page.cut_top(BUTTON);
+        page.cut_top(2 * GAP + 1);
         for &command in commands {
-            let (face, width) = match (command, &self.template) {
-                (TEMPLATE, None) => ("Template: Railcart's".to_owned(), 2 * BUTTON_WIDTH + GAP),
-                (TEMPLATE, Some(path)) => (format!("Template: {}", file_name(path)), 2 * BUTTON_WIDTH + GAP),
-                _ => (command.name.to_owned(), BUTTON_WIDTH),
-            };
-            let area = row.cut_left(width);
+            let area = row.cut_left(if command == TEMPLATE { row.width } else { width });
             row.cut_left(GAP);
-            help = if ui.hover(area) { command.help } else { help };
-            if ui.enabled(self.running.is_none(), |ui| ui.button_with(area, &face, command, false)) {
-                pressed = Some((command, area));
+            if command == TEMPLATE {
+                self.show_template(ui, document, area);
+            } else if ui.button(area, command) {
+                self.press(ui, document, command, area);
             }
+            ui.hint(area, Command { name: command.help.trim_end_matches('.'), help: "", ..command });
         }
-        let line = page.cut_top(ROW + GAP);
-        ui.paint(|canvas| _ = canvas.label(line, help, FAINT));
-        pressed
+    }
+
+    fn show_template(&mut self, ui: &mut Ui, document: &Document, area: Rect) {
+        let face = format!("Template: {}", self.template.as_deref().map_or(TEMPLATES[0].to_owned(), file_name));
+        match ui.dropdown(area, TEMPLATE, &face, || TEMPLATES) {
+            Some(0) => self.template = None,
+            Some(_) => {
+                let chooser = Chooser::new(document, Purpose::OpenCart, "Where is the organiser's template?");
+                self.ask(ui, Question::Template, chooser.starting_in(document.files_folder(None)));
+            }
+            None => {}
+        }
     }
 
     fn show_report(&mut self, ui: &mut Ui, document: &mut Document, mut area: Rect) {
@@ -220,13 +230,19 @@ impl SharePage {
                 let other = Item::new("For another system").help("It is made from that system's download of Railcart");
                 ui.open("share program", Menu::new(area, [Item::new("For this kind of computer"), other]));
             }
-            TEMPLATE => ui.open("share template", Menu::new(area, ["Railcart's", "An organiser's cart"])),
             NEW_CAR => {
                 let task = Task::NewCar { template: self.template.clone() };
                 self.ask_for_cart(ui, document, task, "Name your car", "my car.cart");
             }
             JOIN => self.ask(ui, Question::Cars, folder("Which folder has the cars?")),
-            BUILD => self.ask(ui, Question::Carts, folder("Which folder has the carts?")),
+            BUILD => {
+                let chooser = self
+                    .collection
+                    .clone()
+                    .into_iter()
+                    .fold(folder("Which folder has the carts?"), Chooser::starting_in);
+                self.ask(ui, Question::Carts, chooser);
+            }
             _ => self.ask(ui, Question::Collection, folder("Choose a folder, or name a new one")),
         }
     }
@@ -237,14 +253,6 @@ impl SharePage {
             Some(_) => {
                 let chooser = Chooser::new(document, Purpose::ReadFile, "Where is that system's Railcart program?");
                 self.ask(ui, Question::Console, chooser);
-            }
-            None => {}
-        }
-        match ui.chosen("share template") {
-            Some(0) => self.template = None,
-            Some(_) => {
-                let chooser = Chooser::new(document, Purpose::OpenCart, "Where is the organiser's template?");
-                self.ask(ui, Question::Template, chooser.starting_in(document.files_folder(None)));
             }
             None => {}
         }
@@ -266,8 +274,12 @@ impl SharePage {
                 let task = Task::Join { cars: path, template: self.template.clone() };
                 self.ask_for_cart(ui, document, task, "Name the joined game", "our chainwreck.cart");
             }
-            Some(Question::Collection) => self.start(document, Task::StartCollection, path),
+            Some(Question::Collection) => {
+                self.collection = Some(path.clone());
+                self.start(document, Task::StartCollection, path);
+            }
             Some(Question::Carts) => {
+                self.collection = Some(path.clone());
                 self.start(document, Task::BuildCollection { carts: path.clone() }, path.join("site"));
             }
             Some(Question::Replace(..)) | None => {}
@@ -333,7 +345,9 @@ impl SharePage {
                     Task::ShelveCollection => {}
                 }
             }
-            Some(Err(error)) => self.report = lines(&error.to_string(), BAD),
+            Some(Err(error)) => {
+                self.report = lines(&format!("Not done: {error}"), BAD);
+            }
             None => self.report = lines("The work stopped before it was done.", BAD),
         }
     }

@@ -144,6 +144,12 @@ fn completion_and_signatures_know_the_api_and_the_cart() {
 }
 
 #[test]
+fn a_mouse_left_on_a_button_does_not_hide_the_signature() {
+    let hint_line = |(x, y)| on("").point(x, y).text("circ(1, ").sitting.shell.picture()[320 * 189..].to_vec();
+    assert!(hint_line((24, 6)) == hint_line((200, 100)));
+}
+
+#[test]
 fn it_goes_to_lines_functions_and_mistakes() {
     let mut editing = Editing::new(&game(), "ctrl+1");
     editing.keys("ctrl+p").looks_like("code-functions").text("cat\n").text("=").wait(30).looks_like("code-mistake");

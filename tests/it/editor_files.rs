@@ -378,3 +378,13 @@ fn habits_of_format_1_open_and_neither_a_script_nor_an_older_release_changes_the
     editing.keys("ctrl+m").sitting.shell.close_editors(true);
     assert_eq!(editing.workspace.read("home/editors.toml"), b"format = 2");
 }
+
+#[test]
+fn typing_narrows_the_files_to_open_and_a_whole_name_is_meant_as_it_is() {
+    let mut editing = on_folder("");
+    for name in ["Élan.lua", "a map.lua", "map.lua"] {
+        editing.workspace.write(name, "");
+    }
+    assert_eq!(editing.keys("ctrl+o").text("éla\n").workbench().name(), "Élan.lua");
+    assert_eq!(editing.keys("ctrl+o").text("map.lua\n").workbench().name(), "map.lua");
+}

@@ -52,7 +52,7 @@ fn a_collection_is_started_built_and_put_on_the_shelf() {
     let mut editing = Editing::open(workspace, "game.lua");
     editing.keys("ctrl+k s").text("fresh\n");
     assert!(editing.workspace.path("fresh/collection.toml").is_file());
-    editing.keys("b").text("carts\n").keys("enter a");
+    editing.keys("b").text("../carts\n").keys("enter a");
     assert!(editing.workspace.succeed(&["collection", "list"]).out.contains("Branch Line (4 carts)"));
 }
 

@@ -115,8 +115,11 @@ impl CodeEditor {
         let at =
             |offset| names::built_in(source.path_to(source.word_around(offset))).filter(|_| source.is_code(offset));
         let mut topic = at(caret).or(call.and_then(|(.., built_in)| built_in));
+        if self.is_typing {
+            ui.ignore_resting_mouse();
+        }
         let pointed = page.offset_at(&self.view, &source, ui.mouse());
-        if let Some(built_in) = at(pointed).filter(|_| !self.is_typing) {
+        if let Some(built_in) = at(pointed) {
             let word = source.word_around(pointed);
             let area =
                 Rect { width: word.len() as i32 * page.font.width(), ..page.cell(&self.view, &source, word.start) };

@@ -24,6 +24,10 @@ const INVITATION: &str = "Write Lua here, then press Ctrl+R. Try this:\n\n\
     function _draw()\n  cls(BLUE)\n  print(\"Hello!\", 136, 96, WHITE)\nend\n\n\
     A game made of objects and events needs no code.";
 
+const NO_CODE_YET: &str = "This game is made of objects and events:\n\n  \
+    Ctrl+3  its map\n  Ctrl+5  its objects\n  Ctrl+6  its events\n\n\
+    It needs no code, but Lua written here runs with it.";
+
 pub struct Page {
     pub font: Font,
     gutter: Rect,
@@ -62,7 +66,7 @@ impl CodeEditor {
         let digits = self.source().line_count().max(10).ilog10() as i32 + 1;
         let (gutter, bar) = (area.cut_left(digits * FONT.width() + 4), area.cut_right(SCROLL_BAR));
         let rows = ((area.height - 1) / LINE).max(1) as usize;
-        Page { font, gutter, text: area, bar, rows, columns: columns(font, area.width - 2) }
+        Page { font, gutter, text: area, bar, rows, columns: columns(font, area.width - 1) }
     }
 
     pub(super) fn take_mouse(&mut self, ui: &mut Ui, document: &mut Document, page: &Page) {
@@ -162,6 +166,7 @@ impl CodeEditor {
             place.chunk == self.view.file && ran.is_none_or(|text| text.is_some_and(|text| *text == source.text))
         });
         let stopped = stopped.map(|place| (place.line as usize).saturating_sub(1));
+        let invitation = if document.cart().kinds.is_empty() { INVITATION } else { NO_CODE_YET };
         let breakpoints = document.breakpoints();
         let has_caret = ui.is_active() && !self.is_finding();
         ui.paint(|canvas| {
@@ -196,8 +201,8 @@ impl CodeEditor {
             if source.text.is_empty() {
                 let module = view.file.trim_end_matches(".lua");
                 let required = format!("Another file runs this one with\nrequire(\"{module}\")");
-                let text = if self.files.len() == 1 || view.file == MAIN_FILE { INVITATION } else { &required };
-                canvas.text(FONT, text, page.text.x + 12, page.text.y + 1 + 2 * LINE, EDGE);
+                let text = if self.files.len() == 1 || view.file == MAIN_FILE { invitation } else { &required };
+                canvas.text(FONT, text, page.text.x + 12, page.text.y + 1 + 2 * LINE, FAINT);
             }
             if has_caret {
                 canvas.fill_rect(page.cell(view, &source, view.selection.caret).cut_left(1).moved(-1, 0), ACCENT);
@@ -243,6 +248,11 @@ impl CodeEditor {
                 canvas.rounded(swatch, EDGE);
                 canvas.swatch(swatch.inset(1, 1), colour);
             }
+        }
+        if source.offset_at(line, view.left_column + page.columns) < whole.end {
+            let last = page.cell_at(view, line, view.left_column + page.columns - 1);
+            canvas.fill_rect(Rect { width: page.text.right() - last.x, ..last }, RAISED);
+            canvas.text(FONT, "→", last.x + (last.width - FONT.width() + 1) / 2, last.y, SOFT);
         }
         if is_wrong {
             let under = span(source.first_character(line)..whole.end).intersection(page.text);

@@ -179,7 +179,7 @@ impl Debugger {
         }
         let cart = &profile.cart;
         self.ui.paint(|canvas| {
-            heading.cut_left(canvas.label(heading.moved(1, 0), &format!("Frame {}", profile.frame), TEXT) + 4);
+            heading.cut_left(canvas.label(heading.moved(1, 0), &format!("Frame {}:", profile.frame), TEXT) + 4);
             canvas.label(heading, &of_budget(profile.cycles), if profile.cycles > BUDGET { BAD } else { SOFT });
         });
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::desk::{Disk, Entry};
 use crate::cart::Cart;
+use crate::cart::text::fold;
 use crate::editor::Document;
 use crate::editor::kit::*;
 
@@ -39,6 +40,8 @@ pub struct Chooser {
     purpose: Purpose,
     title: &'static str,
     folder: PathBuf,
+    listed: Vec<Entry>,
+    /// Those of them that what is typed leaves.
     entries: Vec<Entry>,
     trouble: Option<String>,
     selected: Option<usize>,
@@ -60,8 +63,10 @@ impl Chooser {
             Purpose::ReadFile => document.files_folder(document.habits.import_folder.as_deref()),
             Purpose::WriteFile | Purpose::Folder => document.files_folder(document.export_folder.as_deref()),
         };
-        let (disk, (folder, entries, trouble, selected, list, name, form)) = (document.desk.disk(), Default::default());
-        Chooser { disk, purpose, title, folder, entries, trouble, selected, list, name, form }.starting_in(start)
+        let (disk, (folder, listed, entries, trouble, selected, list, name, form)) =
+            (document.desk.disk(), Default::default());
+        Chooser { disk, purpose, title, folder, listed, entries, trouble, selected, list, name, form }
+            .starting_in(start)
     }
 
     pub fn starting_in(mut self, folder: PathBuf) -> Chooser {
@@ -82,8 +87,26 @@ impl Chooser {
         let listed = self.disk.list(&folder, self.purpose.is_for_files());
         self.trouble = listed.as_ref().err().map(|error| error.cause.clone());
         let up = folder.parent().map(|_| Entry { name: "..".to_owned(), is_cart: false });
-        self.entries = up.into_iter().chain(listed.unwrap_or_default()).collect();
+        self.listed = up.into_iter().chain(listed.unwrap_or_default()).collect();
+        self.entries.clone_from(&self.listed);
         (self.folder, self.selected, self.list) = (folder, None, List::default());
+    }
+
+    /// In a search for something to read, leaves the entries whose names hold what is typed. The first is lit, unless
+    /// that is a whole name.
+    fn narrow(&mut self) {
+        let typed = self.name.text.trim();
+        let is_search = matches!(self.purpose, Purpose::OpenCart | Purpose::ReadFile)
+            && !typed.is_empty()
+            && !typed.starts_with(['.', '~'])
+            && !typed.contains(std::path::is_separator);
+        let wanted = fold(typed);
+        self.entries =
+            self.listed.iter().filter(|entry| !is_search || fold(&entry.name).contains(&wanted)).cloned().collect();
+        let whole = [typed.to_owned(), format!("{typed}.cart")];
+        let is_whole = self.entries.iter().any(|entry| whole.contains(&entry.name));
+        (self.selected, self.list) =
+            ((is_search && !is_whole && !self.entries.is_empty()).then_some(0), List::default());
     }
 
     /// Where a name leads from here, with each `..` worked out.
@@ -155,7 +178,7 @@ impl Chooser {
         self.name.placeholder = "A name or a path";
         ui.label(top, &tail(&self.folder.display().to_string(), columns(FONT, top.width)));
         if ui.line_edit(area.cut_bottom(ROW), &mut self.name, true) {
-            self.selected = None;
+            self.narrow();
         }
         area.cut_bottom(2 * GAP);
 

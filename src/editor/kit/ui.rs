@@ -61,6 +61,8 @@ impl From<Command<'_>> for Hint {
 #[derive(Default)]
 pub struct Shown {
     pub hint: Option<Hint>,
+    /// What the mouse rests on is not explained.
+    pub is_mouse_idle: bool,
     pub status: Option<(String, u8)>,
     /// The bytes of the status that stand out.
     pub stress: Range<usize>,
@@ -200,10 +202,15 @@ impl Ui {
     /// Says what an area is, for the hint line and F1, and gives whether the mouse is over it.
     pub fn hint<'a>(&mut self, area: Rect, command: impl Into<Command<'a>>) -> bool {
         let command = command.into();
-        if self.is_under_mouse(area) && !command.name.is_empty() {
+        if self.is_under_mouse(area) && !command.name.is_empty() && !self.shown.is_mouse_idle {
             self.shown.hint = Some(command.into());
         }
         self.hover(area)
+    }
+
+    /// Keeps the hint line and F1 for the status and the topic in this pass, wherever the mouse has been left.
+    pub fn ignore_resting_mouse(&mut self) {
+        (self.shown.hint, self.shown.is_mouse_idle) = (None, true);
     }
 
     /// Whether a command's key was pressed. It also lists the command under F1.

@@ -80,7 +80,7 @@ pub fn show(ui: &mut Ui, document: &mut Document, mut rows: [Rect; 3], part: Rec
     let (number, tiles) = (document.focus.bank, numbers(part, size).collect::<Vec<_>>());
     let bank = &document.cart().banks[number];
     let Some(&first) = tiles.first() else {
-        let text = "Good for a sprite, but a map leaves this place empty. Draw tiles elsewhere.";
+        let text = "Good for a sprite, but maps never show this place as a tile.";
         return ui.paint(|canvas| _ = canvas.paragraph(Rect { height: 3 * ROW, ..rows[0] }, text, FAINT));
     };
     let shared = tiles.iter().fold(u8::MAX, |shared, &tile| shared & bank.flags[tile]);
