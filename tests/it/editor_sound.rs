@@ -112,6 +112,14 @@ fn notes_put_in_a_song_with_no_order_stay_in_it() {
 }
 
 #[test]
+fn the_last_rows_of_a_long_pattern_take_notes_and_open_again() {
+    let files = [("sound/patterns.txt", "pattern 0 rows 128\n100| G4"), ("sound/songs.txt", "song 0 theme\norder 0")];
+    let mut editing = Editing::new(&game(&files), MUSIC);
+    editing.keys("f3 end z ctrl+s");
+    assert_eq!(track(&Editing::open(editing.workspace, "game.cart"), 0, 0), "100:G4 127:C4");
+}
+
+#[test]
 fn a_rename_finds_every_spelling_that_the_game_takes() {
     let with = |[sound, song, scene, kind]: [&str; 4], own: [&str; 2]| {
         let code = format!(
