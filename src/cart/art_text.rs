@@ -1,10 +1,28 @@
 //! The text forms of a cart's colours and tile flags: a line for each entry in use.
 
+use std::str::SplitWhitespace;
+
 use super::error::{Result, refuse};
-use super::text::{end_of_line, number, quoted, read_lines};
-use super::words::check_room;
+use super::text::quoted;
+use super::words::{check_room, no_more, number};
 use super::{Bank, Colours, TileAnimations};
 use crate::limits::{PALETTE_ENTRIES, TILE_FLAGS, described};
+
+/// Calls `read` with the words of each line that has any, leaving out `# comments`. Its errors gain the line number.
+fn read_lines<'a>(text: &'a str, mut read: impl FnMut(&'a str, SplitWhitespace<'a>) -> Result<()>) -> Result<()> {
+    for (index, line) in text.lines().enumerate() {
+        let mut words = without_comment(line).split_whitespace();
+        if let Some(first) = words.next() {
+            read(first, words).map_err(|error| error.at_line(index + 1))?;
+        }
+    }
+    Ok(())
+}
+
+/// A `#` starts a comment at the start of a line or before a space, which leaves `#ff8800` a colour.
+fn without_comment(line: &str) -> &str {
+    if line.trim_start().starts_with('#') { "" } else { line.split_once("# ").map_or(line, |(before, _)| before) }
+}
 
 /// Lines such as `128 ff8800`.
 pub fn write_colours(colours: &Colours) -> String {
@@ -33,7 +51,7 @@ pub fn read_colours(text: &str) -> Result<Colours> {
         if colours.0[index - Colours::FIRST].replace(colour).is_some() {
             refuse!("entry {index} is given twice");
         }
-        end_of_line(words)
+        no_more(words)
     })?;
     Ok(colours)
 }

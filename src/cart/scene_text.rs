@@ -16,8 +16,8 @@ use std::sync::Arc;
 use super::error::{Result, refuse};
 use super::property::{FARTHEST, Property, Range};
 use super::settings::{self, Setting, read_numbers, with_commas};
-use super::text::{number, quoted};
-use super::words::{self, Words, check_room, read_keyword_lines};
+use super::text::quoted;
+use super::words::{self, Words, check_room, number, read_keyword_lines};
 use super::{Backdrop, Placed, Plane, Scene, Setup, Split, Tile, TileLayer};
 use crate::gfx::Rect;
 use crate::limits::{

@@ -1,12 +1,10 @@
 //! Text from strangers and from every kind of editor.
 
 use std::borrow::Cow;
-use std::ops::RangeInclusive;
-use std::str::SplitWhitespace;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::error::{CartError, Result, refuse};
+use super::error::{CartError, Result};
 
 /// Makes text safe to show on a terminal: control characters other than tab and newline are spelt out.
 pub fn printable(text: &str) -> Cow<'_, str> {
@@ -80,43 +78,6 @@ pub fn check_toml_format(text: &str, known: u16) -> Result<()> {
     match toml::from_str(text).map_err(|error| CartError::from_toml(&error, text))? {
         Versioned { format: Some(format) } if format > known => Err(CartError::newer(format, known)),
         _ => Ok(()),
-    }
-}
-
-/// Calls `read` with the words of each line that has any, leaving out `# comments`. Its errors gain the line number.
-pub(super) fn read_lines<'a>(
-    text: &'a str,
-    mut read: impl FnMut(&'a str, SplitWhitespace<'a>) -> Result<()>,
-) -> Result<()> {
-    for (index, line) in text.lines().enumerate() {
-        let mut words = without_comment(line).split_whitespace();
-        if let Some(first) = words.next() {
-            read(first, words).map_err(|error| error.at_line(index + 1))?;
-        }
-    }
-    Ok(())
-}
-
-/// A `#` starts a comment at the start of a line or before a space, which leaves `#ff8800` a colour.
-fn without_comment(line: &str) -> &str {
-    if line.trim_start().starts_with('#') { "" } else { line.split_once("# ").map_or(line, |(before, _)| before) }
-}
-
-/// Reads a whole number that must lie in a range. `what` names it in the error.
-#[inline]
-pub(super) fn number(word: Option<&str>, what: &str, range: RangeInclusive<usize>) -> Result<usize> {
-    let (first, last) = (range.start(), range.end());
-    match word.map(|word| (word, word.parse())) {
-        Some((_, Ok(number))) if range.contains(&number) => Ok(number),
-        Some((word, _)) => refuse!("{what} is a number from {first} to {last}, not {}", quoted(word)),
-        None => refuse!("{what} is missing: a number from {first} to {last}"),
-    }
-}
-
-pub(super) fn end_of_line(mut words: SplitWhitespace) -> Result<()> {
-    match words.next() {
-        Some(word) => refuse!("{} is one word too many", quoted(word)),
-        None => Ok(()),
     }
 }
 

@@ -81,10 +81,14 @@ impl<'a> Words<'a> {
     }
 
     pub fn end(&mut self) -> Result<()> {
-        match self.next() {
-            Some(word) => refuse!("{} is one word too many", quoted(word)),
-            None => Ok(()),
-        }
+        no_more(self)
+    }
+}
+
+pub(super) fn no_more<'a>(mut words: impl Iterator<Item = &'a str>) -> Result<()> {
+    match words.next() {
+        Some(word) => refuse!("{} is one word too many", quoted(word)),
+        None => Ok(()),
     }
 }
 
@@ -100,12 +104,21 @@ pub fn read_keyword_lines<'a>(text: &'a str, mut read: impl FnMut(&str, &mut Wor
     Ok(())
 }
 
+#[inline]
 pub fn read_integer(word: &str, what: &str, range: RangeInclusive<i32>) -> Result<i32> {
     let hexadecimal = word.strip_prefix("0x").or(word.strip_prefix("0X"));
     match hexadecimal.map_or_else(|| word.parse(), |digits| i32::from_str_radix(digits, 16)) {
         Ok(number) if range.contains(&number) => Ok(number),
         _ => refuse!("{what} is a number from {} to {}, not {}", range.start(), range.end(), quoted(word)),
     }
+}
+
+/// The same for a count or an index, which may be missing.
+#[inline]
+pub(super) fn number(word: Option<&str>, what: &str, range: RangeInclusive<usize>) -> Result<usize> {
+    let (first, last) = (*range.start(), *range.end());
+    let Some(word) = word else { refuse!("{what} is missing: a number from {first} to {last}") };
+    read_integer(word, what, first as i32..=last as i32).map(|number| number as usize)
 }
 
 pub fn read_number(word: &str) -> Result<f64> {
