@@ -8,6 +8,9 @@ on:
 permissions:
   contents: read
 
+env:
+  CARGO_PROFILE_RELEASE_STRIP: symbols
+
 jobs:
   build:
     strategy:

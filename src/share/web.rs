@@ -5,6 +5,7 @@ use std::io::Write;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use flate2::write::DeflateEncoder;
+use rawzip::time::UtcDateTime;
 use rawzip::{CompressionMethod, ZipArchiveWriter};
 
 use super::label;
@@ -65,7 +66,12 @@ pub fn zip(cart: &Cart, file: &[u8], stem: &str) -> Result<Vec<u8>> {
 fn zip_one(name: &str, contents: &[u8]) -> std::result::Result<Vec<u8>, rawzip::Error> {
     let mut bytes = Vec::new();
     let mut archive = ZipArchiveWriter::new(&mut bytes);
-    let file = archive.new_file(name).compression_method(CompressionMethod::DEFLATE).unix_permissions(0o644);
+    // The first day that a zip can hold, so that the same cart gives the same bytes.
+    let file = archive
+        .new_file(name)
+        .last_modified(UtcDateTime::from_unix(315_532_800))
+        .compression_method(CompressionMethod::DEFLATE)
+        .unix_permissions(0o644);
     let (mut entry, config) = file.start()?;
     let mut writer = config.wrap(DeflateEncoder::new(&mut entry, flate2::Compression::default()));
     writer.write_all(contents)?;
