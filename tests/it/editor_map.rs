@@ -492,3 +492,24 @@ fn a_score_placed_far_along_a_level_is_on_the_screen() {
         (3, &Setting::Number(Movement::Eight as i32))
     );
 }
+
+#[test]
+fn stamps_that_were_stored_in_format_3_open() {
+    let cart = railcart::host::carts::open(&crate::workspace::fixture("version-3/stamps.cart")).unwrap().cart;
+    assert_eq!(
+        (cart.stamps[0].tiles.bank, &cart.stamps[0].tiles.tiles[..]),
+        (1, &[Tile(38), Tile(39 | Tile::FLIP_X)][..])
+    );
+    assert_eq!(stamps(&Editing::new(&cart, "")), ["Pattern 2x1?", "Pattern 1x2", "Scatter 2x1", "Terrain 3x1"]);
+    assert_eq!([&cart, &Cart { stamps: Arc::default(), ..cart.clone() }].map(Cart::format_version), [3, 1]);
+}
+
+#[test]
+fn an_object_is_never_lost_under_its_twin_or_for_want_of_a_picture() {
+    let cart = game(&[("kinds.txt", "kind ghost\nsprite 9"), ("scenes/a.scene", "layer 18 10\ntile 16 16")]);
+    let mut editing = Editing::new(&cart, "ctrl+3 o");
+    let (x, y) = cell(4, 4);
+    assert_eq!(editing.click(x - 7, y - 7).click(x - 7, y - 7).scene().objects.len(), 1);
+    let picture = editing.keys("b").point(200, 5).sitting.shell.picture();
+    assert_ne!(picture[(y * 320 + x - 4) as usize], picture[(y * 320 + x - 6) as usize]);
+}

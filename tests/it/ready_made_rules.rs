@@ -162,7 +162,7 @@ fn a_meeting_says_its_words_once_for_each_visit() {
 
 #[test]
 fn a_pit_that_leads_to_a_room_does_no_harm() {
-    let mut cart = made(&FLOOR.replacen("#########", "#####....", 1), "room 7 7", &["hurt falling, hero"]);
+    let mut cart = made(&FLOOR.replacen("#########", "#####....", 1), "room 7 7", &["falling, hero"]);
     let below = format!("room 7 8\n{}", layer(8, &format!("{0} {0} {0} {FLOOR}", FLOOR.replace('#', "."))));
     cart.scenes[1] = Arc::new(Scene::read("b", &below).unwrap());
     assert_eq!(played(cart, "0 hold right\n22 release right", 90).last(), "b score 0 lives 3");

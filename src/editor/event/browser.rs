@@ -122,7 +122,10 @@ impl Browser {
         let (search, topic) = (self.search.text.trim().to_lowercase(), self.topics[self.topic]);
         let commonness = |phrase: &Phrase| COMMON_PHRASES.iter().position(|words| *words == phrase.words);
         let rank = |phrase: &Phrase| match topic {
-            _ if !search.is_empty() => Some((likeness(phrase, &search)?, commonness(phrase).unwrap_or(usize::MAX))),
+            _ if !search.is_empty() => {
+                let likeness = likeness(phrase, &search, topic == recipes::TOPIC)?;
+                Some((likeness, commonness(phrase).unwrap_or(usize::MAX)))
+            }
             COMMON => Some((0, commonness(phrase)?)),
             _ => (phrase.menu == topic).then_some((0, 0)),
         };
@@ -193,8 +196,9 @@ impl Browser {
     }
 }
 
-/// How well a phrase answers a search, if it does at all. Lower is better.
-fn likeness(phrase: &Phrase, search: &str) -> Option<usize> {
+/// How well a phrase answers a search, if it does at all. Lower is better. Ready-made rules come after their
+/// equals, unless they are what was asked for.
+fn likeness(phrase: &Phrase, search: &str, wants_ready_made: bool) -> Option<usize> {
     let own = phrase.words.split(' ').filter(|word| !word.starts_with('{')).collect::<Vec<_>>().join(" ");
     let rank = |word: &str| {
         let means = |(others, meant): &(&str, &str)| {
@@ -209,11 +213,11 @@ fn likeness(phrase: &Phrase, search: &str) -> Option<usize> {
         places.iter().position(|is_there| *is_there)
     };
     let worst = search.split_whitespace().try_fold(0, |worst, word| Some(rank(word)?.max(worst)))?;
-    let is_ready_made = phrase.menu == recipes::TOPIC;
+    let is_aside = (phrase.menu == recipes::TOPIC) != wants_ready_made;
     Some(match () {
         () if own == search || phrase.words == search => 0,
-        () if own.starts_with(search) && !is_ready_made => 1,
-        () => 2 + 2 * worst + usize::from(is_ready_made),
+        () if own.starts_with(search) && !is_aside => 1,
+        () => 2 + 2 * worst + usize::from(is_aside),
     })
 }
 

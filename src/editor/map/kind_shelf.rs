@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::figures::{Figure, Look};
 use super::stamps::note_use;
+use super::tiles::is_blank;
 use super::{Here, MapEditor, Tool, starter};
 use crate::cart::property::{ObjectType, Property};
 use crate::cart::stamps::{Mode, Stamp};
@@ -102,7 +103,9 @@ fn paint_kind(canvas: &mut Canvas, area: Rect, cart: &Cart, kind: &Kind) {
     let placed = Placed::default();
     let figure = Figure::new(cart, &placed, Some(kind), (0, 0));
     match (&figure.look, figure.sort()) {
-        (&Look::Art { bank, part, .. }, _) => canvas.thumbnail(area, &cart.banks[bank].image, part),
+        (&Look::Art { bank, part, .. }, _) if !is_blank(&cart.banks[bank].image, part) => {
+            canvas.thumbnail(area, &cart.banks[bank].image, part)
+        }
         (_, ObjectType::Active) => canvas.swatch(area.inset(3, 3), figure.number(Property::Colour) as u8),
         (_, sort) => canvas.icon(area, TYPE_ICONS[sort as usize], SOFT),
     }

@@ -125,6 +125,12 @@ impl MapEditor {
                     return Grip::Nothing;
                 };
                 let start = (placed.x, placed.y);
+                // A small object may be snapped out from under the mouse, and a second click would hide a twin there.
+                let is_twin = |other: &Placed| other.kind == placed.kind && (other.x, other.y) == start;
+                if let twin @ Some(_) = here.scene.objects.iter().rposition(is_twin).filter(|_| !touch.shift) {
+                    self.view.object = twin;
+                    return Grip::Thing(start);
+                }
                 if self.add_object(document, here, "place an object", placed) {
                     return Grip::Thing(start);
                 }

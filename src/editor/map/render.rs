@@ -4,7 +4,7 @@
 use super::figures::{Figure, Look, by_depth};
 use super::lens::{Lens, Point, plus};
 use super::scenes::extent;
-use super::tiles::Cells;
+use super::tiles::{Cells, is_blank};
 use crate::cart::property::Property;
 use crate::cart::{Bank, Cart, Plane, Scene, Tile, TileLayer};
 use crate::editor::kit::{BAD, Canvas, Layout, Paint, Rect};
@@ -167,6 +167,7 @@ pub fn figure(canvas: &mut Canvas, lens: Lens, cart: &Cart, figure: &Figure) {
     }
     let ink = figure.number(Property::Colour) as u8;
     match &figure.look {
+        &Look::Art { bank, part, .. } if is_blank(&cart.banks[bank].image, part) => canvas.rect(area, ink),
         &Look::Art { bank, part, is_mirrored } => {
             canvas.blit_scaled(&cart.banks[bank].image, part, area, Flip { x: is_mirrored, y: false });
         }

@@ -183,7 +183,7 @@ pub fn rows_of(image: &Image, part: Rect) -> impl Iterator<Item = &[u8]> {
     (part.y..part.bottom()).map(move |y| &image.row(y as usize)[part.x as usize..part.right() as usize])
 }
 
-fn is_blank(image: &Image, part: Rect) -> bool {
+pub fn is_blank(image: &Image, part: Rect) -> bool {
     rows_of(image, part).all(|row| row.iter().all(|pixel| *pixel == 0))
 }
 
