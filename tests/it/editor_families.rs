@@ -98,7 +98,7 @@ fn an_alternative_is_added_and_either_condition_runs_the_event() {
     editing.text("touches a\n\n\n").keys("left").point(100, 150).illustrates("event-or");
     assert!(sheet(&editing).starts_with("when hero collides with slime or hero touches a hazard tile and hero.fl"));
 
-    let mut editing = Editing::new(&with_foes("when a is pressed\nthen trace 1"), "ctrl+6 a");
+    let mut editing = Editing::new(&with_foes("when a is pressed\nthen trace 1"), "ctrl+6 right right a");
     editing.text("is pressed\nb\n");
     assert_eq!(play(Cart::clone(&editing.cart()), "1 press a\n3 press b\n5 press x", 7), ["1", "1"]);
     assert_eq!(sheet(editing.click(26, 59)), "when a is pressed and b is pressed then trace 1");

@@ -58,7 +58,7 @@ const DEEDS: [(Deed, Command); 21] = [
             "rule_or",
             "Either condition will do",
             "a",
-            "Joins the selected condition to the one above by or, or by and again. On the first condition or a whole \
+            "Joins the selected condition to the one above by or, or by and again. Anywhere else in an \
              event, it adds an alternative.",
         ),
     ),
@@ -168,7 +168,8 @@ impl Work<'_> {
             Deed::New | Deed::Ready | Deed::Paste | Deed::Group => true,
             Deed::Condition | Deed::Action | Deed::Breakpoint => plan.event(caret).is_some(),
             Deed::Change => self.spot().is_some(),
-            Deed::Negate | Deed::Or => self.condition().is_some(),
+            Deed::Negate => self.condition().is_some(),
+            Deed::Or => plan.event(caret).is_some_and(|event| !event.conditions.is_empty()),
             Deed::Fold => plan.group_of(caret).is_some(),
             _ => !plan.lines.is_empty(),
         }
@@ -200,14 +201,14 @@ impl Work<'_> {
                     _ = outline::clauses(rows, spot).map(|all| all[spot.index].is_negated ^= true)
                 });
             }
-            Deed::Or => match spot {
+            Deed::Or => match spot.filter(|spot| spot.side == Side::When) {
                 Some(spot @ Spot { index: 1.., .. }) => {
                     self.change("change and to or, or back", |rows| {
                         _ = outline::clauses(rows, spot).map(|all| all[spot.index].is_alternative ^= true)
                     });
                 }
-                _ => {
-                    let index = plan.event(caret).filter(|_| spot.is_none()).map_or(1, |event| event.conditions.len());
+                first => {
+                    let index = plan.event(caret).filter(|_| first.is_none()).map_or(1, |event| event.conditions.len());
                     self.open(Purpose::Alternative(Spot { row: caret, side: Side::When, index }), "");
                 }
             },

@@ -42,7 +42,8 @@ pub static RECIPES: &[Phrase] = &[
     recipe(
         HURT,
         "A touch costs a life, and the scene starts again.",
-        "when $1 collides with $2\nand pick $2 nearest to $1\nthen subtract 1 from lives\nand restart the scene",
+        "note \"Two at once still cost only one life.\"
+         when $1 collides with $2\nand pick $2 nearest to $1\nthen subtract 1 from lives\nand restart the scene",
     ),
     recipe(
         "{object} is hurt by hazard tiles",
