@@ -169,6 +169,7 @@ impl Import<'_> {
             Some(Sort::Recording) if wants_film => Sort::Soundtrack,
             Some(sort) => sort,
             None if self.files.list(self.path)?.is_some() => Sort::Film,
+            None if start.is_empty() => refuse!("this file is empty"),
             None => refuse!("{UNKNOWN}"),
         };
         let choices = match sort {

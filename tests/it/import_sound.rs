@@ -191,3 +191,15 @@ fn a_song_that_ends_at_one_side_starts_again_in_the_middle() {
     let right = |tenths: usize| samples[tenths * SAMPLE_RATE / 5..][..2000].iter().skip(1).step_by(2).max().copied();
     assert!(right(12) < Some(100) && right(22) > Some(1000), "{:?}", [right(12), right(22)]);
 }
+
+#[test]
+fn an_empty_file_and_a_slider_that_is_no_number_are_refused_as_such() {
+    let workspace = workshop();
+    assert_refused(&workspace, "none.json", "", "this file is empty");
+    assert_refused(
+        &workspace,
+        "a.json",
+        r#"{"p_base_freq": 0.3, "p_env_decay": "n/a"}"#,
+        "p_env_decay is not a number",
+    );
+}

@@ -6,7 +6,7 @@ mod probe;
 use std::io::{self, ErrorKind};
 use std::ops::Range;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use image::RgbaImage;
@@ -40,6 +40,8 @@ pub trait Onlooker {
 }
 
 fn input<'a>(command: &'a mut Command, path: &Path) -> &'a mut Command {
+    // It takes no keys from there, but the path may be /dev/stdin.
+    command.stdin(Stdio::inherit());
     command.args(["-protocol_whitelist", "file", "-format_whitelist", FORMATS, "-i"]).arg(ffmpeg::file(path))
 }
 

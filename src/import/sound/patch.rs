@@ -175,6 +175,11 @@ pub fn from_json(document: &Value) -> Option<Result<Vec<Patch>>> {
                 quoted(document.text("synth_type"))
             );
         }
+        let mut names = SLIDERS.iter().flat_map(|names| names.split(' '));
+        // JavaScript saves a slider that it has lost the value of as null.
+        if let Some(name) = names.find(|name| !node[name].is_null() && node.number(name).is_none()) {
+            refuse!("its {name} is not a number");
+        }
         let slider =
             |names: &'static str| Some((first_name(names), names.split(' ').find_map(|name| node.number(name))?));
         let mut sliders: Sliders = SLIDERS.into_iter().filter_map(slider).collect();
