@@ -41,7 +41,8 @@ local function draw_row(number, y)
   local text = string.format("%2d %s", number, name)
   print(text, 58, y + 4, is_open and WHITE or style.DIM)
   if record.best then
-    print(style.seconds(record.best), 218, y + 4, style.GOLD)
+    local best = style.seconds(record.best)
+    print(best, 218, y + 4, style.GOLD)
   end
   style.prize(style.BEAN, 258, y, record.beans)
   style.prize(style.EGG, 274, y, record.egg)

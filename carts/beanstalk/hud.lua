@@ -9,13 +9,15 @@ local CHOPS_NEEDED = 15 -- as in chop's events
 local function bar(y, fraction, colour)
   rectfill(129, y, 191, y + 4, style.INK)
   if fraction > 0 then
-    rectfill(130, y + 1, 130 + fraction * 60, y + 3, colour)
+    local right = 130 + fraction * 60
+    rectfill(130, y + 1, right, y + 3, colour)
   end
 end
 
 local function clock()
   local is_late = globals.clock <= 180
-  local jolt = is_late and globals.clock % 30 // 27 * 2 or 0
+  local jolt = is_late and globals.clock % 30 // 27 * 2
+    or 0
   local warning = is_late and style.DANGER
   local text = style.seconds(globals.clock)
   style.figures(text, 159, 2 + jolt, warning)
@@ -34,7 +36,8 @@ local function ready_card(run)
   )
   font("narrow")
   style.centred(run.level.hint, 49)
-  style.centred("Move to start   S: levels", 60, style.PALE)
+  local keys = "Move to start   S: levels"
+  style.centred(keys, 60, style.PALE)
   font()
 end
 

@@ -74,7 +74,8 @@ function squash(jack, enemy)
 end
 
 function raise_dust(object)
-  burst(object.x, object.y - 1, 4, 10, { WHITE, style.PALE })
+  local colours = { WHITE, style.PALE }
+  burst(object.x, object.y - 1, 4, 10, colours)
 end
 
 function shatter(object)

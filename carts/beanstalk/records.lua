@@ -1,5 +1,6 @@
--- What the player has done in each level. It is saved under
--- the scene's name, so levels can be added and moved.
+-- What the player has done in each level. It is saved
+-- under the scene's name, so levels can be added and
+-- moved.
 local levels = require "levels"
 local records = {}
 local saved = load_data("records", {})
@@ -28,8 +29,8 @@ function records.add(level, frames, has_beans, has_egg)
   return is_best
 end
 
--- The sum of the best times, how many prizes have been won,
--- and how many there are.
+-- The sum of the best times, how many prizes have been
+-- won, and how many there are.
 function records.totals()
   local frames, prizes = 0, 0
   for level in all(levels) do

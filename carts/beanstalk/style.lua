@@ -43,7 +43,9 @@ function style.card(left, top, right, bottom)
     bottom - 2,
     style.NIGHT
   )
-  rect(left + 1, top + 1, right - 1, bottom - 1, style.LEAF)
+  rect(
+    left + 1, top + 1, right - 1, bottom - 1, style.LEAF
+  )
 end
 
 -- A prize that has not been won is drawn as its shadow.
@@ -71,7 +73,8 @@ function style.figures(text, x, y, colour)
   for figure in text:gmatch(".") do
     if figure == "." then
       rectfill(x + 1, y + 12, x + 5, y + 17, style.INK)
-      rectfill(x + 2, y + 13, x + 4, y + 15, colour or WHITE)
+      local dot = colour or WHITE
+      rectfill(x + 2, y + 13, x + 4, y + 15, dot)
       x += 5
     else
       spr(ZERO + tonumber(figure) * 2, x, y, 2, 3)

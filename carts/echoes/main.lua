@@ -2,8 +2,8 @@
 -- screen. The rules are in the events, which call these
 -- functions.
 
--- The names of the recordings that this room's echoes play,
--- oldest first.
+-- The names of the recordings that this room's echoes
+-- play, oldest first.
 local takes = {}
 local room
 
@@ -54,15 +54,17 @@ function is_player_2_there()
     or btn("b", 1)
 end
 
--- The computer runs at the ringer, and now and then barges.
--- It can be tempted over the edge.
+-- The computer runs at the ringer, and now and then
+-- barges. It can be tempted over the edge.
 function chase(rival)
   local gap = value_of("ringer", "x") - rival.x
   rival.direction = gap < 0 and 16 or 0
   if rival.vx * sgn(gap) < 1.5 then
     rival:push(rival.direction, 2)
   end
-  if abs(gap) < 40 and rival.breath == 0 and rnd(20) < 1 then
+  if
+    abs(gap) < 40 and rival.breath == 0 and rnd(20) < 1
+  then
     barge(rival)
   end
 end

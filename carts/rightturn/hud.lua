@@ -1,7 +1,8 @@
 -- The strip under the room, and the lettering over it.
 local hud = {}
 
-local INK, PANEL, TRIM, GOLD, PALE = 128, 157, 139, 155, 182
+local INK, PANEL, TRIM = 128, 157, 139
+local GOLD, PALE = 155, 182
 local ICONS = { block = 396, spring = 480 }
 
 function hud.banner(text, y)

@@ -15,7 +15,7 @@ local WAYS = {
 }
 
 local reached = min(load_data("reached", 1), #puzzles)
--- The number of the puzzle in play, or chosen on the title.
+-- The puzzle in play, or chosen on the title.
 local number = reached
 -- The pieces placed, which outlast a restart of the scene.
 local plan = {}
@@ -68,7 +68,8 @@ local function change_square(x, y)
 
   if old then old:destroy() end
   if new then spawn(new, x, y) end
-  plan[x .. "," .. y] = new and { kind = new, x = x, y = y }
+  plan[x .. "," .. y] = new
+    and { kind = new, x = x, y = y }
   sfx(new and "place" or "lift")
 end
 
@@ -86,7 +87,7 @@ local function update_plan(cursor)
     pointer_x, pointer_y = x, y
   end
   last_square = { x = snap(cursor.x), y = snap(cursor.y) }
-  if btnp("a", 0, false) or (is_pointing and clicked()) then
+  if btnp("a", 0, false) or is_pointing and clicked() then
     change_square(last_square.x, last_square.y)
   end
 end
@@ -94,7 +95,9 @@ end
 local function update_title()
   local before = number
   if btnp("left") then number = max(number - 1, 1) end
-  if btnp("right") then number = min(number + 1, reached) end
+  if btnp("right") then
+    number = min(number + 1, reached)
+  end
   if number ~= before then sfx("place") end
   if btnp("a", 0, false) or clicked() then
     scene(puzzles[number].scene)
@@ -129,8 +132,8 @@ function leave_footprint(mouse)
     { x = mouse.x, y = mouse.y }
 end
 
--- A leap is two steps with the walls switched off. It needs
--- a free square to land on.
+-- A leap is two steps with the walls switched off. It
+-- needs a free square to land on.
 function leap(mouse, spring)
   local across, down = table.unpack(WAYS[mouse.direction])
   local x = mouse.x + across * 2 * SQUARE

@@ -28,14 +28,16 @@ return {
     name = "Crackers",
     block = 2,
     spring = 0,
-    hint = "A cracker turns the mouse once, then crumbles.",
+    hint = "A cracker turns the mouse once, "
+      .. "then crumbles.",
   },
   {
     scene = "puzzle5",
     name = "Spring Time",
     block = 1,
     spring = 1,
-    hint = "A spring clears one square. Z changes a piece.",
+    hint = "A spring clears one square. "
+      .. "Z changes a piece.",
   },
   {
     scene = "puzzle6",
@@ -49,7 +51,8 @@ return {
     name = "Tin Tom",
     block = 2,
     spring = 0,
-    hint = "The cat is clockwork too, and turns right too.",
+    hint = "The cat is clockwork too, "
+      .. "and turns right too.",
   },
   {
     scene = "puzzle8",

@@ -1,5 +1,7 @@
--- The train that a chainwreck's cars are joined to. It shuffles them, hides the goals, and credits each car on entry.
--- The cars are this cart's parts, and `globals` is all that goes in and out of them.
+-- The train that a chainwreck's cars are joined to. It
+-- shuffles them, hides the goals, and credits each car on
+-- entry. The cars are this cart's parts, and `globals` is
+-- all that goes in and out of them.
 
 local view = require "view"
 
@@ -33,13 +35,17 @@ end
 
 local function pressed()
   local _, _, is_down = mouse()
-  return age > DEAF_FRAMES and (btnp("a", 0, false) or btnp("b", 0, false) or is_down == true)
+  if age <= DEAF_FRAMES then return false end
+  return btnp("a", 0, false) or btnp("b", 0, false)
+    or is_down
 end
 
 function _init()
   cars = shuffled(cars)
   globals.goals_left = min(GOALS, #cars)
-  for index, car in ipairs(shuffled(cars)) do car.has_goal = index <= GOALS end
+  for index, car in ipairs(shuffled(cars)) do
+    car.has_goal = index <= GOALS
+  end
   show(title)
 end
 
@@ -54,8 +60,13 @@ function title.draw()
   view.passing_train(cars, age)
   local name = paragraphs("title")[1]
   view.headline(name, 22)
-  view.caption(#cars .. (#cars == 1 and " car. " or " cars. ") .. "Find the golden tickets, then the exit.", 58, WHITE)
-  if age % 60 < 44 then view.caption("Press Z to board", 186, YELLOW) end
+  local task = #cars
+    .. (#cars == 1 and " car. " or " cars. ")
+    .. "Find the golden tickets, then the exit."
+  view.caption(task, 58, WHITE)
+  if age % 60 < 44 then
+    view.caption("Press Z to board", 186, YELLOW)
+  end
 end
 
 function credit.update()
@@ -72,14 +83,19 @@ end
 function credit.draw()
   local car = cars[place]
   view.arriving_car(cars, place, age)
-  local news = globals.goals_left == 0 and "The exit is open!"
-    or car.has_goal and "A ticket is in this car!"
-    or "No ticket here. Find the door."
-  view.caption("Car " .. place .. " of " .. #cars .. ". " .. news, 4, YELLOW)
+  local news = "No ticket here. Find the door."
+  if globals.goals_left == 0 then
+    news = "The exit is open!"
+  elseif car.has_goal then
+    news = "A ticket is in this car!"
+  end
+  local where = "Car " .. place .. " of " .. #cars
+  view.caption(where .. ". " .. news, 4, YELLOW)
   view.credit(car)
 end
 
--- This cart stands still while a car is played, so this runs as the player comes out.
+-- This cart stands still while a car is played, so this
+-- runs as the player comes out.
 function inside.update()
   local car = cars[place]
   car.has_goal = car.has_goal and globals.goal_here
@@ -90,7 +106,8 @@ function inside.update()
   ending.is_won = part_won() and globals.goals_left == 0
   if ending.is_won then win() end
   if ending.is_won or globals.lives <= 0 then
-    ending.best = max(load_data("best", 0), was_rewound() and 0 or globals.score)
+    local score = was_rewound() and 0 or globals.score
+    ending.best = max(load_data("best", 0), score)
     save_data("best", ending.best)
     show(ending)
   else
@@ -102,16 +119,28 @@ end
 function inside.draw() end
 
 function ending.update()
-  if age > 3 * DEAF_FRAMES and pressed() then fade_then(reset) end
+  if age > 3 * DEAF_FRAMES and pressed() then
+    fade_then(reset)
+  end
 end
 
 function ending.draw()
   view.passing_train(cars, age + 200)
-  view.headline(ending.is_won and "You made it!" or "Derailed", 12)
-  view.caption("Score " .. flr(globals.score) .. "    Best " .. flr(ending.best), 44, WHITE)
+  view.headline(
+    ending.is_won and "You made it!" or "Derailed", 12
+  )
+  local scores = "Score " .. flr(globals.score)
+    .. "    Best " .. flr(ending.best)
+  view.caption(scores, 44, WHITE)
   local car = cars[age // 120 % #cars + 1]
-  view.caption(view.title_of(car) .. (car.author ~= "" and ", by " .. car.author or ""), 58, YELLOW)
-  if age > 3 * DEAF_FRAMES and age % 60 < 44 then view.caption("Press Z to ride again", 186, YELLOW) end
+  local thanks = view.title_of(car)
+  if car.author ~= "" then
+    thanks = thanks .. ", by " .. car.author
+  end
+  view.caption(thanks, 58, YELLOW)
+  if age > 3 * DEAF_FRAMES and age % 60 < 44 then
+    view.caption("Press Z to ride again", 186, YELLOW)
+  end
 end
 
 function _update()
@@ -127,5 +156,6 @@ end
 
 function _draw()
   screen.draw()
-  fade(leaving and 1 - leaving.frames / FADE_FRAMES or 1 - age / FADE_FRAMES)
+  local frames = leaving and leaving.frames or age
+  fade(1 - frames / FADE_FRAMES)
 end
