@@ -71,6 +71,7 @@ mod sound_files;
 mod sound_output;
 mod sound_signal;
 mod stage_forms;
+mod stored;
 mod templates;
 mod tutorials;
 mod updraft;

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
+use std::time::Duration;
 
 use railcart::cart::Cart;
 use tempfile::TempDir;
@@ -25,6 +26,10 @@ pub fn fixture(name: &str) -> PathBuf {
     repository().join("tests/fixtures").join(name)
 }
 
+pub fn stored(name: &str) -> Vec<u8> {
+    fs::read(fixture(name)).unwrap()
+}
+
 impl Workspace {
     pub fn new() -> Workspace {
         Workspace(TempDir::new().unwrap())
@@ -34,9 +39,19 @@ impl Workspace {
         self.0.path().canonicalize().unwrap().join(name)
     }
 
+    /// The console sees a change by a file's length and date. A test can write twice in one tick of the disk's clock, as
+    /// no person does, so a file that is replaced always gets a later date.
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), bytes).unwrap();
+        let path = self.path(name);
+        let date = || path.metadata().and_then(|metadata| metadata.modified()).ok();
+        let before = date();
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, bytes).unwrap();
+        if let Some(before) = before.filter(|before| date() <= Some(*before)) {
+            // The coarsest disks count in twos of seconds.
+            let later = before + Duration::from_secs(2);
+            fs::File::options().write(true).open(&path).and_then(|file| file.set_modified(later)).unwrap();
+        }
     }
 
     pub fn read(&self, name: &str) -> Vec<u8> {
