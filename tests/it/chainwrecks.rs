@@ -10,7 +10,7 @@ use railcart::host::files::Existing;
 use railcart::limits::BANKS;
 
 use crate::games::{game, play, play_on};
-use crate::running::{boot, log};
+use crate::running::{boot, failure, log};
 use crate::workspace::{Workspace, fixture};
 
 fn append(space: &Workspace, name: &str, text: &str) {
@@ -255,7 +255,8 @@ fn a_part_s_saved_data_restarts_and_errors_stay_its_own() {
     let error = machine.run_frame(&Input::default()).unwrap_err();
     assert_eq!((&*error.message, log(&mut machine)), ("parts/b.part/main.lua:2: oops", vec!["nil".to_owned()]));
     assert_eq!(machine.interrupt("again").message, error.message);
-    assert_eq!(play(with_parts("trace(select(2, pcall(enter_part, 'x')))", &[]), "", 1).len(), 1);
+    let message = failure(with_parts("enter_part('x')", &[])).message;
+    assert_eq!(message, "main.lua:1: enter_part: the cart has no part called \"x\"");
 }
 
 #[test]

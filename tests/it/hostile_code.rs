@@ -116,7 +116,8 @@ fn wild_arguments_to_every_function_are_harmless() {
             pcall(_G[name], unpack(arguments, 1, round % 2 == 0 and 11 or random(0, 10)))
           end
         end"#;
-    for function in api::functions() {
+    // Methods are no globals. `robustness::calls` tries them.
+    for function in api::functions().filter(|function| !function.is_method()) {
         let source = source.replace("NAME", function.name());
         // Searching the largest layer 25 times rightly takes more than a frame, whatever the arguments are.
         let cart = match function.name() {

@@ -7,7 +7,7 @@ use railcart::console::{Button, Input, Machine};
 
 use crate::editing::Editing;
 use crate::sitting::Sitting;
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, repository};
 
 /// A cart folder being played, while another program changes its files.
 pub struct Live {
@@ -306,7 +306,8 @@ fn a_game_changed_in_the_editors_stops_writing_saved_data() {
 /// A comment changes nothing, so whatever the game then does differently is the reload's doing.
 #[test]
 fn every_sample_and_template_plays_on_unchanged_after_a_reload() {
-    let entries = ["bios/templates", "carts"].into_iter().flat_map(|folder| std::fs::read_dir(folder).unwrap());
+    let entries =
+        ["bios/templates", "carts"].into_iter().flat_map(|folder| repository().join(folder).read_dir().unwrap());
     for path in entries.map(|entry| entry.unwrap().path()).filter(|path| path.join("cart.toml").exists()) {
         let name = path.display();
         let cart = Arc::new(railcart::host::carts::open(&path).unwrap().cart);
@@ -323,9 +324,6 @@ fn every_sample_and_template_plays_on_unchanged_after_a_reload() {
         };
         let mut machine = Machine::new(cart, Default::default());
         play(&mut [&mut machine], 8);
-        if machine.part().is_some() {
-            continue;
-        }
         let (mut reloaded, shortfall) =
             machine.reloaded(&edited.into()).unwrap_or_else(|refusal| panic!("{name}: {refusal:?}"));
         play(&mut [&mut machine, &mut reloaded], 8);

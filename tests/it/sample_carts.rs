@@ -88,8 +88,21 @@ fn each_win_replay_wins_within_every_limit() {
             }
         }
         assert!(machine.won(), "the cart was not won in {frames} frames");
+        assert!(pictures.is_empty(), "the run never came to {pictures:?}");
         if blessing() {
             fs::write(path, Replay { cart, opening, journal }.to_string()).unwrap();
+        }
+    });
+}
+
+/// People open these carts to learn from them.
+#[test]
+fn no_line_of_lua_is_wider_than_the_code_editor() {
+    const COLUMNS: usize = 59;
+    for_each_cart(&["carts", "bios/templates"], |Sample { cart, .. }| {
+        let parts: Vec<_> = cart.parts.iter().map(|part| part.open().unwrap().code.clone()).collect();
+        for (file, source) in parts.iter().chain([&cart.code]).flat_map(|code| code.iter()) {
+            assert_eq!(source.lines().find(|line| line.chars().count() > COLUMNS), None, "in {file}");
         }
     });
 }

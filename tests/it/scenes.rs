@@ -286,6 +286,7 @@ fn no_argument_breaks_the_stage() {
         let groups = railcart::console::api::GROUPS
             .iter()
             .filter(|group| ["Objects", "Methods", "Scenes", "Events", "Adventure"].contains(&group.name));
+        assert_eq!(groups.clone().count(), 5, "a group has been renamed");
         let functions = groups.flat_map(|group| group.functions).filter(|function| function.is_method() == is_method);
         let functions =
             functions.filter(|function| !["say", "ask", "restart_game", "events", "after"].contains(&function.name()));

@@ -79,9 +79,10 @@ fn answer(mut stream: TcpStream, root: &Path, state: &Mutex<State>) -> std::io::
     let head: Vec<String> =
         BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     let path = head.first().and_then(|line| line.split(' ').nth(1)).unwrap_or("/")[1..].to_owned();
-    state.lock().unwrap().requests.push(path.clone());
+    // A test that has seen the request may mend the server, so its fault is settled first.
     let fault =
         state.lock().unwrap().fault.clone().filter(|(start, _)| path.starts_with(start)).map(|(_, fault)| fault);
+    state.lock().unwrap().requests.push(path.clone());
     let (status, body) = match (&fault, fs::read(root.join(&path))) {
         (Some(Fault::Status(status)), _) => (*status, Vec::new()),
         (Some(Fault::Redirect(_)), _) => (302, Vec::new()),
