@@ -11,6 +11,11 @@ on:
 permissions:
   contents: read
 
+# Fill these in. They cannot be variables of the repository, which a pull request from a fork does not get.
+env:
+  RAILCART_GIT: "" # the address of Railcart's git repository
+  RAILCART_REV: "" # the tag or commit to build with
+
 concurrency:
   group: collection-${{ github.ref }}
 
@@ -21,9 +26,6 @@ jobs:
     # A pull request from a fork gets a token that can only read, whatever this says.
     permissions:
       contents: write
-    env:
-      RAILCART_GIT: ${{ vars.RAILCART_GIT }}
-      RAILCART_REV: ${{ vars.RAILCART_REV }}
     steps:
       - uses: actions/checkout@v4
 
@@ -31,19 +33,20 @@ jobs:
         uses: actions/cache@v4
         with:
           path: ~/railcart
-          key: railcart-${{ runner.os }}-${{ vars.RAILCART_REV }}
+          key: railcart-${{ runner.os }}-${{ env.RAILCART_REV }}
 
       - name: Install Railcart
         if: steps.cache.outputs.cache-hit != 'true'
         run: |
-          : "${RAILCART_GIT:?Set this repository variable: see README.md}"
-          : "${RAILCART_REV:?Set this repository variable: see README.md}"
+          : "${RAILCART_GIT:?Fill this in at the top of .github/workflows/collection.yml}"
+          : "${RAILCART_REV:?Fill this in at the top of .github/workflows/collection.yml}"
           cargo install --locked --no-default-features --root ~/railcart --git "$RAILCART_GIT" --rev "$RAILCART_REV" railcart
 
       - name: Fetch the last build
         run: |
-          if git ls-remote --exit-code --heads origin site; then
-            git fetch --depth 1 origin site
+          last=$(git ls-remote origin refs/heads/site)
+          if [ -n "$last" ]; then
+            git fetch --depth 1 origin refs/heads/site
             git worktree add -B site "$RUNNER_TEMP/site" FETCH_HEAD
           else
             git worktree add --detach --no-checkout "$RUNNER_TEMP/site"
@@ -61,6 +64,8 @@ jobs:
           touch .nojekyll
           git add --all
           if ! git diff --cached --quiet; then
-            git -c user.name=Railcart -c user.email=railcart@users.noreply.github.com commit --quiet -m "Build $GITHUB_SHA"
-            git push origin site
+            git config user.name 'github-actions[bot]'
+            git config user.email '41898282+github-actions[bot]@users.noreply.github.com'
+            git commit --quiet -m "Build $GITHUB_SHA"
+            git push origin refs/heads/site
           fi
