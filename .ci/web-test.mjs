@@ -306,15 +306,19 @@ for (const name of fs.readdirSync("carts").filter((entry) => fs.statSync(`carts/
     const native = JSON.parse(railcart("run", name, "--headless", "--input", replay, "--stats").trim().split("\n").at(-1));
     railcart("export", name, "-o", `${name}.html`);
     await page.goto(`${site}/${name}.html`);
-    const { milliseconds, ...stats } = await page.evaluate(async (text) => {
+    // By the page's processor time, so that a busy computer fails nothing.
+    const devtools = await page.context().newCDPSession(page);
+    await devtools.send("Performance.enable");
+    const seconds = async () => (await devtools.send("Performance.getMetrics")).metrics.find((metric) => metric.name === "ThreadTime").value;
+    const start = await seconds();
+    const stats = await page.evaluate(async (text) => {
       const player = await document.querySelector(".railcart").player;
-      const [length, start] = [player.watch(text), performance.now()];
-      const ending = player.skipTo(length);
+      const ending = player.skipTo(player.watch(text));
       player.suspend();
-      return { ...ending, milliseconds: performance.now() - start };
+      return ending;
     }, fs.readFileSync(replay, "utf8"));
     assert.deepEqual(stats, { frames: native.frames, frame_hash: native.frame_hash, won: true, parting: null });
-    const micros = (milliseconds * 1000) / stats.frames;
+    const micros = (((await seconds()) - start) * 1e6) / stats.frames;
     console.log(`${name}: ${micros.toFixed(0)} µs a frame in the browser, ${native.micros_per_frame} natively.`);
     assert.ok(micros < 1e6 / 60);
   });

@@ -43,7 +43,9 @@ function onTheWeb(script) {
 /** @param {...string} flags @returns {number} In milliseconds. */
 function natively(...flags) {
   const timed = ["-c", 'TIMEFORMAT="%U %S"; time "$@" &>/dev/null', "-", railcart, "run", packed, "--headless", ...flags];
-  const [user, system] = spawnSync("bash", timed, { encoding: "utf8" }).stderr.split(" ").map(Number);
+  const { status, stderr } = spawnSync("bash", timed, { encoding: "utf8" });
+  if (status !== 0) throw new Error(`The native run with ${flags.join(" ")} failed, so it has no time to compare.`);
+  const [user, system] = stderr.split(" ").map(Number);
   return (user + system) * 1000;
 }
 
