@@ -1,12 +1,13 @@
 //! How a collection's size affects building it and browsing it. A frame lasts 16.7 ms.
 //! `cargo bench --bench collections -- 500 5000` picks the sizes. The shelf is measured with the last.
 
+mod paced;
+
 use std::fs;
 use std::path::Path;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use railcart::console::{Playback, Script};
 use railcart::host::collections::{Collections, Workers, build, locate};
 use railcart::host::desk::HomeDesk;
 use railcart::host::files::Existing;
@@ -75,20 +76,11 @@ fn time_build(root: &Path, count: usize) {
     println!("{count:6} carts: built in {first:6.2} s ({each:.2} ms each), and with one changed in {again:.2} s");
 }
 
-/// With the picture drawn, at the pace of a window, so that the workers have their time too.
-fn slowest_frame(shell: &mut Shell, lines: &str) -> Duration {
-    let text: String = lines.split("; ").enumerate().map(|(at, line)| format!("{} {line}\n", 3 * at)).collect();
-    let script = Script::parse(&text).unwrap();
-    let (frames, mut playback) = (script.frames() + 8, Playback::new(script));
-    let frame = |_| {
-        let (devices, start) = (Devices::scripted(&mut playback), Instant::now());
-        shell.step(&devices);
+fn slowest_frame(shell: &mut Shell, actions: &str) -> Duration {
+    paced::slowest_frame(actions, 3, 8, |playback| {
+        shell.step(&Devices::scripted(playback));
         std::hint::black_box(shell.picture());
-        let spent = start.elapsed();
-        std::thread::sleep(Duration::from_millis(16).saturating_sub(spent));
-        spent
-    };
-    (0..frames).map(frame).max().unwrap()
+    })
 }
 
 fn time_shelf(root: &Path, count: usize) {

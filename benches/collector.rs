@@ -3,6 +3,8 @@
 //! A pause is the longest frame less the usual one. The machine is deterministic, so each cart is played several times
 //! and a frame's least time counts, which leaves out whatever else the computer was doing.
 
+mod choice;
+
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -60,7 +62,7 @@ fn source(item: &str, arrange: &str) -> String {
 }
 
 fn main() -> ExitCode {
-    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let filter = choice::word().unwrap_or_default();
     let (allowed, mut outcome) = (Duration::from_secs(1) / FRAMES_PER_SECOND as u32 / 4, ExitCode::SUCCESS);
     println!("{:28}{:>10}{:>13}{:>10}{:>10}", "live data", "live KiB", "collections", "frame ms", "pause ms");
     for (name, item, arrange) in CASES.iter().filter(|(name, ..)| name.contains(&filter)) {

@@ -3,6 +3,7 @@
 //!
 //! Each column is a time against `Machine::step`'s. The ways take turns, and the least time of each counts.
 
+mod choice;
 mod programs;
 
 use std::sync::Arc;

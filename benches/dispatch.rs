@@ -4,6 +4,7 @@
 //! A dispatcher's column is its speed against the `match` loop's. A technique's is the speed of the default VM against
 //! the same without that technique. The tunings take turns, and the least time of each counts.
 
+mod choice;
 mod programs;
 
 use std::time::Instant;

@@ -2,6 +2,8 @@
 //!
 //! `cargo bench --bench draw -- spr` picks by name. `PYTHON` names a Python that has Pyxel, if `python3` does not.
 
+mod choice;
+
 use std::io::{BufRead, BufReader, Lines, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::Arc;
@@ -154,7 +156,7 @@ fn memset_nanos() -> u128 {
 }
 
 fn main() {
-    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let filter = choice::word().unwrap_or_default();
     let mut pyxel = Pyxel::start();
     if pyxel.is_none() {
         println!("Pyxel is not installed, so its columns are empty.");

@@ -1,14 +1,15 @@
 //! The slowest frame of each action in the editors, on a cart at its limits. A frame lasts 16.7 ms.
 //! `cargo bench --bench editors -- find` picks by name.
 
+mod choice;
 mod full;
+mod paced;
 
 use std::rc::Rc;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use railcart::cart::{Cart, Origin};
-use railcart::console::{Playback, Script};
 use railcart::editor::Workbench;
 use railcart::editor::kit::MemoryClipboard;
 use railcart::host::carts;
@@ -146,30 +147,16 @@ fn slowest_frame(cart: &Arc<Cart>, actions: &str) -> Duration {
         workbench.paint();
         std::thread::sleep(Duration::from_millis(5));
     }
-    let lines = actions
-        .split("; ")
-        .enumerate()
-        .map(|(index, action)| format!("{} {action}\n{} wait\n", 2 * index, 2 * index + 1));
-    let script = Script::parse(&lines.collect::<String>()).unwrap();
-    let (frames, mut playback) = (script.frames(), Playback::new(script));
-    let frame = |_| {
-        let (input, started) = (playback.next_input(), Instant::now());
-        workbench.step(&input);
+    let slowest = paced::slowest_frame(actions, 2, 1, |playback| {
+        workbench.step(&playback.next_input());
         workbench.paint();
-        let spent = started.elapsed();
-        std::thread::sleep(Duration::from_millis(16).saturating_sub(spent));
-        spent
-    };
-    let slowest = (0..frames).map(frame).max().unwrap_or_default();
+    });
     workbench.close(true);
     slowest
 }
 
 fn main() {
-    let (cart, wanted) = (
-        Arc::new(Cart { sounds: Arc::new(sounds()), ..full::cart() }),
-        std::env::args().skip(1).find(|word| !word.starts_with('-')),
-    );
+    let (cart, wanted) = (Arc::new(Cart { sounds: Arc::new(sounds()), ..full::cart() }), choice::word());
     for (name, actions) in CASES.iter().filter(|(name, _)| name.contains(wanted.as_deref().unwrap_or_default())) {
         let best = (0..TRIES).map(|_| slowest_frame(&cart, actions)).min().unwrap_or_default();
         println!("{name:28} {:7.3} ms", best.as_secs_f64() * 1000.0);

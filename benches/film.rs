@@ -3,6 +3,8 @@
 //! `cargo bench --bench film -- CLIP` measures a video of your own. Without one, ffmpeg draws a grainy moving scene.
 //! Times are processor time, and the best of several. ffmpeg's are less that of only reading the same file.
 
+mod choice;
+
 use std::fs;
 use std::hint::black_box;
 use std::path::Path;
@@ -120,10 +122,7 @@ fn starting(film: &Film) {
 }
 
 fn main() {
-    let clip = std::env::args()
-        .skip(1)
-        .find(|argument| !argument.starts_with("--"))
-        .map(|clip| fs::canonicalize(clip).unwrap());
+    let clip = choice::word().map(|clip| fs::canonicalize(clip).unwrap());
     let scratch = tempfile::tempdir().unwrap();
     std::env::set_current_dir(&scratch).unwrap();
     let mut command = Command::new("ffmpeg");

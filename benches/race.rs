@@ -3,6 +3,7 @@
 //! The runners take turns, and the least processor time of each counts, start-up included. Memory, on Linux, is the peak
 //! resident size without the runner's own code, less the same for an empty script. It fails if any two outputs differ.
 
+mod choice;
 mod programs;
 
 use std::io::{ErrorKind, Read};

@@ -6,7 +6,7 @@ pub const FOLDERS: [&str; 2] = ["game", "more"];
 
 /// The programs in a folder whose paths contain the word on the command line, with their names.
 pub fn chosen_in(folder: &str) -> Vec<(String, PathBuf)> {
-    let word = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let word = crate::choice::word().unwrap_or_default();
     let entries = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/programs").join(folder).read_dir().unwrap();
     let named = |path: PathBuf| (format!("{folder}/{}", path.file_stem().unwrap().display()), path);
     let mut programs: Vec<_> = entries.map(|entry| named(entry.unwrap().path())).collect();

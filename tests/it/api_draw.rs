@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 
 use crate::running::{assert_draws, run, traces};
+use crate::seeded::seeded;
 
 #[test]
 fn pixels_are_floored_and_the_pen_remembers_its_colour() {
@@ -125,13 +126,8 @@ fn pixels(source: &str) -> Vec<u8> {
     run(source).frame().image.pixels.clone()
 }
 
-fn seeded() -> ProptestConfig {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
-    ProptestConfig { cases: 150, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
-}
-
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(seeded(150, 1))]
 
     #[test]
     fn a_line_is_the_nearest_pixels_to_the_true_line([x0, y0, x1, y1] in proptest::array::uniform4(-200..500)) {

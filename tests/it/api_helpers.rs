@@ -5,7 +5,7 @@ use std::sync::Arc;
 use railcart::console::{Boot, Input, Machine};
 
 use crate::running::{cart, failure, log, run, run_cart, run_frames, traces, with_file};
-use crate::workspace::fixture;
+use crate::workspace::stored;
 
 #[test]
 fn number_helpers_keep_integers_whole() {
@@ -128,7 +128,7 @@ fn saved_data_comes_back_in_this_release_and_from_the_first() {
         local hero = load_data("hero")
         trace(load_data("best", 0), load_data("gone", "none"), load_data("never"), load_data())
         trace(hero[1], #hero[2], hero[3], hero.x, hero[true][1], hero ~= load_data("hero"))"#;
-    for bytes in [run(SAVE).saved_data().to_vec(), std::fs::read(fixture("saved-values-1.bin")).unwrap()] {
+    for bytes in [run(SAVE).saved_data().to_vec(), stored("saved-values-1.bin")] {
         let mut machine = resume(load, &bytes);
         run_frames(&mut machine, 1);
         assert_eq!(log(&mut machine), ["1200 none nil nameless", "1.5 4 false -4 -9223372036854775808 true"]);

@@ -215,7 +215,7 @@ fn the_manuals_events_build_its_blocks_and_bring_their_objects() {
           trace(mget(hero.x // 8, hero.y // 8), field:distance(stairs.x // 8, stairs.y // 8) == longest)
         end";
     let (workspace, examples) = (workspace_with(ROOM, (40, 24), code), code_blocks("block-maps.md", "text"));
-    let map = String::from_utf8(workspace.read("game/scenes/map.scene")).unwrap();
+    let map = workspace.text("game/scenes/map.scene");
     workspace.write("game/scenes/map.scene", format!("object hero 0 0\nobject stairs 0 0\n{map}"));
     workspace.write("game/kinds.txt", "kind hero\nkind stairs\nkind gem");
     workspace.write("game/scenes/blocks.scene", &examples[0]);

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use railcart::cart::{Cart, Image};
 use railcart::console::{Boot, Frame, Input, Machine};
-use railcart::flic;
 use railcart::gfx::{Palette, Rgb, TED};
 use railcart::shell::Pad;
 
 use crate::editing::Editing;
+use crate::film_sources::frames_of;
 use crate::pictures::read_png;
 use crate::replays::with_game;
 use crate::sitting::Sitting;
@@ -48,12 +48,6 @@ fn read_gif(bytes: &[u8]) -> (Vec<Vec<Rgb>>, Vec<u16>) {
     shown
 }
 
-fn read_flc(bytes: &[u8]) -> Vec<Vec<Rgb>> {
-    let mut reader = flic::Reader::new(bytes).unwrap();
-    let colours = |picture: &flic::Picture| picture.image.pixels.iter().map(|&index| picture.palette[index]).collect();
-    std::iter::from_fn(|| reader.next_picture().unwrap().map(colours)).collect()
-}
-
 fn read_wav(bytes: &[u8]) -> Vec<i16> {
     hound::WavReader::new(bytes).unwrap().into_samples().map(Result::unwrap).collect()
 }
@@ -66,7 +60,7 @@ fn record_writes_the_frames_and_sound_that_were_played() {
     let ((pictures, sound), (gif, delays)) = (truth(&workspace, 23, 2), read_gif(&workspace.read("a.gif")));
     assert_eq!(delays, [3, 3, 4].repeat(3));
     assert!(gif.iter().eq(pictures[5..].iter().step_by(2)));
-    assert!(read_flc(&workspace.read("a.FLC")) == pictures[5..]);
+    assert!(frames_of(&workspace.read("a.FLC")) == pictures[5..]);
     assert!(read_wav(&workspace.read("a.wav")) == sound[5 * 1600..]);
 }
 
@@ -124,10 +118,10 @@ fn the_clip_editor_saves_the_marked_stretch_and_leaves_the_game_as_it_was() {
     let read = |name: &str| workspace.read(&format!("home/captures/game-{name}"));
     let ((twice, sound), (thrice, _)) = (truth(&workspace, 12, 2), truth(&workspace, 12, 3));
     assert!(read_gif(&read("001.gif")).0.iter().eq([&twice[8], &twice[10]]));
-    assert!(read_flc(&read("002.flc")) == thrice[8..]);
+    assert!(frames_of(&read("002.flc")) == thrice[8..]);
     assert!(read_wav(&read("003.wav")) == sound[8 * 1600..]);
     assert!(read_png(&read("004.png")).2 == thrice[11].as_flattened());
-    let replay = String::from_utf8(workspace.read("all.replay")).unwrap();
+    let replay = workspace.text("all.replay");
     assert!(replay.contains("\n71 wait\n") && !replay.contains("rewound"), "{replay}");
 }
 

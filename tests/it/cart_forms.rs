@@ -6,11 +6,11 @@ use std::sync::Arc;
 use proptest::collection::{btree_map, vec};
 use proptest::option;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use railcart::cart::{About, Bank, Cart, CartId, Colours, Image, Saved, Scene, Tile, TileLayer, file, folder};
 use railcart::host::carts;
 
-use crate::workspace::{Workspace, fixture};
+use crate::seeded::seeded;
+use crate::workspace::{Workspace, fixture, stored};
 
 const NAME: &str = "[b-k0-9é_][b-k0-9é_ -]{0,6}[b-k]";
 
@@ -87,7 +87,7 @@ fn as_folder(cart: &Cart) -> folder::Files {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(seeded(96, 1))]
 
     #[test]
     fn any_cart_survives_both_forms(cart in cart()) {
@@ -159,7 +159,7 @@ fn version_1_carts_still_open() {
 
 #[test]
 fn version_1_saved_data_still_opens() {
-    let saved = Saved::read(&std::fs::read(fixture("version-1/game.save")).unwrap()[..]).unwrap();
+    let saved = Saved::read(&stored("version-1/game.save")[..]).unwrap();
     assert_eq!(saved, Saved { origin: "bundled:siding".to_owned(), won: true, data: vec![1, 2, 3] });
 }
 

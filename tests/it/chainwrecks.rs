@@ -18,7 +18,7 @@ fn append(space: &Workspace, name: &str, text: &str) {
 }
 
 fn replace(space: &Workspace, name: &str, old: &str, new: &str) {
-    let text = String::from_utf8(space.read(name)).unwrap();
+    let text = space.text(name);
     assert!(text.contains(old), "{name} has no {old:?}");
     space.write(name, text.replace(old, new));
 }

@@ -16,10 +16,6 @@ fn dates(workspace: &Workspace) -> Vec<(String, SystemTime)> {
     workspace.files("site").into_iter().map(dated).collect()
 }
 
-fn text(workspace: &Workspace, name: &str) -> String {
-    String::from_utf8(workspace.read(name)).unwrap()
-}
-
 #[test]
 fn a_folder_of_carts_becomes_an_index_files_named_by_hash_and_pages() {
     let workspace = curated();
@@ -35,8 +31,8 @@ fn a_folder_of_carts_becomes_an_index_files_named_by_hash_and_pages() {
             (FileHash::of(&workspace.read(&file)), &workspace.cart(&file).about.title),
             (entry.hash, &entry.title)
         );
-        assert!(text(&workspace, &format!("site/play/{}.html", entry.name)).contains(&entry.hash.cart_path()));
-        assert!(text(&workspace, "site/index.html").contains(&entry.name.page_path()));
+        assert!(workspace.text(&format!("site/play/{}.html", entry.name)).contains(&entry.hash.cart_path()));
+        assert!(workspace.text("site/index.html").contains(&entry.name.page_path()));
     }
     // Apple Run has no label of its own, and gets one from its test run. Mole Hunt draws nothing.
     assert_eq!(index.carts.iter().map(|entry| entry.label.is_some()).collect::<Vec<_>>(), [true, true, false, false]);
@@ -123,12 +119,12 @@ fn markup_and_escapes_in_a_cart_stay_text() {
     workspace.write("carts/x/main.lua", "");
     workspace.write("carts/collection.toml", format!("title = {nasty}\ndescription = {nasty}\ntest_frames = 1"));
     workspace.publish();
-    for page in ["index.html", "all.html", "play/x.html"].map(|name| text(&workspace, &format!("site/{name}"))) {
+    for page in ["index.html", "all.html", "play/x.html"].map(|name| workspace.text(&format!("site/{name}"))) {
         assert!(page.contains("&lt;/title&gt;&lt;img src=x onerror=alert(1)&gt;&quot;"), "{page}");
         assert!(!page.contains("<img src=x") && !page.contains("-src=x>") && !page.contains("javascript:"), "{page}");
     }
     // A collection's author need not have used our builder.
-    let index = text(&workspace, "site/index.json").replace("[2J", r"\u001b[2J\u009b\u202e");
+    let index = workspace.text("site/index.json").replace("[2J", r"\u001b[2J\u009b\u202e");
     workspace.write("site/index.json", index);
     let commands: [&[&str]; 5] = [&["add", "site"], &["list"], &["search"], &["search", "--json"], &["get", "x"]];
     for command in commands {
@@ -143,7 +139,7 @@ fn init_starts_a_repository_that_builds_and_keeps_what_is_there() {
     workspace.write("carts/README.md", "mine");
     workspace.succeed(&["collection", "init", "carts"]);
     assert_eq!(workspace.read("carts/README.md"), b"mine");
-    assert!(text(&workspace, "carts/.github/workflows/collection.yml").contains("railcart collection build"));
+    assert!(workspace.text("carts/.github/workflows/collection.yml").contains("railcart collection build"));
     workspace.publish();
     assert_eq!(workspace.index().title, "My collection");
     workspace.write("carts/collection.toml", "title = 'x'\n[[suggests]]\naddress = 'ftp://carts.example'");

@@ -10,7 +10,7 @@ use railcart::share::collection::{FileHash, Library};
 use railcart::shell::Storage;
 
 use crate::server::{COUNTER, Fault, Server, curated, served};
-use crate::workspace::{Workspace, fixture};
+use crate::workspace::Workspace;
 
 fn names(workspace: &Workspace, words: &[&str]) -> String {
     let out = workspace.succeed(&[&["collection", "search", "--from", "Branch Line"], words].concat()).out;
@@ -95,7 +95,7 @@ fn a_bad_download_is_explained_and_leaves_the_cache_as_it_was() {
 #[test]
 fn a_bad_index_is_explained_and_the_one_before_stays() {
     let (workspace, server) = served();
-    let (before, good) = (cache(&workspace), String::from_utf8(workspace.read("site/index.json")).unwrap());
+    let (before, good) = (cache(&workspace), workspace.text("site/index.json"));
     let changed = |old: &str, new: &str| Fault::Swap(good.replacen(old, new, 1).into_bytes());
     let hash = workspace.index().carts[0].hash.to_string();
     let faults = [
@@ -189,12 +189,7 @@ fn a_list_of_collections_that_cannot_be_read_is_not_overwritten() {
 #[test]
 fn version_1_of_the_list_the_index_and_the_cache_still_opens() {
     let workspace = Workspace::new();
-    for entry in
-        walkdir::WalkDir::new(fixture("collections-1")).into_iter().flatten().filter(|entry| entry.path().is_file())
-    {
-        let name = entry.path().strip_prefix(fixture("collections-1")).unwrap();
-        workspace.write(&format!("home/{}", name.display()), fs::read(entry.path()).unwrap());
-    }
+    workspace.copy_in("collections-1", "home");
     let collections = Collections::new(&workspace.path("home"));
     let library = collections.library().unwrap();
     let origin = Origin::Collection { address: "https://carts.example/branch/".to_owned(), name: "cafe".to_owned() };

@@ -1,6 +1,6 @@
 //! Collections on the shelf, by keys, mouse and gamepad.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use railcart::cart::Credit;
 use railcart::console::Key;
@@ -42,17 +42,6 @@ impl Sitting {
     /// From a game that has begun, and gives what it traced.
     fn leave_game(&mut self) -> Vec<String> {
         self.wait(3).keys("enter up enter").log()
-    }
-
-    /// Steps until threads have done something.
-    #[track_caller]
-    fn until(&mut self, mut is_done: impl FnMut(&mut Sitting) -> bool) -> &mut Sitting {
-        let start = Instant::now();
-        while !is_done(self.wait(1)) {
-            assert!(start.elapsed() < Duration::from_secs(60), "it never happened");
-            std::thread::sleep(Duration::from_millis(2));
-        }
-        self
     }
 }
 

@@ -266,15 +266,15 @@ fn the_game_plays_on_while_a_frame_is_counted() {
     let mut editing = editing(&[("main.lua", GAME)]);
     let desk = editing.slow_down();
     editing.keys("ctrl+r").wait(5).keys("ctrl+d ctrl+4").debugger_looks_like("profile-counting").keys("f5").wait(60);
-    assert!(editing.machine().frames() > 60 && desk.1.borrow().len() == 1, "one count is made at a time");
+    assert!(editing.machine().frames() > 60 && desk.waiting() == 1, "one count is made at a time");
 
     // The count of a frame that has been left is given up, and the one on show is counted.
     editing.keys("f5");
     for _ in 0..2 {
-        desk.1.take().into_iter().for_each(|job| job());
+        desk.run_jobs();
         editing.wait(3);
     }
-    assert!(desk.1.borrow().is_empty());
+    assert_eq!(desk.waiting(), 0);
     editing.debugger_looks_like("profile-counted");
 }
 

@@ -1,5 +1,6 @@
 //! What the tests of every editor share: the editors driven as a maker drives them, and random input.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -13,7 +14,6 @@ use railcart::shell::Shell;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
-use crate::import_editor::SlowDesk;
 use crate::pictures::assert_rgb_looks_like;
 use crate::sitting::Sitting;
 use crate::workspace::Workspace;
@@ -46,7 +46,7 @@ impl Editing {
     /// Opens the editors again, with a host whose long jobs wait until they are told to run.
     pub fn slow_down(&mut self) -> Rc<SlowDesk> {
         let (cart, origin) = (self.cart(), self.workbench().origin().cloned());
-        let desk = Rc::new(SlowDesk(desk_in(&self.workspace), Default::default()));
+        let desk = SlowDesk::new(&self.workspace);
         self.sitting.shell = Shell::new(Box::new(Home(self.workspace.path("home"))), desk.clone(), Box::new(|| 0));
         self.sitting.shell.edit(cart, origin);
         desk
@@ -249,4 +249,42 @@ impl Desk for IdleDesk {
     }
 
     fn run(&self, _: Job) {}
+}
+
+/// Its long jobs wait until they are told to run.
+pub struct SlowDesk {
+    desk: Rc<HomeDesk>,
+    jobs: RefCell<Vec<Job>>,
+}
+
+impl SlowDesk {
+    pub fn new(workspace: &Workspace) -> Rc<SlowDesk> {
+        Rc::new(SlowDesk { desk: desk_in(workspace), jobs: RefCell::default() })
+    }
+
+    pub fn waiting(&self) -> usize {
+        self.jobs.borrow().len()
+    }
+
+    pub fn run_jobs(&self) {
+        self.jobs.take().into_iter().for_each(|job| job());
+    }
+}
+
+impl Desk for SlowDesk {
+    fn clipboard(&self) -> Rc<dyn Clipboard> {
+        self.desk.clipboard()
+    }
+
+    fn disk(&self) -> Arc<dyn Disk> {
+        self.desk.disk()
+    }
+
+    fn run(&self, job: Job) {
+        job();
+    }
+
+    fn run_aside(&self, job: Job) {
+        self.jobs.borrow_mut().push(job);
+    }
 }

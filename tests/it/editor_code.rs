@@ -208,7 +208,7 @@ fn too_much_code_stops_neither_an_edit_nor_a_save() {
     editing.keys("ctrl+end").text("oops(").keys("home").wait(30);
     assert_eq!(editing.keys("f8").notice(), "There are no syntax errors", "the host checks a file this large");
     for _ in 0..2 {
-        desk.1.take().into_iter().for_each(|job| job());
+        desk.run_jobs();
         editing.wait(2);
     }
     editing.keys("f8");

@@ -16,7 +16,7 @@ fn with_events(source: &str) -> Cart {
 }
 
 /// The cart's sheet on one line.
-fn sheet(editing: &Editing) -> String {
+pub fn sheet(editing: &Editing) -> String {
     text::write(&editing.cart().events).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 

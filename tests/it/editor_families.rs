@@ -1,10 +1,10 @@
 //! Families of kinds and `or` between conditions, as the Object, Event and Map editors work them.
 
 use railcart::cart::Cart;
-use railcart::cart::events::text;
 use railcart::stage::check;
 
 use crate::editing::Editing;
+use crate::editor_events::sheet;
 use crate::editor_objects::game as drawn_game;
 use crate::games::{game, play};
 
@@ -16,10 +16,6 @@ const KINDS: &str = "kind hero
 fn with_foes(events: &str) -> Cart {
     let scene = "follow foes\nobject hero 0 0\nobject bat 0 0\nobject rat 0 0 value health 2\nobject ogre 0 0";
     game(&[("kinds.txt", KINDS), ("cart.events", events), ("scenes/a.scene", scene), ("main.lua", "all_of('foes')")])
-}
-
-fn sheet(editing: &Editing) -> String {
-    text::write(&editing.cart().events).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn members(editing: &Editing, family: &str) -> Vec<String> {

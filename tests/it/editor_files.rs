@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,7 +16,7 @@ use railcart::shell::Shell;
 
 use crate::editing::{Editing, desk_in};
 use crate::sitting::Sitting;
-use crate::workspace::{Workspace, fixture};
+use crate::workspace::{PROGRAM, Workspace, fixture, stored};
 
 /// A cart folder called `game`, with `cart.toml` and `main.lua`.
 fn folder_with(code: &str) -> Workspace {
@@ -170,6 +170,21 @@ fn unsaved_work_is_offered_at_the_next_start_until_it_is_saved() {
     assert_eq!((workspace.read("game/main.lua"), recovered(&workspace)), (b"a = 10".to_vec(), vec![]));
 }
 
+/// Between its start and loading its program, a child holds every file that its parent has open, and their locks.
+#[test]
+fn a_recovery_copy_is_let_go_even_while_other_programs_are_being_started() {
+    let (workspace, cart) = (Workspace::new(), Cart::from_code("main.lua", ""));
+    std::thread::scope(|scope| {
+        let starter = scope.spawn(|| (0..60).for_each(|_| drop(workspace.succeed(&["--version"]))));
+        while !starter.is_finished() {
+            desk_in(&workspace).disk().keep_recovery(None, &cart).unwrap();
+            let disk = desk_in(&workspace).disk();
+            assert_eq!([(); 3].map(|()| disk.recoveries().len()), [1; 3]);
+            disk.forget(&disk.recoveries()[0]);
+        }
+    });
+}
+
 #[test]
 fn typing_without_a_pause_is_copied_too() {
     let mut editing = on_folder("");
@@ -180,8 +195,8 @@ fn typing_without_a_pause_is_copied_too() {
 #[test]
 fn a_version_1_recovery_copy_is_still_found() {
     let workspace = Workspace::new();
-    workspace.write("home/recovery/old/work.cart", fs::read(fixture("version-1/packed.cart")).unwrap());
-    workspace.write("home/recovery/old/origin.toml", fs::read(fixture("version-1/origin.toml")).unwrap());
+    workspace.write("home/recovery/old/work.cart", stored("version-1/packed.cart"));
+    workspace.write("home/recovery/old/origin.toml", stored("version-1/origin.toml"));
     let mut editing = Editing::open(folder_with(""), "game");
     editing.sitting = Sitting::at_shelf(&workspace);
     assert_eq!(editing.keys("enter").cart().about.title, "Café Siding");
@@ -278,10 +293,10 @@ fn a_save_that_runs_out_of_room_leaves_the_old_cart_whole() {
     workspace.write("edit.txt", "0 type x\n2 key ctrl+t\n4 type a\n6 key enter\n8 key ctrl+s\n10 wait");
     for name in ["game", "game.cart"] {
         let (before, files) = (workspace.cart(name), workspace.files("."));
-        let mut command = Command::new("sh");
-        command.args(["-c", "trap '' XFSZ; ulimit -f 64; exec \"$@\"", "sh", env!("CARGO_BIN_EXE_railcart")]);
-        command.args(["edit", name, "--headless", "--input", "edit.txt"]).current_dir(workspace.path(""));
-        let ran = command.env("RAILCART_HOME", workspace.path("home")).output().unwrap();
+        let mut command = workspace.command("sh");
+        command.args(["-c", "trap '' XFSZ; ulimit -f 64; exec \"$@\"", "sh", PROGRAM]);
+        command.args(["edit", name, "--headless", "--input", "edit.txt"]);
+        let ran = command.output().unwrap();
         assert!(String::from_utf8_lossy(&ran.stderr).contains("Not saved"), "{ran:?}");
         assert_eq!((workspace.cart(name), workspace.files(".")), (before, files));
     }
@@ -316,9 +331,9 @@ fn being_killed_at_any_moment_harms_no_cart_and_loses_no_work() {
         workspace.write("work.txt", &script);
         workspace.succeed(&["pack", "game", "-o", "game.cart"]);
         let name = ["game", "game", "game.cart"][trial as usize % 3];
-        let mut command = Command::new(env!("CARGO_BIN_EXE_railcart"));
-        command.args(["edit", name, "--headless", "--input", "work.txt"]).current_dir(workspace.path(""));
-        let mut child = command.env("RAILCART_HOME", workspace.path("home")).stdout(Stdio::piped()).spawn().unwrap();
+        let mut command = workspace.command(PROGRAM);
+        command.args(["edit", name, "--headless", "--input", "work.txt"]);
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
         let mut rounds = BufReader::new(child.stdout.take().unwrap()).lines();
         rounds.next().expect("the first round ends").unwrap();
         std::thread::sleep(Duration::from_micros(trial * 2713));
@@ -355,9 +370,7 @@ fn the_font_and_the_folder_of_the_last_import_are_remembered() {
     let mut editing = in_window(editing.workspace);
     assert!(editing.wait(1).sitting.shell.picture() == wide);
     editing.keys("ctrl+i").text("warm.hex\n");
-    for _ in (0..1000).take_while(|_| editing.wait(1).workbench().last_step().is_none()) {
-        std::thread::sleep(Duration::from_millis(10));
-    }
+    editing.sitting.until(|sitting| sitting.shell.workbench().unwrap().last_step().is_some());
     assert!(editing.cart().colours.0.contains(&Some([0xff, 0x88, 0])));
 }
 

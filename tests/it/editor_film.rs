@@ -31,9 +31,8 @@ pub fn numbered(frames: u8, script: &str) -> Film {
     Film { reel: Arc::new(builder.finish().unwrap()), sound: sound.finish().map(Arc::new), script }
 }
 
-pub fn with_clip(mut cart: Cart, film: Film) -> Cart {
-    Arc::make_mut(&mut cart.films).insert("clip".to_owned(), Arc::new(film));
-    cart
+pub fn with_clip(cart: Cart, film: Film) -> Cart {
+    crate::films::with(cart, "clip", film)
 }
 
 fn editing(script: &str) -> Editing {

@@ -17,7 +17,7 @@ fn each_export_is_written_beside_the_cart() {
     let mut editing = sharing();
     editing.looks_like("share").keys("w enter z enter p enter f").text("copy\n");
     let workspace = &editing.workspace;
-    assert!(String::from_utf8(workspace.read("cafe-run.html")).unwrap().contains("<title>Café Run</title>"));
+    assert!(workspace.text("cafe-run.html").contains("<title>Café Run</title>"));
     assert!(workspace.read("cafe-run.zip").starts_with(b"PK"));
     assert_eq!(
         [workspace.cart("cafe-run.png"), workspace.cart("copy.cart")].map(|cart| cart.hash()),
@@ -63,7 +63,7 @@ fn editing_and_saving_go_on_while_an_export_is_made() {
     editing.keys("ctrl+k f enter").looks_like("share-busy").keys("ctrl+1").text("--").keys("ctrl+s");
     assert_ne!(editing.workspace.cart("game.cart").hash(), cart.hash());
 
-    desk.1.take().into_iter().for_each(|job| job());
+    desk.run_jobs();
     assert_eq!(editing.workspace.cart("cafe-run.cart").hash(), cart.hash());
     assert!(editing.keys("ctrl+k w").workbench().has_overlay());
 }

@@ -1,7 +1,6 @@
 //! Pages, pictures and programs, made with `export`. `.ci/web-test` plays the pages in a browser.
 
 use std::io::{Cursor, Read};
-use std::process::Command;
 use std::sync::Arc;
 
 use base64::Engine;
@@ -29,7 +28,7 @@ fn with_game() -> Workspace {
 fn a_page_holds_its_cart_and_keeps_its_words_as_text() {
     let space = with_game();
     space.succeed(&["export", "game", "-o", "Night Mail.HTML"]);
-    let page = String::from_utf8(space.read("Night Mail.HTML")).unwrap();
+    let page = space.text("Night Mail.HTML");
     let packed = page.split("data-cart=\"data:application/octet-stream;base64,").nth(1).unwrap().split('"').next();
     assert_eq!(file::read(&STANDARD.decode(packed.unwrap()).unwrap()[..]).unwrap(), space.cart("game"));
     assert_eq!([page.matches("<script").count(), page.matches("</title>").count()], [1, 1]);
@@ -94,8 +93,8 @@ fn a_program_starts_straight_into_its_game() {
     let space = with_game();
     let name = format!("night-mail{}", std::env::consts::EXE_SUFFIX);
     space.succeed(&["export", "game", "-o", &name, "--native"]);
-    let mut program = Command::new(space.path(&name));
-    let ran = program.args(["--headless", "--frames", "1"]).env("RAILCART_HOME", space.path("home")).output().unwrap();
+    let mut program = space.command(space.path(&name));
+    let ran = program.args(["--headless", "--frames", "1"]).output().unwrap();
     assert_eq!((ran.status.code(), &ran.stdout[..]), (Some(0), &b"all aboard\n"[..]));
     assert_eq!(space.cart(&name), space.cart("game"));
 }

@@ -1,14 +1,12 @@
 //! `railcart flc`, and importing films from everything but video, which `.ci/film-test` covers.
 
-use std::process::Command;
-
 use image::codecs::gif::GifEncoder;
 use image::{Delay, Frame, ImageFormat, Rgba, RgbaImage};
 use railcart::cart::film::Viewer;
 use railcart::flic::{Rate, Reader};
 use railcart::gfx::Rgb;
 
-use crate::workspace::Workspace;
+use crate::workspace::{PROGRAM, Workspace, stored};
 
 /// Smooth, grainy and drifting, as footage is, with a cut at frame 6.
 pub fn footage(frame: u32, (width, height): (u32, u32)) -> RgbaImage {
@@ -45,7 +43,7 @@ fn gif(frames: impl IntoIterator<Item = (RgbaImage, u32)>) -> Vec<u8> {
     bytes
 }
 
-fn frames_of(bytes: &[u8]) -> Vec<Vec<Rgb>> {
+pub fn frames_of(bytes: &[u8]) -> Vec<Vec<Rgb>> {
     let mut reader = Reader::new(bytes).unwrap();
     std::iter::from_fn(|| Some(reader.next_picture().unwrap()?.colours())).collect()
 }
@@ -210,8 +208,8 @@ fn what_cannot_be_a_film_is_refused_by_name() {
 fn without_ffmpeg_a_video_gets_advice() {
     let workspace = Workspace::new();
     workspace.write("clip.mp4", b"\0\0\0\x18ftypisom");
-    let mut command = Command::new(env!("CARGO_BIN_EXE_railcart"));
-    command.args(["flc", "encode", "clip.mp4", "-o", "out.flc"]).current_dir(workspace.path("")).env("PATH", "nowhere");
+    let mut command = workspace.command(PROGRAM);
+    command.args(["flc", "encode", "clip.mp4", "-o", "out.flc"]).env("PATH", "nowhere");
     let said = String::from_utf8(command.output().unwrap().stderr).unwrap();
     assert!(
         said.starts_with("clip.mp4: this needs the program ffmpeg") && said.contains("apt install ffmpeg"),
@@ -221,9 +219,9 @@ fn without_ffmpeg_a_video_gets_advice() {
 
 #[test]
 fn silent_footage_imported_again_keeps_the_films_soundtrack() {
-    let (workspace, fixture) = (Workspace::new(), crate::workspace::fixture);
-    workspace.write("clip.flc", std::fs::read(fixture("version-2/folder/films/Clip.flc")).unwrap());
-    workspace.write("clip.ogg", std::fs::read(fixture("tone.ogg")).unwrap());
+    let workspace = Workspace::new();
+    workspace.write("clip.flc", stored("version-2/folder/films/Clip.flc"));
+    workspace.write("clip.ogg", stored("tone.ogg"));
     workspace.succeed(&["new", "game"]);
     workspace.succeed(&["import", "game", "clip.flc", "clip.ogg", "--as", "film"]);
     let again = workspace.succeed(&["import", "game", "clip.flc"]);
@@ -273,10 +271,10 @@ fn an_animated_png_keeps_its_size_its_timing_and_its_colours() {
 
 #[test]
 fn a_soundtrack_finds_a_film_whose_name_was_shortened() {
-    let (workspace, fixture) = (Workspace::new(), crate::workspace::fixture);
+    let workspace = Workspace::new();
     let [film, sound] = ["flc", "ogg"].map(|ending| format!("{}.{ending}", "holiday ".repeat(12).trim()));
-    workspace.write(&film, std::fs::read(fixture("version-2/folder/films/Clip.flc")).unwrap());
-    workspace.write(&sound, std::fs::read(fixture("tone.ogg")).unwrap());
+    workspace.write(&film, stored("version-2/folder/films/Clip.flc"));
+    workspace.write(&sound, stored("tone.ogg"));
     workspace.write("game/main.lua", "");
     assert!(workspace.succeed(&["import", "game", &film, &sound, "--as", "film"]).err.contains("it goes by"));
     assert!(workspace.cart("game").films.values().next().unwrap().sound.is_some());

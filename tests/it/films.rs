@@ -42,7 +42,7 @@ fn film(frames: usize, script: &str) -> Film {
     Film { reel: Arc::new(reel(frames, (16, 10))), sound: None, script: Script::read(script).unwrap() }
 }
 
-fn with(mut cart: Cart, name: &str, film: Film) -> Cart {
+pub fn with(mut cart: Cart, name: &str, film: Film) -> Cart {
     Arc::make_mut(&mut cart.films).insert(name.to_owned(), Arc::new(film));
     cart
 }

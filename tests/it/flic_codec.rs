@@ -2,14 +2,11 @@
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use railcart::flic::{FlicError, Histogram, Matcher, Rate, Reader, Writer};
 use railcart::gfx::{Image, Palette, Rgb, TED};
 use std::io::Cursor;
 
-fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
-}
+use crate::seeded::seeded;
 
 fn decode(bytes: &[u8]) -> Result<Vec<(Image, Palette)>, FlicError> {
     let (mut reader, mut frames) = (Reader::new(bytes)?, Vec::new());
@@ -53,7 +50,7 @@ fn distance(a: Rgb, b: Rgb) -> u32 {
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(150, 7))]
 
     #[test]
     fn what_is_written_reads_back_exactly(frames in films()) {

@@ -3,7 +3,7 @@
 use railcart::cart::file;
 use serde::Serialize;
 
-use crate::workspace::{Workspace, fixture};
+use crate::workspace::{Workspace, stored};
 
 #[derive(Serialize)]
 enum Entry<'a> {
@@ -56,7 +56,7 @@ fn an_honest_forgery_opens() {
 
 #[test]
 fn every_truncation_and_every_flipped_bit_is_noticed() {
-    let whole = std::fs::read(fixture("version-1/packed.cart")).unwrap();
+    let whole = stored("version-1/packed.cart");
     let assert_noticed = |bytes: &[u8]| {
         let cause = file::read(bytes).unwrap_err().cause;
         assert!(cause.starts_with("damaged: ") || cause == "this is not a Railcart cart", "{cause}");

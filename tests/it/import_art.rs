@@ -6,7 +6,7 @@ use image::{ImageFormat, Rgba, RgbaImage};
 use railcart::cart::{Cart, Image};
 use railcart::gfx::{Palette, Rect};
 
-use crate::workspace::{Workspace, fixture};
+use crate::workspace::Workspace;
 
 pub const RED: [u8; 4] = [200, 10, 20, 255];
 pub const GREEN: [u8; 4] = [10, 200, 20, 255];
@@ -342,9 +342,7 @@ fn aseprite_tags_are_animations_and_the_kind_keeps_its_settings() {
     };
     workspace.write("hero.ase", file(&[100, 100, 250], 1));
     import(&workspace, &["hero.ase"]);
-    let kinds = || {
-        String::from_utf8(workspace.read("game/kinds.txt")).unwrap().split_whitespace().collect::<Vec<_>>().join(" ")
-    };
+    let kinds = || workspace.text("game/kinds.txt").split_whitespace().collect::<Vec<_>>().join(" ");
     let animations = [
         "animation walk left hold 6 frames 1 2 animation",
         "swing right hold 6 frames 1 2 frame 3 hold 15 frames 2 animation",
@@ -353,7 +351,7 @@ fn aseprite_tags_are_animations_and_the_kind_keeps_its_settings() {
     ];
     assert_says(&kinds(), &animations);
 
-    let text = String::from_utf8(workspace.read("game/kinds.txt")).unwrap();
+    let text = workspace.text("game/kinds.txt");
     let text =
         text.replace("kind hero", "kind player\nmovement platform").replace("walk left", "walk left hotspot 0,1");
     workspace.write("game/kinds.txt", text + "animation wave\nframes 9\n");
@@ -413,12 +411,7 @@ fn a_changed_palette_recolours_and_an_image_gives_its_own() {
 #[test]
 fn the_first_records_are_still_understood() {
     let workspace = Workspace::new();
-    for file in
-        walkdir::WalkDir::new(fixture("imports-1")).into_iter().flatten().filter(|file| file.file_type().is_file())
-    {
-        let name = file.path().strip_prefix(fixture("imports-1")).unwrap();
-        workspace.write(name.to_str().unwrap(), std::fs::read(file.path()).unwrap());
-    }
+    workspace.copy_in("imports-1", ".");
     let before = workspace.cart("game");
     let said = import(&workspace, &["yard.tmx", "tiles.png", "tones.hex", "zap.bfxrsound", "tune.mid"]);
     assert_eq!(said.matches(": updated ").count(), 5, "{said}");

@@ -1,15 +1,12 @@
 //! Dropping files on the editors, their menu's import and export, and watching what was imported.
 
-use std::cell::RefCell;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use railcart::cart::{Cart, Tile};
 use railcart::console::{Input, Playback, Script};
-use railcart::editor::kit::Clipboard;
-use railcart::editor::{Desk, Disk, Job, Workbench};
+use railcart::editor::Workbench;
 
-use crate::editing::{Editing, desk_in};
+use crate::editing::{Editing, SlowDesk};
 use crate::import_art::{GREEN, RED, drawn, import, png, workshop};
 use crate::import_tiled::{TILESET, layer, map, sheet};
 use crate::workspace::Workspace;
@@ -114,38 +111,17 @@ fn the_menu_exports_and_asks_before_it_replaces() {
     assert!(editing.workspace.read("yard.tmj").starts_with(b"{"));
 }
 
-/// Its long jobs wait until they are told to run.
-pub struct SlowDesk(pub Rc<dyn Desk>, pub RefCell<Vec<Job>>);
-
-impl Desk for SlowDesk {
-    fn clipboard(&self) -> Rc<dyn Clipboard> {
-        self.0.clipboard()
-    }
-
-    fn disk(&self) -> Arc<dyn Disk> {
-        self.0.disk()
-    }
-
-    fn run(&self, job: Job) {
-        job();
-    }
-
-    fn run_aside(&self, job: Job) {
-        self.1.borrow_mut().push(job);
-    }
-}
-
 #[test]
 fn a_slow_import_shows_its_progress_and_can_be_cancelled() {
     let workspace = with_map();
     for (script, scenes) in [("0 key escape", 0), ("", 1)] {
-        let desk = Rc::new(SlowDesk(desk_in(&workspace), RefCell::default()));
+        let desk = SlowDesk::new(&workspace);
         let mut workbench = Workbench::new(Arc::default(), None, None, desk.clone());
         workbench.drop_file(&workspace.path("secret plans/yard.tmx"));
         (0..20).for_each(|_| _ = workbench.step(&Input::default()));
         assert!(workbench.has_overlay() && workbench.cart().scenes.is_empty());
         workbench.step(&Playback::new(Script::parse(script).unwrap()).next_input());
-        desk.1.take().into_iter().for_each(|job| job());
+        desk.run_jobs();
         (0..5).for_each(|_| _ = workbench.step(&Input::default()));
         assert_eq!((workbench.cart().scenes.len(), workbench.has_overlay()), (scenes, scenes == 1));
     }

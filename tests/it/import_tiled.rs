@@ -47,7 +47,7 @@ fn take(workspace: &Workspace, text: impl AsRef<[u8]>) -> String {
 
 /// A file of the cart, with single spaces for all others.
 fn words(workspace: &Workspace, name: &str) -> String {
-    String::from_utf8(workspace.read(&format!("game/{name}"))).unwrap().split_whitespace().collect::<Vec<_>>().join(" ")
+    workspace.text(&format!("game/{name}")).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn scene(workspace: &Workspace) -> String {

@@ -34,7 +34,7 @@ impl Live {
     #[track_caller]
     fn edit(&mut self, file: &str, changes: &[(&str, &str)]) -> &mut Live {
         let path = format!("game/{file}");
-        let mut text = String::from_utf8(self.workspace.read(&path)).unwrap();
+        let mut text = self.workspace.text(&path);
         for (old, new) in changes {
             assert!(text.contains(old), "{old:?} is not in {text}");
             text = text.replacen(old, new, 1);
@@ -270,7 +270,7 @@ fn a_song_that_is_playing_takes_up_an_edit() {
     live.sitting.wait(5);
     assert!(live.machine().samples().iter().any(|sample| *sample != [0, 0]));
     let before = live.machine().cart().sounds.clone();
-    let songs = String::from_utf8(live.workspace.read("game/sound/songs.txt")).unwrap();
+    let songs = live.workspace.text("game/sound/songs.txt");
     let mut unedited = live.machine().clone();
     live.workspace.write("game/sound/songs.txt", songs.replacen("tempo 1", "tempo 2", 1));
     live.sitting.wait(50);

@@ -62,6 +62,7 @@ mod running;
 mod sample_carts;
 mod saved_data;
 mod scenes;
+mod seeded;
 mod server;
 mod setup;
 mod shell;

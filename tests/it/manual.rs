@@ -1,7 +1,7 @@
 //! The manual says what the machine does.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use railcart::cart::Kind;
 use railcart::console::{Key, Script, api, manual};
@@ -10,9 +10,10 @@ use railcart::gfx::{Image, colour};
 use crate::manual_pages::{blocks_in, pages};
 use crate::pictures::blessing;
 use crate::running::{boot, cart, failure, run_frames, traces, with_file, with_picture};
+use crate::workspace::repository;
 
 fn path(page: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(page)
+    repository().join("docs").join(page)
 }
 
 fn read(page: &str) -> String {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::workspace::repository;
+use crate::workspace::{PROGRAM, repository, stored};
 
 pub fn pages() -> Vec<PathBuf> {
     let in_docs = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
@@ -100,11 +100,11 @@ fn every_command_runs() {
             continue;
         }
         let workspace = crate::workspace::Workspace::new();
-        let mut shell = std::process::Command::new("bash");
-        shell.args(["-c", &format!("{BEFORE}\nset -x\n{example}")]).current_dir(workspace.path(""));
-        shell.env("PROGRAM", env!("CARGO_BIN_EXE_railcart")).env("EXAMPLE", &example);
+        let mut shell = workspace.command("bash");
+        shell.args(["-c", &format!("{BEFORE}\nset -x\n{example}")]);
+        shell.env("PROGRAM", PROGRAM).env("EXAMPLE", &example);
         shell.env("TOP", repository()).env("FIXTURES", crate::workspace::fixture(""));
-        shell.env("RAILCART_HOME", workspace.path("home")).env("XDG_DATA_HOME", workspace.path("data"));
+        shell.env("XDG_DATA_HOME", workspace.path("data"));
         let output = shell.output().unwrap();
         assert!(output.status.success(), "{}:\n{}", page.display(), String::from_utf8_lossy(&output.stderr));
     }
@@ -113,7 +113,7 @@ fn every_command_runs() {
 /// Sound files, block maps and input scripts have tests of their own.
 #[test]
 fn every_example_of_a_carts_text_files_is_read() {
-    let film = fs::read(crate::workspace::fixture("version-2/folder/films/Clip.flc")).unwrap();
+    let film = stored("version-2/folder/films/Clip.flc");
     for page in ["events", "films", "objects", "stage-files", "cart-formats"] {
         let page = repository().join(format!("docs/{page}.md"));
         for example in ["text\n", "toml\n", "\n"].into_iter().flat_map(|language| blocks_in(&page, language)) {

@@ -11,12 +11,12 @@ use railcart::shell::Content;
 use crate::monkey::Monkey;
 use crate::running::{cart, log};
 use crate::sitting::Sitting;
-use crate::workspace::{Workspace, fixture};
+use crate::workspace::{Workspace, fixture, stored};
 
 /// With a cart in `game` that shows every kind of input.
 pub fn with_game() -> Workspace {
     let workspace = Workspace::new();
-    workspace.write("game/main.lua", fs::read(fixture("version-1/replayed/main.lua")).unwrap());
+    workspace.write("game/main.lua", stored("version-1/replayed/main.lua"));
     workspace
 }
 
@@ -44,7 +44,7 @@ fn a_recorded_script_plays_again_with_its_seed_and_without_what_was_rewound() {
     let first = last_hash(&workspace, &["--input", "in.txt", "--seed", "77", "--record", "Run.REPLAY"]);
     assert_eq!(last_hash(&workspace, &["--input", "Run.REPLAY", "--record", "again.replay"]), first);
     assert_eq!(workspace.read("again.replay"), workspace.read("Run.REPLAY"));
-    let text = String::from_utf8(workspace.read("again.replay")).unwrap();
+    let text = workspace.text("again.replay");
     assert!(text.contains("\nseed 77\n") && text.contains("\n15 rewound\n") && !text.contains("up 2"), "{text}");
     workspace.fail(&["run", "game", "--headless", "--input", "again.replay", "--seed", "1"], "parted");
 }

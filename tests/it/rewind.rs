@@ -159,7 +159,7 @@ fn backspace_leads_back_out_of_an_error() {
 #[test]
 fn seeking_anywhere_and_redoing_gives_the_same_frames_and_the_same_error() {
     let workspace = with_game();
-    let source = String::from_utf8(workspace.read("game/main.lua")).unwrap()
+    let source = workspace.text("game/main.lua")
         + "local draw = _draw function _draw() draw() if frame() == 70 then reset() end assert(not key('f12')) end";
     let (mut timeline, mut monkey) = (timeline(&source, 0), Monkey::new(5));
     let seen = |timeline: &Timeline| (timeline.frame().hash(), *timeline.machine().samples());

@@ -69,12 +69,18 @@ pub fn traces(source: &str) -> Vec<String> {
 /// The log of a cart that is played to the end of a script.
 #[track_caller]
 pub fn play(source: &str, script: &str) -> Vec<String> {
-    let (mut machine, mut playback) = (boot(cart(source)), Playback::new(Script::parse(script).unwrap()));
-    let mut lines = Vec::new();
+    play_through(&mut boot(cart(source)), script, |_| {})
+}
+
+/// Gives the log.
+#[track_caller]
+pub fn play_through(machine: &mut Machine, script: &str, mut after_frame: impl FnMut(&Machine)) -> Vec<String> {
+    let (mut playback, mut lines) = (Playback::new(Script::parse(script).unwrap()), Vec::new());
     while !playback.is_finished() {
-        let input = playback.next_frame(&mut machine);
+        let input = playback.next_frame(machine);
         machine.run_frame(&input).unwrap_or_else(|error| panic!("{error}"));
-        lines.extend(log(&mut machine));
+        lines.extend(log(machine));
+        after_frame(machine);
     }
     lines
 }

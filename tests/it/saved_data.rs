@@ -5,7 +5,7 @@ use railcart::host::home::Home;
 use railcart::shell::{Found, Storage};
 
 use crate::sitting::Sitting;
-use crate::workspace::{Workspace, fixture};
+use crate::workspace::{Workspace, stored};
 
 const ID: CartId = CartId(7);
 
@@ -95,7 +95,7 @@ fn carts_with_no_id_share_nothing() {
 fn a_version_1_save_is_found_where_version_1_put_it() {
     let workspace = Workspace::new();
     let path = "home/saves/00000000000000000000000000000007/97705b1c93aa65ce356f165df3c3510c.save";
-    workspace.write(path, std::fs::read(fixture("version-1/game.save")).unwrap());
+    workspace.write(path, stored("version-1/game.save"));
     let found = Home(workspace.path("home")).read_saved(Some(ID), &Origin::Bundled("siding".to_owned()));
     assert!(matches!(found, Ok(Found::Own(Saved { won: true, .. }))), "{found:?}");
 }

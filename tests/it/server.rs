@@ -8,7 +8,7 @@ use std::{fs, thread};
 
 use railcart::share::collection::Index;
 
-use crate::workspace::{Workspace, fixture};
+use crate::workspace::{Workspace, stored};
 
 #[derive(Clone)]
 pub enum Fault {
@@ -127,7 +127,7 @@ pub const ID: &str = "id = '0123456789abcdef0123456789abcdef'";
 pub fn curated() -> Workspace {
     let workspace = Workspace::new();
     workspace.write("carts/collection.toml", "title = 'Branch Line'\ndescription = 'Small games.'\ntest_frames = 4");
-    workspace.write("carts/cafe.cart", fs::read(fixture("version-1/packed.cart")).unwrap());
+    workspace.write("carts/cafe.cart", stored("version-1/packed.cart"));
     let carts = [
         ("apple", "Apple Run", "Zed", "tags = ['arcade', 'fruit']", COUNTER),
         ("more/mole", "Mole Hunt", "Ann", "tags = ['arcade']", "function _update() x = mouse() end"),

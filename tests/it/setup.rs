@@ -3,7 +3,7 @@
 use railcart::gfx::{Canvas, Flip, Palette, Rect};
 
 use crate::pictures::{blessing, read_png};
-use crate::workspace::{Workspace, repository};
+use crate::workspace::{PROGRAM, Workspace, repository};
 
 #[test]
 fn completions_know_the_commands_flags_and_templates() {
@@ -38,9 +38,9 @@ fn the_desktop_entry_names_the_program_as_one_word_and_can_be_removed() {
     // A link, since a file that has just been written cannot be run while another test is forking.
     let folder = tempfile::Builder::new().prefix("my \"$games\" é").tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let program = folder.path().join("railcart");
-    std::fs::hard_link(env!("CARGO_BIN_EXE_railcart"), &program).unwrap();
+    std::fs::hard_link(PROGRAM, &program).unwrap();
     let run = |arguments: &[&str]| {
-        let mut command = std::process::Command::new(&program);
+        let mut command = workspace.command(&program);
         assert!(
             command.args(arguments).env("XDG_DATA_HOME", workspace.path("data")).output().unwrap().status.success()
         );
@@ -51,7 +51,7 @@ fn the_desktop_entry_names_the_program_as_one_word_and_can_be_removed() {
             .count()
     };
     assert_eq!(run(&["desktop"]), 3);
-    let entry = String::from_utf8(workspace.read("data/applications/railcart.desktop")).unwrap();
+    let entry = workspace.text("data/applications/railcart.desktop");
     assert!(entry.contains("\nExec=\"/") && entry.contains(r#"my \\"\\$games\\" é"#), "{entry}");
     assert_eq!(run(&["desktop", "--remove"]), 0);
     assert_eq!(run(&["desktop", "--remove"]), 0);

@@ -5,7 +5,7 @@ use railcart::console::{Button, Key};
 use railcart::shell::{Devices, Pad, Settings};
 
 use crate::sitting::Sitting;
-use crate::workspace::{Workspace, fixture};
+use crate::workspace::{Workspace, fixture, stored};
 
 /// Traces each button as it goes down.
 const BUTTONS: &str = r#"
@@ -28,7 +28,7 @@ fn full_shelf() -> Workspace {
     let workspace = Workspace::new();
     workspace.write("home/carts/Apple Run.lua", "win()");
     workspace.write("home/carts/broken.cart", "RAILCART");
-    workspace.write("home/carts/cafe.cart", std::fs::read(fixture("version-1/packed.cart")).unwrap());
+    workspace.write("home/carts/cafe.cart", stored("version-1/packed.cart"));
     let words = "far too many words ".repeat(40);
     let about = ["title", "author", "description", "controls"].map(|key| format!("{key} = '{words}'\n")).concat();
     workspace.write("home/carts/long/cart.toml", about);

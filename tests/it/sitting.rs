@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use railcart::cart::{Cart, CartId, Origin, Result, Saved};
 use railcart::console::{LogLine, Playback, Script};
@@ -75,6 +76,17 @@ impl Sitting {
 
     pub fn wait(&mut self, steps: usize) -> &mut Sitting {
         (0..steps).for_each(|_| self.step(&Devices::default()));
+        self
+    }
+
+    /// Steps until threads have done something.
+    #[track_caller]
+    pub fn until(&mut self, mut is_done: impl FnMut(&mut Sitting) -> bool) -> &mut Sitting {
+        let start = Instant::now();
+        while !is_done(self.wait(1)) {
+            assert!(start.elapsed() < Duration::from_secs(60), "it never happened");
+            std::thread::sleep(Duration::from_millis(2));
+        }
         self
     }
 

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use railcart::cart::{Cart, file, folder};
 use railcart::sound::{Cell, Command, Generator, Note, Part, Pattern, Song, Step, starters};
 
 use crate::running::{boot, cart, run_frames};
+use crate::seeded::seeded;
 use crate::sound_api::hear;
 use crate::sound_signal::{cents_off, left, peak, strength};
-use crate::workspace::{Workspace, fixture};
+use crate::workspace::{Workspace, fixture, stored};
 
 /// A second of 440 Hz on the left, and 660 Hz on any other channel.
 fn wav(rate: u32, channels: u16, bits: u16) -> Vec<u8> {
@@ -28,7 +28,7 @@ fn wav(rate: u32, channels: u16, bits: u16) -> Vec<u8> {
 
 #[test]
 fn sound_files_import_and_play_in_tune() {
-    let ogg = std::fs::read(fixture("tone.ogg")).unwrap();
+    let ogg = stored("tone.ogg");
     for bytes in [wav(8000, 1, 8), wav(44_100, 2, 16), wav(96_000, 2, 24), ogg] {
         let workspace = Workspace::new();
         workspace.write("game/main.lua", "sfx('café tone')");
@@ -153,7 +153,7 @@ fn any_cell() -> impl Strategy<Value = Cell> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(seeded(24, 6))]
 
     #[test]
     fn any_sound_is_read_back_as_written_and_plays(

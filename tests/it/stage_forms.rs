@@ -1,13 +1,13 @@
 //! The text forms of kinds, scenes and events lose nothing, and refuse what is wrong by file and line.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use railcart::cart::events::Expression;
 use railcart::cart::property::{Property, Range};
 use railcart::cart::{Setting, file, folder};
 use railcart::host::carts;
 
 use crate::games::{game, play, try_game};
+use crate::seeded::seeded;
 use crate::workspace::fixture;
 
 fn files() -> folder::Files {
@@ -105,7 +105,7 @@ fn sum() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 200, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(seeded(200, 4))]
 
     #[test]
     fn any_sum_reads_back(text in sum()) {

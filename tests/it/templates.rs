@@ -5,10 +5,10 @@ use std::fs;
 use std::sync::Arc;
 
 use railcart::cart::Cart;
-use railcart::console::{Boot, Machine, Playback, Script};
+use railcart::console::{Boot, Machine};
 
 use crate::pictures::assert_looks_like;
-use crate::running::{boot, log, with_file};
+use crate::running::{boot, play_through, with_file};
 use crate::workspace::{Workspace, fixture};
 
 fn new_cart(template: &str) -> Cart {
@@ -21,25 +21,13 @@ fn winning_script(template: &str) -> String {
     fs::read_to_string(fixture(&format!("templates/{template}.txt"))).unwrap()
 }
 
-/// Gives the log.
-fn play(machine: &mut Machine, script: &str, mut after_frame: impl FnMut(&Machine)) -> Vec<String> {
-    let (mut playback, mut lines) = (Playback::new(Script::parse(script).unwrap()), Vec::new());
-    while !playback.is_finished() {
-        let input = playback.next_frame(machine);
-        machine.run_frame(&input).unwrap_or_else(|error| panic!("{error}"));
-        lines.extend(log(machine));
-        after_frame(machine);
-    }
-    lines
-}
-
 fn assert_wins(template: &str) {
     let (cart, script) = (new_cart(template), winning_script(template));
     assert!(cart.label.is_some() && cart.code.is_empty() == (template != "lua"));
     let mut pictures: Vec<(&str, &str)> =
         script.lines().filter_map(|line| line.split_once(" wait # picture ")).collect();
     let mut machine = boot(cart);
-    let notices = play(&mut machine, &script, |machine| {
+    let notices = play_through(&mut machine, &script, |machine| {
         for (_, name) in pictures.extract_if(.., |(frame, _)| frame.parse() == Ok(machine.frames() - 1)) {
             assert_looks_like(&format!("{template}-{name}"), &machine.frame().image, &machine.frame().palette);
         }
@@ -83,7 +71,7 @@ fn careless_play_loses_each_life_and_then_starts_again() {
         ("flipscreen", "shore", "5 press a\n9 hold left\n900 press a\n910".to_owned()),
     ] {
         let mut machine = boot(watched(template, "scene(), globals.lives"));
-        let log = play(&mut machine, &script, |_| {});
+        let log = play_through(&mut machine, &script, |_| {});
         let losses: Vec<String> = (0..=5).rev().map(|lives| format!("{level} {lives}")).collect();
         assert!(log[1..].starts_with(&losses) && log[7..].contains(&"title 5".to_owned()), "{log:?}");
         assert!(!machine.won());
@@ -99,13 +87,13 @@ fn hops(every: usize, until: usize) -> String {
 fn the_flipscreen_game_carries_on_from_its_save() {
     let cart = Arc::new(watched("flipscreen", "scene(), globals.pearls, item_count('key'), tostring(globals.helping)"));
     let mut first = Machine::new(cart.clone(), Boot::default());
-    play(&mut first, &winning_script("flipscreen"), |_| {});
+    play_through(&mut first, &winning_script("flipscreen"), |_| {});
     let mut second = Machine::new(cart, Boot { saved_data: first.saved_data().to_vec(), ..Boot::default() });
-    assert_eq!(play(&mut second, "5 press a\n60 press a\n70", |_| {}), ["title 0 0 false", "cliff 1 1 true"]);
+    assert_eq!(play_through(&mut second, "5 press a\n60 press a\n70", |_| {}), ["title 0 0 false", "cliff 1 1 true"]);
 }
 
 #[test]
 fn one_fall_into_the_sea_costs_one_life() {
     let mut machine = boot(watched("flipscreen", "globals.lives"));
-    assert_eq!(play(&mut machine, "5 press a\n9 hold left\n45 release left\n300", |_| {}), ["5", "4"]);
+    assert_eq!(play_through(&mut machine, "5 press a\n9 hold left\n45 release left\n300", |_| {}), ["5", "4"]);
 }

@@ -1,20 +1,18 @@
 //! Follows each tutorial with an input script, which also makes its pictures.
 
 use std::fs;
-use std::path::Path;
 
 use railcart::console::{Playback, Script};
 use railcart::editor::kit::BODY;
 
 use crate::pictures::{blessing, read_png, write_png};
 use crate::sitting::Sitting;
-use crate::workspace::{Workspace, fixture};
+use crate::workspace::{Workspace, fixture, repository};
 
 const SCALE: usize = 2;
 
 pub fn check_picture(sitting: &Sitting, name: &str) {
-    let (path, picture) =
-        (Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/images").join(name), sitting.shell.picture());
+    let (path, picture) = (repository().join("docs/images").join(name), sitting.shell.picture());
     let pixels = (0..200 * SCALE).flat_map(|y| (0..320 * SCALE).map(move |x| y / SCALE * 320 + x / SCALE));
     let rgb: Vec<u8> = pixels.flat_map(|index| picture[index]).collect();
     if blessing() {

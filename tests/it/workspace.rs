@@ -1,12 +1,15 @@
 //! A scratch folder in which to run the `railcart` program as a user would.
 
+use std::ffi::OsStr;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
 use railcart::cart::Cart;
 use tempfile::TempDir;
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_railcart");
 
 pub struct Workspace(TempDir);
 
@@ -28,6 +31,13 @@ pub fn fixture(name: &str) -> PathBuf {
 
 pub fn stored(name: &str) -> Vec<u8> {
     fs::read(fixture(name)).unwrap()
+}
+
+/// Every file under a folder, sorted.
+pub fn files_under(root: &Path) -> Vec<String> {
+    let entries = walkdir::WalkDir::new(root).sort_by_file_name().into_iter().map(Result::unwrap);
+    let files = entries.filter(|entry| !entry.file_type().is_dir());
+    files.map(|file| file.path().strip_prefix(root).unwrap().to_str().unwrap().replace('\\', "/")).collect()
 }
 
 impl Workspace {
@@ -58,23 +68,35 @@ impl Workspace {
         fs::read(self.path(name)).unwrap()
     }
 
-    /// Every file under a folder, sorted.
+    pub fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
+    /// Copies what is in a folder of fixtures into one of the workspace.
+    pub fn copy_in(&self, fixtures: &str, folder: &str) {
+        for name in files_under(&fixture(fixtures)) {
+            self.write(&format!("{folder}/{name}"), stored(&format!("{fixtures}/{name}")));
+        }
+    }
+
     pub fn files(&self, folder: &str) -> Vec<String> {
-        let root = self.path(folder);
-        let entries = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter().map(Result::unwrap);
-        let files = entries.filter(|entry| !entry.file_type().is_dir());
-        files.map(|file| file.path().strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/")).collect()
+        files_under(&self.path(folder))
     }
 
     pub fn cart(&self, name: &str) -> Cart {
         railcart::host::carts::open(&self.path(name)).unwrap().cart
     }
 
-    /// Runs with no display, and with `home` in the workspace as the data folder.
+    /// It starts here with no display, and with `home` in the workspace as the data folder.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.0.path()).env("RAILCART_HOME", self.path("home"));
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
     pub fn run(&self, arguments: &[&str]) -> Ran {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_railcart"));
-        command.args(arguments).current_dir(self.0.path()).env("RAILCART_HOME", self.path("home"));
-        let output = command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
+        let output = self.command(PROGRAM).args(arguments).output().unwrap();
         let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Ran { status: output.status.code(), out, err }
     }

@@ -1,14 +1,15 @@
 //! The scripts in `tests/lua`, which fail by raising an error.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use railcart::host::script::ProcessSystem;
 use railcart::lua::{Dispatcher, Tuning, run_script};
 
 use super::reference;
+use crate::workspace::repository;
 
 pub fn scripts() -> Vec<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/lua");
+    let folder = repository().join("tests/lua");
     let mut scripts: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     scripts.retain(|script| !script.ends_with("check.lua"));
     scripts.sort();

@@ -20,7 +20,7 @@ use crate::editing::{self, IdleDesk, desk_in, tap};
 use crate::hostile_carts::{forge_sections, section};
 use crate::lua::dice::Dice;
 use crate::monkey::Monkey;
-use crate::workspace::{Workspace, fixture, repository};
+use crate::workspace::{Workspace, fixture, repository, stored};
 
 /// A small cart with something of every sort in it, itself as a part included.
 pub fn sampler() -> Files {
@@ -309,7 +309,7 @@ fn cars_and_their_templates() {
 #[test]
 fn cart_files_pictures_and_programs() {
     campaign(100, || {
-        let stored = ["version-1/packed.cart", "version-1/sound.cart", "version-2/packed.cart"];
+        let fixtures = ["version-1/packed.cart", "version-1/sound.cart", "version-2/packed.cart"];
         let (sampler, trial) = (read(&sampler()), Trial::new());
         let packed = file::write(&sampler).unwrap();
         let bare = [
@@ -322,7 +322,7 @@ fn cart_files_pictures_and_programs() {
         ];
         let game = program::write(bare.concat(), &packed, 1).unwrap();
         let (picture, mut originals) = (picture::write(&sampler, &packed).unwrap(), vec![packed; 2]);
-        originals.extend(stored.map(|name| std::fs::read(fixture(name)).unwrap()));
+        originals.extend(fixtures.map(stored));
         move |dice| {
             let original = dice.pick(&originals);
             let bytes = match dice.below(8) {

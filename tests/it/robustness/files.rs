@@ -25,16 +25,12 @@ use super::{Verdict, campaign, keep};
 use crate::lua::dice::Dice;
 use crate::running::with_file;
 use crate::sitting::Sitting;
-use crate::workspace::{Workspace, fixture, repository};
+use crate::workspace::{Workspace, fixture, repository, stored};
 
 fn damaged(dice: &mut Dice, original: &[u8]) -> Vec<u8> {
     let bytes = mutate::file(dice, original, original);
     keep("case", &bytes);
     bytes
-}
-
-fn stored(name: &str) -> Vec<u8> {
-    std::fs::read(fixture(name)).unwrap()
 }
 
 fn verdict<T>(outcome: Result<T>) -> Verdict {

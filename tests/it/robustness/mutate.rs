@@ -6,6 +6,7 @@ use railcart::cart::folder::Files;
 use railcart::cart::property::{Property, Range};
 
 use crate::lua::dice::Dice;
+use crate::workspace::files_under;
 
 const NUMBERS: &str = "0 0 1 1 -1 2 3 4 5 7 8 15 16 17 31 32 63 64 65 100 127 128 199 200 255 256 257 320 511 1023 1024 \
     3600 4096 32767 65535 65536 8388608 -8388608 67108864 2147483647 -2147483648 4294967295 9223372036854775807 \
@@ -17,12 +18,11 @@ const ODDITIES: [&str; 22] = [
 
 /// Every file under a folder of the repository.
 pub fn files_of(folder: impl AsRef<Path>) -> Files {
-    let entries = walkdir::WalkDir::new(&folder).into_iter().map(Result::unwrap);
-    let read = |file: walkdir::DirEntry| {
-        let name = file.path().strip_prefix(&folder).unwrap().to_str().unwrap().replace('\\', "/");
-        (name, std::fs::read(file.path()).unwrap())
+    let read = |name: String| {
+        let bytes = std::fs::read(folder.as_ref().join(&name)).unwrap();
+        (name, bytes)
     };
-    entries.filter(|entry| entry.file_type().is_file()).map(read).collect()
+    files_under(folder.as_ref()).into_iter().map(read).collect()
 }
 
 impl Dice {
