@@ -44,7 +44,16 @@ pub struct Copies {
     earlier: PathBuf,
     recovery: PathBuf,
     /// This program's folder in `recovery`, and its lock.
-    own: Mutex<Option<(PathBuf, File)>>,
+    own: Mutex<Option<(PathBuf, Lock)>>,
+}
+
+/// Closing a file is not enough to unlock it while a program that is being started has a copy of it.
+struct Lock(File);
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        self.0.unlock().ok();
+    }
 }
 
 fn kept(file: PathBuf, origin: Option<Origin>) -> Option<Kept> {
@@ -130,7 +139,7 @@ impl Copies {
             fs::create_dir_all(&folder).and_then(|()| File::create(folder.join(LOCK))).map_err(failed(&folder))?;
         // Some network disks have no locks. The copy is then offered to other windows too, which loses nothing.
         lock.lock().ok();
-        Ok(own.insert((folder, lock)).0.clone())
+        Ok(own.insert((folder, Lock(lock))).0.clone())
     }
 
     pub fn drop_recovery(&self) {
@@ -142,7 +151,8 @@ impl Copies {
 
     pub fn recoveries(&self) -> Vec<Kept> {
         let is_in_use = |folder: &PathBuf| {
-            File::open(folder.join(LOCK)).is_ok_and(|lock| matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)))
+            File::open(folder.join(LOCK))
+                .is_ok_and(|lock| matches!(Lock(lock).0.try_lock(), Err(fs::TryLockError::WouldBlock)))
         };
         let left = children(&self.recovery).into_iter().filter(|folder| !is_in_use(folder)).filter_map(|folder| {
             let note = fs::read_to_string(folder.join(NOTE)).ok().and_then(|text| toml::from_str(&text).ok());
