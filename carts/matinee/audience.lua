@@ -21,8 +21,8 @@ end
 
 local function draw_placard(text, x, is_chosen)
   local half = textwidth(text) // 2 + 5
-  local y = is_chosen and 146 + frame() // 20 % 2 or 154
-  local paper = is_chosen and YELLOW or GREY
+  local y = is_chosen and 146 + frame() // 20 % 2 or 151
+  local paper = is_chosen and YELLOW or LIGHT_GREY
   rectfill(x - 1, y, x, 186, BROWN)
   rectfill(x - half, y, x + half, y + 14, paper)
   rect(x - half, y, x + half, y + 14, BLACK)

@@ -146,6 +146,15 @@ local function draw_stars(y)
   end
 end
 
+-- It has a card behind it, to be read against any sky.
+local function draw_ending(name)
+  local half = textwidth(name) // 2 + 8
+  rectfill(160 - half, 18, 159 + half, 43, BLACK)
+  rect(161 - half, 19, 158 + half, 42, BROWN)
+  centred(name, 22, YELLOW)
+  draw_stars(32)
+end
+
 function _draw()
   cls(BLACK)
   -- Drawing the film here, instead of leaving it to the
@@ -158,8 +167,7 @@ function _draw()
     centred("A picture in which you decide", 54, WHITE)
     draw_stars(127)
   elseif choices and STORY[shot].ending then
-    centred(STORY[shot].ending, 22, YELLOW)
-    draw_stars(34)
+    draw_ending(STORY[shot].ending)
   end
   audience.draw(choices, chosen)
   font("narrow")
