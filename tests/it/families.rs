@@ -6,6 +6,7 @@ use railcart::cart::Cart;
 use railcart::stage::check;
 
 use crate::games::{game, one_scene, play, play_on, try_game};
+use crate::lua::dice::Dice;
 use crate::running::{boot, failure};
 
 /// The bat and the rat keep `health` and `angry` in different places.
@@ -117,4 +118,26 @@ fn a_live_reload_changes_who_is_in_a_family() {
     let edited = KINDS.replace("family enemy\nfamily flier\n", "") + "\nfamily enemy";
     let (mut machine, _) = machine.reloaded(&Arc::new(cart(&edited))).unwrap();
     assert_eq!(play_on(&mut machine, "", 1), ["3", "rat", "gem"]);
+}
+
+/// Each sort of condition, about kinds and about families that share objects with them.
+const CONDITIONS: &str = "hero overlaps enemy,enemy overlaps enemy,bat collides with enemy,gem is within 9 of flier,\
+    hero overlaps gem,enemy.health > 2,enemy.angry is on,bat.n = 3,enemy.x > hero.x,rat.n < enemy.n,gem exists,score = 0,\
+    pick enemy with the lowest health,count of flier = 9";
+
+#[test]
+fn the_order_of_alternatives_and_repeating_one_change_nothing() {
+    let (conditions, mut dice) = (Vec::from_iter(CONDITIONS.split(',')), Dice::new(3));
+    let mut sheets = [String::new(), String::new()];
+    for number in 0..100 {
+        let mut condition = |_| format!("{}{}", ["not ", "", ""][dice.below(3)], dice.pick(&conditions));
+        let [a, b, c, d, e] = std::array::from_fn(&mut condition);
+        let then = format!("then trace (\"{number}:\" .. hero.n .. enemy.n .. bat.n .. rat.n .. flier.n .. gem.x)\n");
+        // The kinds that the actions run for go by the order of naming, so one is named first.
+        sheets[0] += &format!("when hero exists\nand {a}\nand {b}\nor {c}\nand {d}\nor {e}\n{then}");
+        sheets[1] += &format!("when hero exists\nand {a}\nand {c}\nor {b}\nor {c}\nand {e}\nor {d}\n{then}");
+    }
+    let [one, other] = sheets.map(|events| play(one_scene(KINDS, SCENE, &events, ""), "", 1));
+    assert!(one.len() > 30, "{one:?}");
+    assert_eq!(one, other);
 }
