@@ -60,7 +60,8 @@ impl Video {
     pub fn frame(&self, lighting: Option<&Lighting>) -> Frame {
         let lit = |entry: u8| lighting.and_then(|lighting| lighting[usize::from(entry)]).unwrap_or(self.palette[entry]);
         let mapped = Palette(std::array::from_fn(|index| lit(self.screen_colours.get(index as u8))));
-        let palette = mapped.faded(self.palette[self.fade_colour], self.fade_amount);
+        let is_faded = self.fade_amount > 0.0;
+        let palette = if is_faded { mapped.faded(self.palette[self.fade_colour], self.fade_amount) } else { mapped };
         Frame { image: self.canvas.image().clone(), palette }
     }
 }

@@ -208,6 +208,9 @@ impl Stage {
             Touch::Overlaps => (&meetings.touching, (first | second) - (contacts.posed - contacts.changed)),
             _ => (&meetings.new, Ranks::NONE),
         };
+        if known.is_empty() && unposed.is_empty() {
+            return;
+        }
         let (mut work, still_first, still_second) = (known.len() as u64, first - unposed, second - unposed);
         add_those(found, known, |[a, b]| still_first.contains(a) & still_second.contains(b));
         if touch == Touch::Lands {

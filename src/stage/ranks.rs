@@ -63,7 +63,7 @@ impl Ranks {
 
     #[inline(always)]
     pub fn filter(self, mut keep: impl FnMut(Rank) -> bool) -> Ranks {
-        let mut kept = Ranks::NONE;
+        let mut kept = [0; 4];
         for (index, mut word) in self.0.into_iter().enumerate() {
             let mut kept_bits = 0;
             while word != 0 {
@@ -71,9 +71,10 @@ impl Ranks {
                 kept_bits |= std::hint::select_unpredictable(keep(rank as Rank), word ^ rest, 0);
                 word = rest;
             }
-            kept.0[index] = kept_bits;
+            // Shifted in, since words stored by index go through memory, and reading them back as a whole stalls.
+            kept = [kept[1], kept[2], kept[3], kept_bits];
         }
-        kept
+        Ranks(kept)
     }
 
     #[inline(always)]

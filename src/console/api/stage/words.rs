@@ -2,7 +2,6 @@
 //! is worked out once and then found by where the string is in Lua's heap. The string is rooted, so that stays true.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::Arc;
 
 use super::picking::Word as TestWord;
@@ -16,6 +15,7 @@ use crate::stage::{Comparison, Field, KindId};
 
 /// When this many strings are known, they are all forgotten.
 const MOST_WORDS: usize = 8192;
+const SLOTS: usize = 1024;
 const CYCLES_TO_LEARN: u64 = 300;
 
 #[derive(Clone, Debug, Default)]
@@ -44,36 +44,22 @@ impl Meaning {
     }
 }
 
-#[derive(Default)]
-struct PlaceHasher(u64);
-
-impl Hasher for PlaceHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|byte| self.write_u32((*byte).into()));
-    }
-
-    #[inline(always)]
-    fn write_u32(&mut self, place: u32) {
-        let product = (self.0 ^ u64::from(place)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        self.0 = product ^ product >> 32;
-    }
-
-    #[inline(always)]
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Words {
-    places: Arc<HashMap<u32, u16, BuildHasherDefault<PlaceHasher>>>,
+    places: Arc<HashMap<u32, u16>>,
+    /// The last entry of `places` to be used in each slot. No string is at `u32::MAX`.
+    recent: Box<[(u32, u16); SLOTS]>,
     /// The first is what a string that is too long to be a name means, and anything that is not a string.
     meanings: Arc<Vec<Meaning>>,
 }
 
 impl Default for Words {
     fn default() -> Words {
-        Words { places: Arc::default(), meanings: Arc::new(vec![Meaning::default()]) }
+        Words {
+            places: Arc::default(),
+            recent: Box::new([(u32::MAX, 0); SLOTS]),
+            meanings: Arc::new(vec![Meaning::default()]),
+        }
     }
 }
 
@@ -86,11 +72,26 @@ impl Words {
 
 #[inline(always)]
 pub fn meaning<'a>(hardware: &'a mut Hardware, vm: &mut Vm, value: Value) -> &'a Meaning {
-    let index = value.as_string().map_or(0, |string| match hardware.bridge.words.places.get(&string.at) {
-        Some(index) => *index,
-        None => learn(hardware, vm, string),
+    let index = value.as_string().map_or(0, |string| match hardware.bridge.words.recent[slot_of(string)] {
+        (place, index) if place == string.at => index,
+        _ => recall(hardware, vm, string),
     });
     &hardware.bridge.words.meanings[usize::from(index)]
+}
+
+#[inline(always)]
+fn slot_of(string: Str) -> usize {
+    string.at as usize / 16 % SLOTS
+}
+
+#[inline(never)]
+fn recall(hardware: &mut Hardware, vm: &mut Vm, string: Str) -> u16 {
+    let index = hardware.bridge.words.places.get(&string.at).copied().unwrap_or_else(|| learn(hardware, vm, string));
+    // A string that means nothing is not rooted, so another may take its place.
+    if index != 0 {
+        hardware.bridge.words.recent[slot_of(string)] = (string.at, index);
+    }
+    index
 }
 
 #[cold]
