@@ -253,12 +253,8 @@ impl Listing {
         *self.origins[self.sites[instruction].origins as usize..end].get(operand)?
     }
 
-    pub fn function_at(&self, instruction: usize) -> &FunctionListing {
-        &self.functions[self.number_at(instruction)]
-    }
-
     /// The number of the function that an instruction is in.
-    pub fn number_at(&self, instruction: usize) -> usize {
+    pub fn function_at(&self, instruction: usize) -> usize {
         self.functions.partition_point(|function| function.start as usize <= instruction) - 1
     }
 

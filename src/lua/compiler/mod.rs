@@ -18,6 +18,9 @@ use super::syntax::{self, Parsed, Rejection};
 
 const MAX_REGISTERS: u16 = 255;
 const MAX_UPVALUES: usize = 255;
+/// One `break` can close 200 variables, and one name can be captured by 200 functions. This bounds what a short text
+/// can make the compiler write.
+const MAX_IMPLIED: usize = 1 << 20;
 /// The distance from one register to the next.
 const STEP: u16 = super::value::SLOT as u16;
 
@@ -39,6 +42,7 @@ pub(crate) fn compile(source: &[u8]) -> Parsed<Program> {
         evaluated: vec![None; tree.expressions.len()],
         labels: HashMap::new(),
         line: 1,
+        implied: 0,
     };
     compiler.function(&tree.main)?;
     compiler.program.environment_is_cell = compiler.is_cell(CHUNK_ENVIRONMENT);
@@ -61,6 +65,8 @@ struct Compiler<'tree> {
     evaluated: Vec<Option<Register>>,
     labels: HashMap<LabelId, usize>,
     line: u32,
+    /// How many closings and captures have been written.
+    implied: usize,
 }
 
 #[derive(Default)]
@@ -230,10 +236,21 @@ impl Compiler<'_> {
             .collect()
     }
 
-    fn close(&mut self, level: usize, kept_values: u16) {
+    fn close(&mut self, level: usize, kept_values: u16) -> Parsed<()> {
         for register in self.closing(level) {
+            self.count_implied()?;
             self.emit(Plain::Close.with(register, kept_values, 0));
         }
+        Ok(())
+    }
+
+    fn count_implied(&mut self) -> Parsed<()> {
+        self.implied += 1;
+        if self.implied > MAX_IMPLIED {
+            let problem = format!("too many upvalues and closings of variables (limit is {MAX_IMPLIED}) in one chunk");
+            return Err(Rejection::new(self.line, problem));
+        }
+        Ok(())
     }
 
     fn end_scope(&mut self, level: usize) {
@@ -282,6 +299,7 @@ impl Compiler<'_> {
     fn add_to_program(&mut self, function: &Function, finished: FunctionState) -> Parsed<u32> {
         let mut captures = Vec::new();
         for variable in finished.captures {
+            self.count_implied()?;
             let source = match self.is_local(variable) {
                 true => Capture::Register(self.registers[variable]),
                 false => Capture::Upvalue(self.upvalue(variable)?),

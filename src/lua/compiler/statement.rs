@@ -39,7 +39,7 @@ impl Compiler<'_> {
         // Labels that end the block are outside the scope of its locals, so those are closed first.
         let is_label = |statement: &&Statement| matches!(statement.kind, StatementKind::Label(_));
         self.line = block.end_line;
-        self.close(inner, 0);
+        self.close(inner, 0)?;
         for statement in block.statements.iter().rev().take_while(is_label) {
             self.statement(statement)?;
         }
@@ -67,13 +67,13 @@ impl Compiler<'_> {
             }
             StatementKind::Return(values) => self.return_values(values)?,
             StatementKind::Break => {
-                self.close(self.innermost_loop_level(), 0);
+                self.close(self.innermost_loop_level(), 0)?;
                 let jump = self.jump();
                 self.add_breaks(vec![jump]);
             }
             StatementKind::Goto(goto) => {
                 let label = self.tree.goto_targets[*goto];
-                self.close(self.tree.label_levels[label], 0);
+                self.close(self.tree.label_levels[label], 0)?;
                 let jump = self.jump();
                 self.function.gotos.push((jump, label));
             }
@@ -173,11 +173,11 @@ impl Compiler<'_> {
         let mut again = Jumps::new();
         self.branch(condition, false, &mut again)?;
         if !self.closing(level).is_empty() {
-            self.close(level, 0);
+            self.close(level, 0)?;
             let exit = self.jump();
             self.add_breaks(vec![exit]);
             self.land(&again);
-            self.close(level, 0);
+            self.close(level, 0)?;
             again = vec![self.jump()];
         }
         self.patch(&again, start);
@@ -236,7 +236,7 @@ impl Compiler<'_> {
         self.patch(&[again], start + 1);
         self.function.free -= results;
         self.line = body.end_line;
-        self.close(level, 0);
+        self.close(level, 0)?;
         self.end_scope(level);
         Ok(())
     }
@@ -258,7 +258,7 @@ impl Compiler<'_> {
             _ if self.push_all(values)? => OPEN,
             _ => self.function.free - first,
         };
-        self.close(0, count);
+        self.close(0, count)?;
         self.emit(Plain::Return.with(first, count, 0));
         Ok(())
     }

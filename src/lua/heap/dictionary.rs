@@ -20,6 +20,8 @@ pub(in crate::lua) struct Entry {
     value_bits: u64,
     value_tag: Tag,
     pub key_tag: Tag,
+    /// The arena is read as bytes, so nothing in it may have padding.
+    unused: u16,
     next: u32,
     key_bits: u64,
 }
@@ -112,8 +114,14 @@ impl Arena {
         let mut header = self.dictionary(dictionary);
         let (at, mut bucket) = (self.entry_offset(dictionary, header.used), self.bucket(dictionary, self.hash(key)));
         let next = std::mem::replace(&mut *bucket, at);
-        *self.entry(at) =
-            Entry { value_bits: value.bits, value_tag: value.tag, key_tag: key.tag, next, key_bits: key.bits };
+        *self.entry(at) = Entry {
+            value_bits: value.bits,
+            value_tag: value.tag,
+            key_tag: key.tag,
+            unused: 0,
+            next,
+            key_bits: key.bits,
+        };
         header.used += 1;
         header.integers += u32::from(key.tag == Tag::Integer);
     }

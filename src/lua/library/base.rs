@@ -78,7 +78,7 @@ fn assert(vm: &mut Vm) -> NativeResult {
 }
 
 fn error(vm: &mut Vm) -> NativeResult {
-    let level = usize::try_from(vm.integer_arg_or(1, 1)?).unwrap_or(0);
+    let level = vm.integer_arg_or(1, 1)?.clamp(0, i32::MAX.into()) as usize;
     Err(vm.error_at_level(vm.arg(0), level))
 }
 

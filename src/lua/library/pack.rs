@@ -165,21 +165,12 @@ fn pack_argument(
         }
         Kind::Float => {
             // Processors disagree on the bits of a NaN.
-            let bits = match (vm.number_arg(argument)?, size) {
-                (float, 4) => {
-                    if float.is_nan() {
-                        0x7fc0_0000
-                    } else {
-                        (float as f32).to_bits().into()
-                    }
-                }
-                (float, _) => {
-                    if float.is_nan() {
-                        0x7ff8 << 48
-                    } else {
-                        float.to_bits()
-                    }
-                }
+            let float = vm.number_arg(argument)?;
+            let bits = match (float.is_nan(), size) {
+                (true, 4) => 0x7fc0_0000,
+                (true, _) => 0x7ff8 << 48,
+                (false, 4) => (float as f32).to_bits().into(),
+                (false, _) => float.to_bits(),
             };
             format.write(out, bits.into(), size);
         }

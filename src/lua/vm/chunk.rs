@@ -26,7 +26,7 @@ pub(super) struct Code {
     pub c: u16,
     pub op: Op,
     pub plain: Plain,
-    /// Runs `op`, and often the next instruction as well. Only the tail-call dispatcher uses it.
+    /// Runs `op`, and often the next instruction as well. Call threading does not use it.
     pub handler: Handler,
 }
 
@@ -71,6 +71,18 @@ impl Chunk {
 
 fn template_bytes(captures: usize) -> usize {
     (SLOT as usize + 2 * captures).next_multiple_of(8)
+}
+
+/// The parts of a listing that need not be in proportion to the code: its names and its captures.
+fn listing_bytes(listing: &Listing, constants: &[Literal]) -> usize {
+    let mut lengths: Vec<usize> = listing.texts.iter().map(|text| text.len()).collect();
+    for constant in constants {
+        if let Literal::String(text) = constant {
+            lengths[text.0 as usize] = 0;
+        }
+    }
+    let captures = listing.functions.iter().map(|function| function.captures.len() * size::VALUE as usize);
+    lengths.into_iter().chain(captures).sum()
 }
 
 impl Vm {
@@ -118,9 +130,12 @@ impl Vm {
             + code.len() * size::INSTRUCTION as usize
             + constants.len() * size::VALUE as usize
             + source.full_name.len();
+        // Only code made for the purpose has a listing so far beyond its instructions.
+        let counted = counted.max(listing_bytes(&listing, &constants) / 8);
         let chunk = self.heap.allocate(bytes, counted)?;
-        *self.heap.place(chunk) =
-            ChunkHeader { constants: constants.len() as u32, counted: counted as u32, environment_varies: false };
+        // Field by field, since writing it whole would leave its padding undefined.
+        let mut header = self.heap.place::<ChunkHeader>(chunk);
+        (header.constants, header.counted, header.environment_varies) = (constants.len() as u32, counted as u32, false);
 
         for (index, literal) in constants.into_iter().enumerate() {
             let value = match literal {

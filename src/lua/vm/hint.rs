@@ -4,7 +4,7 @@ use super::Vm;
 use super::chunk::INSTRUCTION;
 use crate::lua::bytecode::{OriginKind, Plain};
 use crate::lua::error::Suspect;
-use crate::lua::value::{Tag, Value};
+use crate::lua::value::{SLOT, Tag, Value};
 
 /// Bounds the search in a table that holds data rather than names.
 const MOST_CANDIDATES: usize = 20_000;
@@ -56,7 +56,7 @@ impl Vm {
             matches!(code.plain, Plain::GetField | Plain::Method) && self.heap.bytes(code.y) == field.as_bytes()
         })?;
         match self.code(read).plain {
-            Plain::Method => Some(self.register(self.code(read).a + 16).get()),
+            Plain::Method => Some(self.register(self.code(read).a + SLOT as u16).get()),
             _ => self.recall(self.code(read).b, read, 8),
         }
     }

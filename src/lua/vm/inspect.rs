@@ -3,7 +3,7 @@
 use super::chunk::{Chunk, INSTRUCTION};
 use super::frame::Returns;
 use super::{Name, Then, Vm};
-use crate::lua::bytecode::{FunctionListing, Origin, OriginKind, Plain};
+use crate::lua::bytecode::{FunctionListing, LocalSpan, Origin, OriginKind, Plain};
 use crate::lua::error::{Cause, Suspect};
 use crate::lua::heap::{ChunkHeader, Ptr, watch};
 use crate::lua::number::{Comparison, Operator};
@@ -19,6 +19,8 @@ pub(crate) struct Frame {
     pub(super) base: u32,
     /// The instruction after the one it is at.
     pub(super) pc: u32,
+    /// Where the frame above it starts.
+    pub(super) end: u32,
 }
 
 impl Vm {
@@ -30,14 +32,15 @@ impl Vm {
     }
 
     fn frame_at(&self, base: u32, pc: u32) -> Frame {
-        Frame { function: self.heap.link(base).function(), base, pc }
+        Frame { function: self.heap.link(base).function(), base, pc, end: u32::MAX }
     }
 
     fn caller_of(&self, frame: Frame) -> Option<Frame> {
         self.core().fuel -= i64::from(INSTRUCTION);
         let base = self.heap.original_base(frame.base);
         let link = self.heap.link(base);
-        (link.then != Then::EndThread).then(|| self.frame_at(base - link.below, link.return_to))
+        let caller = || Frame { end: base - SLOT, ..self.frame_at(base - link.below, link.return_to) };
+        (link.then != Then::EndThread).then(caller)
     }
 
     fn is_visible(&self, frame: Frame) -> bool {
@@ -49,9 +52,14 @@ impl Vm {
         self.all_frames(thread).filter(|&frame| self.is_visible(frame))
     }
 
-    pub(crate) fn source_of(&self, function: Value) -> Option<(&Chunk, &FunctionListing)> {
+    /// A Lua function's chunk, and its number there.
+    pub(super) fn prototype_of(&self, function: Value) -> Option<(&Chunk, usize)> {
         let chunk = (function.tag == Tag::Closure).then(|| self.chunk_of(function.at()))?;
         Some((chunk, chunk.listing.function_at(chunk.index_of(self.heap.closure(function.at()).entry))))
+    }
+
+    pub(crate) fn source_of(&self, function: Value) -> Option<(&Chunk, &FunctionListing)> {
+        self.prototype_of(function).map(|(chunk, number)| (chunk, &chunk.listing.functions[number]))
     }
 
     /// The instruction that a Lua frame is at, by its number in the chunk.
@@ -221,17 +229,23 @@ impl Vm {
         self.traceback(self.active_threads().flat_map(|thread| self.frames(thread)), "built-in")
     }
 
-    /// The names and registers of the locals in scope in a frame, oldest first.
-    pub(crate) fn locals(&self, frame: Frame) -> Vec<(String, u16)> {
+    /// The locals in scope in a frame, with their names, oldest first.
+    pub(super) fn locals(&self, frame: Frame) -> Vec<(String, &LocalSpan)> {
         let Some(((chunk, site), (_, function))) = self.site_of(frame).zip(self.source_of(frame.function)) else {
             return Vec::new();
         };
-        let in_scope = function.locals.iter().filter(|local| local.scope.contains(&(site as u32 - function.start)));
-        in_scope.map(|local| (chunk.listing.text(local.name), local.register)).collect()
+        // A finalizer that runs as a scope ends has its frame where that scope's variables were.
+        let is_there = |local: &&LocalSpan| {
+            local.scope.contains(&(site as u32 - function.start)) && frame.base + u32::from(local.register) < frame.end
+        };
+        function.locals.iter().filter(is_there).map(|local| (chunk.listing.text(local.name), local)).collect()
     }
 
     pub(super) fn name_of_local(&self, register: u16) -> Option<String> {
-        self.locals(self.current_frame()).into_iter().find(|local| local.1 == register).map(|local| local.0)
+        self.locals(self.current_frame())
+            .into_iter()
+            .find(|(_, local)| local.register == register)
+            .map(|(name, _)| name)
     }
 
     /// Local number `number` of a frame, counted from 1. Negative numbers are its extra arguments.
@@ -242,8 +256,8 @@ impl Vm {
             let offset = u32::try_from(-(number + 1)).ok()?.checked_mul(SLOT).filter(|&offset| offset < extra)?;
             return Some(("(vararg)".to_owned(), self.heap.slot(frame.base - SLOT - extra + offset)));
         }
-        let (name, register) = self.locals(frame).into_iter().nth(usize::try_from(number - 1).ok()?)?;
-        Some((name, self.heap.variable(self.heap.slot(frame.base + u32::from(register)))))
+        let (name, local) = self.locals(frame).into_iter().nth(usize::try_from(number - 1).ok()?)?;
+        Some((name, self.heap.variable(self.heap.slot(frame.base + u32::from(local.register)))))
     }
 
     pub(crate) fn local(&self, frame: Frame, number: i64) -> Option<(String, Value)> {

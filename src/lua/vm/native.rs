@@ -126,12 +126,17 @@ impl Vm {
     }
 
     #[inline(always)]
-    pub(super) fn native_of(&self, function: Value) -> Option<&Native> {
+    pub(super) fn native_number(&self, function: Value) -> Option<u32> {
         match function.tag {
-            Tag::Native => self.state.natives.get(function.at() as usize),
-            Tag::NativeClosure => self.state.natives.get(self.heap.closure(function.at()).entry as usize),
+            Tag::Native => Some(function.at()),
+            Tag::NativeClosure => Some(self.heap.closure(function.at()).entry),
             _ => None,
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn native_of(&self, function: Value) -> Option<&Native> {
+        self.state.natives.get(self.native_number(function)? as usize)
     }
 
     /// Runs a native function whose frame is current.

@@ -52,14 +52,6 @@ impl Vm {
         function.tag == Tag::Closure
     }
 
-    pub(super) fn native_number(&self, function: Value) -> Option<u32> {
-        match function.tag {
-            Tag::Native => Some(function.at()),
-            Tag::NativeClosure => Some(self.heap.closure(function.at()).entry),
-            _ => None,
-        }
-    }
-
     /// Going through frames is charged to a program that does it, but not to one that is being looked at.
     pub(super) fn free_of_charge<T>(&self, look: impl FnOnce() -> T) -> T {
         let fuel = self.core().fuel;
@@ -118,19 +110,17 @@ impl Vm {
     /// What one of the `activations` has declared, and what it has captured from functions round it.
     pub fn local_variables(&self, level: usize) -> Vec<Variable> {
         let Some(&(thread, frame)) = self.own_frames().get(level) else { return Vec::new() };
-        let Some(((chunk, site), (_, function))) = self.site_of(frame).zip(self.source_of(frame.function)) else {
-            return Vec::new();
-        };
+        let Some((chunk, function)) = self.source_of(frame.function) else { return Vec::new() };
         let captures = function.captures.iter().zip(self.slots_of(frame.function));
         let captures = captures.filter(|(captured, _)| captured.namesakes.is_none());
         let mut variables: Vec<Variable> = captures
             .map(|(captured, slot)| self.variable(chunk.listing.text(captured.name), slot.get(), Home::Fixed))
             .collect();
-        for local in function.locals.iter().filter(|local| local.scope.contains(&(site as u32 - function.start))) {
+        for (name, local) in self.locals(frame) {
             let at = frame.base + u32::from(local.register);
             let on_stack = Home::Stack { thread, offset: at - self.heap.thread(thread).stack };
             let home = if local.is_folded { Home::Fixed } else { on_stack };
-            variables.push(self.variable(chunk.listing.text(local.name), self.heap.slot(at).get(), home));
+            variables.push(self.variable(name, self.heap.slot(at).get(), home));
         }
         without_hidden(variables)
     }

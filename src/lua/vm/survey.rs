@@ -47,12 +47,6 @@ impl Chunk {
 }
 
 impl Vm {
-    /// A Lua function's chunk, and its number there.
-    pub(super) fn prototype_of(&self, function: Value) -> Option<(&Chunk, usize)> {
-        let chunk = self.is_lua(function).then(|| self.chunk_of(function.at()))?;
-        Some((chunk, chunk.listing.number_at(chunk.index_of(self.heap.closure(function.at()).entry))))
-    }
-
     /// The slots of a closure, a cell or a coroutine that is not running. Those of a stack may hold links.
     pub(super) fn slots_of(&self, object: Value) -> impl Iterator<Item = Ptr<Value>> + use<> {
         let (arena, at) = (*self.heap, object.at());

@@ -147,6 +147,19 @@ fn endless_work_is_paused() {
 }
 
 #[test]
+fn a_short_text_cannot_make_the_compiler_write_without_limit() {
+    let names = (0..190).map(|number| format!("v{number}")).collect::<Vec<_>>().join(",");
+    let nest = format!("{}return {names} {}", "local function f() ".repeat(90), "end ".repeat(90));
+    for source in [
+        format!("while true do {} {} end", "local a <close> ".repeat(190), "break ".repeat(6000)),
+        format!("local {names} {}", format!("do {nest} end ").repeat(62)),
+    ] {
+        let error = railcart::lua::check_syntax(source.as_bytes(), "main").unwrap_err();
+        assert!(error.message.starts_with("too many upvalues and closings"), "{error}");
+    }
+}
+
+#[test]
 fn a_result_too_large_for_memory_is_an_error() {
     for source in [
         "text:rep(1000)",
@@ -164,6 +177,7 @@ fn a_result_too_large_for_memory_is_an_error() {
         "local copies = {} for i = 1, 100 do copies[i] = text end local _ = ('%s'):rep(100):format(table.unpack(copies))",
         "local function grow(...) return grow(table.unpack(list, 1, select('#', ...) * 2)) end grow(1)",
         "local function deep() return 1 + deep() end deep()",
+        "local kept = {} for i = 1, 300 do kept[i] = assert(load('local ' .. text, 'name')) end",
     ] {
         let (status, _) = run(source, 1 << 32);
         let is_refusal = |message: &str| ["memory", "too many", "overflow"].iter().any(|word| message.contains(word));

@@ -114,7 +114,11 @@ operation! {
         cursor.jump()
     }
 
-    CloseNothing() or Plain = |cursor, _| { guard(!cursor.a().get().is_truthy()).map(|()| Flow::Next) }
+    /// It goes by the thread's list and not by the value, which a debugger may have changed.
+    CloseNothing() or Plain = |cursor, code| {
+        let (thread, variable) = (cursor.arena.thread(cursor.arena.core().thread), cursor.register(code.a));
+        guard(thread.stack + thread.closing != cursor.arena.offset_of(variable)).map(|()| Flow::Next)
+    }
 }
 
 /// The last value of a loop that runs at least once.

@@ -71,7 +71,7 @@ impl<'a, 'text> Graft<'a, 'text> {
     /// Code trusts that a capture is a cell just when it says so, which is why every capture is set here.
     fn fill_closure(&mut self, closure: Value, inner: &HashMap<String, Value>) -> Done<()> {
         let chunk = self.live.chunk_of(closure.at()).clone();
-        let function = chunk.listing.number_at(chunk.index_of(self.live.heap.closure(closure.at()).entry));
+        let function = chunk.listing.function_at(chunk.index_of(self.live.heap.closure(closure.at()).entry));
         for ((index, captured), slot) in
             chunk.listing.functions[function].captures.iter().enumerate().zip(self.live.slots_of(closure))
         {
