@@ -6,16 +6,16 @@ fn main() {
     println!("cargo::rerun-if-changed=bios/icons");
     println!("cargo::rerun-if-changed=bios/templates");
 
-    // Tail calls are jumps only where the optimiser is known to make them so.
-    println!("cargo::rustc-check-cfg=cfg(tail_calls)");
+    println!("cargo::rustc-check-cfg=cfg(fusion, tail_calls)");
     let is_one_of =
         |variable: &str, values: &[&str]| std::env::var(variable).is_ok_and(|value| values.contains(&&*value));
     let has_assertions = std::env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_some();
-    if is_one_of("OPT_LEVEL", &["2", "3"])
-        && is_one_of("CARGO_CFG_TARGET_ARCH", &["x86_64", "aarch64"])
-        && !has_assertions
-    {
-        println!("cargo::rustc-cfg=tail_calls");
+    if is_one_of("OPT_LEVEL", &["2", "3"]) && !has_assertions {
+        println!("cargo::rustc-cfg=fusion");
+        // Tail calls are jumps only where the optimiser is known to make them so.
+        if is_one_of("CARGO_CFG_TARGET_ARCH", &["x86_64", "aarch64"]) {
+            println!("cargo::rustc-cfg=tail_calls");
+        }
     }
 
     // Windows gives the first thread 1 MiB unless it is told, and Lua needs `lua::STACK_BYTES`.

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::Vm;
-use super::dispatch::{Handler, Op, PLAIN_HANDLER};
+use super::dispatch::{Handler, Op};
+use super::fast::Mode;
 use super::frame::Link;
 use crate::lua::bytecode::{Capture, Instruction, Listing, Plain, Program};
 use crate::lua::heap::{Allocated, ChunkHeader, ClosureHeader, Core, Ptr, VARIADIC, size};
@@ -206,7 +207,8 @@ impl Vm {
             Plain::IterateCall => Link::for_call(a + 4 * SLOT as u16, c).upper_half(),
             _ => 0,
         };
-        *self.code(pc) = Code { k, x, y, a, b, c, op: Op::Plain, plain, handler: PLAIN_HANDLER };
+        let handler = self.state.tuning.dispatcher.handler((Op::Plain, Mode::PLAIN), None);
+        *self.code(pc) = Code { k, x, y, a, b, c, op: Op::Plain, plain, handler };
         self.code(pc).op = self.initial_op(self.code(pc));
     }
 

@@ -39,6 +39,10 @@ fn uses_of(register: u16, code: Ptr<Code>) -> u8 {
 }
 
 impl Vm {
+    fn fuses(&self) -> bool {
+        self.state.tuning.fusion && self.state.tuning.dispatcher.can_fuse()
+    }
+
     fn code_in(&self, chunk: &Chunk, index: usize) -> Ptr<Code> {
         self.code(chunk.code + index as u32 * INSTRUCTION)
     }
@@ -46,7 +50,7 @@ impl Vm {
     /// The operand that the instruction can take from the one before, and whether that is the last use of it.
     fn handover(&self, chunk: &Chunk, index: usize) -> Option<(u8, bool)> {
         let sites = &chunk.listing.sites;
-        sites.get(index).filter(|site| !site.is_target && self.state.tuning.fusion)?;
+        sites.get(index).filter(|site| !site.is_target && self.fuses())?;
         let (giver, taker) = (self.code_in(chunk, index - 1), self.code_in(chunk, index));
         let uses = uses_of(giver.a, taker);
         let takeable = Some(uses & taker.op.inputs()).filter(|&inputs| inputs != input::NONE && holds_result(giver))?;
@@ -71,13 +75,9 @@ impl Vm {
     }
 
     pub(super) fn choose_handler(&self, chunk: &Chunk, index: usize) {
-        if self.state.tuning.dispatcher.uses_handlers() {
-            let mut code = self.code_in(chunk, index);
-            let first = (code.op, self.mode(chunk, index));
-            let has_second = self.state.tuning.fusion && index + 1 < chunk.listing.sites.len();
-            let second = has_second.then(|| (self.code_in(chunk, index + 1).op, self.mode(chunk, index + 1)));
-            code.handler = super::dispatch::handler(first, second);
-        }
+        let form = |index: usize| (self.code_in(chunk, index).op, self.mode(chunk, index));
+        let second = (self.fuses() && index + 1 < chunk.listing.sites.len()).then(|| form(index + 1));
+        self.code_in(chunk, index).handler = self.state.tuning.dispatcher.handler(form(index), second);
     }
 
     /// Changes an instruction's operation, and the handlers that were chosen with it in mind.

@@ -65,7 +65,7 @@ pub enum Status {
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
     pub dispatcher: Dispatcher,
-    /// Neighbouring instructions share a dispatch, and hand results on in registers. Only with tail calls.
+    /// Neighbouring instructions share a dispatch, and hand results on in registers. Only in optimised builds, and not with call threading.
     pub fusion: bool,
     /// Instructions adapt to the types and the built-in functions they meet.
     pub specialisation: bool,

@@ -6,7 +6,7 @@
 use std::mem::MaybeUninit;
 
 use super::list::*;
-use super::{COUNT, Op};
+use super::{COUNT, Form, Op};
 use crate::lua::heap::{Arena, Ptr};
 use crate::lua::value::Value;
 use crate::lua::vm::chunk::Code;
@@ -17,7 +17,7 @@ use crate::lua::vm::fast::{
 /// Defines functions that take a cursor field by field, under a convention that has a register for each.
 macro_rules! handlers {
     ($abi:literal; $($(#[$note:meta])* fn $name:ident [$($generics:tt)*] ($cursor:ident) $body:block)*) => {
-        pub(in crate::lua::vm) type Handler =
+        pub(super) type Function =
             extern $abi fn(Ptr<Code>, Ptr<Value>, Arena, i64, MaybeUninit<u64>, MaybeUninit<u32>, MaybeUninit<f64>);
         $(
             $(#[$note])*
@@ -45,8 +45,14 @@ macro_rules! handlers {
 }
 
 #[inline(always)]
-fn go(handler: Handler, Cursor { pc, base, arena, deadline, held, .. }: Cursor) {
+fn go(handler: Function, Cursor { pc, base, arena, deadline, held, .. }: Cursor) {
     handler(pc, base, arena, deadline, held.bits, held.tag, held.float)
+}
+
+#[inline(always)]
+fn go_on(cursor: Cursor) {
+    // SAFETY: under this dispatcher every handler is a function.
+    go(unsafe { cursor.pc.handler.function }, cursor)
 }
 
 /// Runs the instruction from its registers alone, as when nothing is held for it.
@@ -58,16 +64,18 @@ pub(super) fn start_afresh(cursor: Cursor) {
 /// Runs one operation. Gives the cursor back if it goes on to the next instruction, and otherwise does the jump.
 macro_rules! step {
     ($operation:ty, $mode:expr, $cursor:expr) => {{
-        let before = $cursor.in_mode(const { MODES[$mode] });
+        let before = $cursor.in_mode(const { Mode::ALL[$mode] });
         let mut cursor = before;
         match <$operation>::run(&mut cursor) {
             Some(Flow::Next) => cursor.advance(),
-            Some(Flow::Jumped) => return go(cursor.pc.handler, cursor),
+            Some(Flow::Jumped) => return go_on(cursor),
             Some(Flow::Reloaded) => return start_afresh(cursor),
             Some(Flow::Pause) => return go(pause, cursor.in_mode(Mode::PLAIN)),
             None => {
                 std::hint::cold_path();
-                before.spill();
+                if const { Mode::ALL[$mode].input != input::NONE } {
+                    $cursor.spill();
+                }
                 return go(missed::<<$operation>::Fallback>, before);
             }
         }
@@ -78,13 +86,13 @@ macro_rules! step {
 handlers! {
     fn single[A: Operation, const MODE: usize](cursor) {
         let cursor = step!(A, MODE, cursor);
-        go(cursor.pc.handler, cursor)
+        go_on(cursor)
     }
 
     fn pair[A: Operation, const A_MODE: usize, B: Operation, const B_MODE: usize](cursor) {
         let cursor = step!(A, A_MODE, cursor);
         let cursor = step!(B, B_MODE, cursor);
-        go(cursor.pc.handler, cursor)
+        go_on(cursor)
     }
 
     fn missed[Fallback: Operation](cursor) {
@@ -96,24 +104,7 @@ handlers! {
     }
 }
 
-pub(in crate::lua::vm) const PLAIN_HANDLER: Handler = single::<fast::Plain, 0>;
-
-const MODES: [Mode; 10] = {
-    let inputs = [input::NONE, input::A, input::B, input::C, input::LAST];
-    let mut modes = [Mode::PLAIN; 10];
-    let mut index = 0;
-    while index < modes.len() {
-        modes[index] = Mode { input: inputs[index / 2], stores: index % 2 == 0 };
-        index += 1;
-    }
-    modes
-};
-
-type ByMode = [Option<Handler>; MODES.len()];
-
-const fn has_mode<A: Operation>(mode: usize) -> bool {
-    A::INPUTS & MODES[mode].input == MODES[mode].input && (MODES[mode].stores || A::HANDS_ON)
-}
+type ByMode = [Option<Function>; Mode::ALL.len()];
 
 /// Only the handlers that end up in a table are compiled.
 macro_rules! by_mode {
@@ -125,7 +116,7 @@ macro_rules! by_mode {
     };
     (@one $number:literal, $mode:ident, $is_wanted:expr, $function:ident, [$($parameter:tt,)*]) => {{
         let $mode = $number;
-        if $is_wanted { Some($function::<$($parameter,)* $number> as Handler) } else { None }
+        if $is_wanted { Some($function::<$($parameter,)* $number> as Function) } else { None }
     }};
 }
 
@@ -145,28 +136,35 @@ const fn can_follow(op: Op) -> bool {
         )
 }
 
-const fn singles<A: Operation>() -> ByMode {
-    by_mode!(|mode| has_mode::<A>(mode), single::<A>)
+const fn singles<A: Operation + Listed>() -> ByMode {
+    by_mode!(|mode| A::OP.has_mode(Mode::ALL[mode]), single::<A>)
 }
 
-const fn pairs<A: Operation, const A_MODE: usize, B: Operation + super::Listed>() -> ByMode {
+const fn pairs<A: Operation, const A_MODE: usize, B: Operation + Listed>() -> ByMode {
     // The second can take only what the first holds, and must take what it does not store.
-    let (may_take, must_take) = (A::HANDS_ON, !MODES[A_MODE].stores);
+    let (may_take, must_take) = (A::HANDS_ON, !Mode::ALL[A_MODE].stores);
     by_mode!(
         |mode| can_follow(B::OP)
-            && has_mode::<B>(mode)
-            && if MODES[mode].input == input::NONE { !must_take } else { may_take },
+            && B::OP.has_mode(Mode::ALL[mode])
+            && if Mode::ALL[mode].input == input::NONE { !must_take } else { may_take },
         pair::<A, A_MODE, B>
     )
 }
 
+/// An operation's place in the list.
+trait Listed {
+    const OP: Op;
+}
+
 macro_rules! generate {
     ($($name:ident = $type:ty,)*) => {
-        static AFRESH: [Handler; COUNT] = [$(single::<$type, 0>,)*];
+        $(impl Listed for $type { const OP: Op = Op::$name; })*
+
+        static AFRESH: [Function; COUNT] = [$(single::<$type, 0>,)*];
         static SINGLES: [ByMode; COUNT] = [$(singles::<$type>(),)*];
 
-        const fn led_by<A: Operation + super::Listed, const MODE: usize>() -> Row {
-            Row { first: (A::OP, MODES[MODE]), seconds: [$(pairs::<A, MODE, $type>(),)*] }
+        const fn led_by<A: Operation + Listed, const MODE: usize>() -> Row {
+            Row { first: (A::OP, Mode::ALL[MODE]), seconds: [$(pairs::<A, MODE, $type>(),)*] }
         }
     };
 }
@@ -175,18 +173,14 @@ for_every_operation!(generate);
 
 /// The pairs that start with one operation in one mode.
 struct Row {
-    first: (Op, Mode),
+    first: Form,
     seconds: [ByMode; COUNT],
-}
-
-const fn mode_number(input: u8, stores: bool) -> usize {
-    (u8::BITS - input.leading_zeros()) as usize * 2 + !stores as usize
 }
 
 /// `Type: INPUT stores|hands_on, ...;`
 macro_rules! leaders {
     ($($type:ty: $($input:ident $output:ident),*;)*) => {
-        &[$($(led_by::<$type, { mode_number(input::$input, leaders!(@$output)) }>(),)*)*]
+        &[$($(led_by::<$type, { Mode { input: input::$input, stores: leaders!(@$output) }.number() }>(),)*)*]
     };
     (@stores) => { true };
     (@hands_on) => { false };
@@ -215,9 +209,8 @@ static PAIRS: &[Row] = leaders! {
     branch::LessInteger: NONE stores;
 };
 
-pub(in crate::lua::vm) fn handler(first: (Op, Mode), second: Option<(Op, Mode)>) -> Handler {
-    let pick =
-        |table: &[ByMode; COUNT], (op, mode): (Op, Mode)| table[op as usize][mode_number(mode.input, mode.stores)];
-    let paired = || pick(&PAIRS.iter().find(|row| row.first == first)?.seconds, second?);
-    paired().or_else(|| pick(&SINGLES, first)).expect("an operation is given only the modes it has")
+pub(super) fn function(first: Form, second: Option<Form>) -> Function {
+    let pick = |table: &[ByMode; COUNT], (op, mode): Form| table[op as usize][mode.number()];
+    let paired = second.and_then(|second| pick(&PAIRS.iter().find(|row| row.first == first)?.seconds, second));
+    paired.or_else(|| pick(&SINGLES, first)).expect("an operation is given only the modes it has")
 }

@@ -71,7 +71,11 @@ operation! {
         // Flooring mirrors a negative dividend about -1/2, which is a complement on the way in and on the way out.
         let (mirror, mut magnitude) = (dividend >> 63, dividend as u64);
         magnitude ^= mirror as u64;
-        let estimate = ((u128::from(magnitude) * u128::from(code.k)) >> 64) as u64;
+        let estimate = match cfg!(target_family = "wasm") {
+            // There a wide product is a call.
+            true => magnitude.checked_div(divisor)?,
+            false => ((u128::from(magnitude) * u128::from(code.k)) >> 64) as u64,
+        };
         let mut parts = (estimate, magnitude - estimate * divisor);
         if parts.1 >= divisor {
             parts = (estimate + 1, parts.1 - divisor);

@@ -29,6 +29,21 @@ pub(in crate::lua::vm) struct Mode {
 
 impl Mode {
     pub const PLAIN: Mode = Mode { input: input::NONE, stores: true };
+    pub const ALL: [Mode; 10] = {
+        let inputs = [input::NONE, input::A, input::B, input::C, input::LAST];
+        let mut modes = [Mode::PLAIN; 10];
+        let mut index = 0;
+        while index < modes.len() {
+            modes[index] = Mode { input: inputs[index / 2], stores: index % 2 == 0 };
+            index += 1;
+        }
+        modes
+    };
+
+    /// Its place in `ALL`.
+    pub const fn number(self) -> usize {
+        (u8::BITS - self.input.leading_zeros()) as usize * 2 + !self.stores as usize
+    }
 }
 
 /// Uninitialised when there is nothing to hold, which frees its registers.
@@ -158,14 +173,23 @@ impl Cursor {
         Cursor { mode, taken: self.held, held: Held::NOTHING, ..self }
     }
 
-    /// Puts the input where a plain instruction expects it: in the result register of the instruction before.
-    #[cfg(tail_calls)]
+    /// Where a plain instruction expects the held value.
+    #[inline(always)]
+    fn result_before(self) -> Ptr<Value> {
+        self.register(self.pc.shift::<super::Code>(-(super::INSTRUCTION as isize)).a)
+    }
+
+    /// Stores what is held. Only for an instruction that takes it.
     #[inline(always)]
     pub fn spill(self) {
-        if self.mode.input != input::NONE {
-            let slot = self.register(self.pc.shift::<super::Code>(-(super::INSTRUCTION as isize)).a);
-            slot.set(self.operand(self.mode.input, slot).get());
-        }
+        let slot = self.result_before();
+        slot.set(Operand { slot, held: Some(self.held) }.get());
+    }
+
+    /// Holds what the instruction before has stored. Only for an instruction that takes it.
+    #[inline(always)]
+    pub fn unspill(&mut self) {
+        self.hold(self.result_before().get());
     }
 
     #[inline(always)]
