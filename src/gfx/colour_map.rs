@@ -116,14 +116,14 @@ impl ColourMap {
     }
 
     /// The first colour of each group in which any is drawn as another, and what that group's are drawn as.
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
     #[inline(always)]
     pub(super) fn remapped_groups(&self) -> impl Iterator<Item = (u8, [u8; GROUP])> {
         let groups = (0..GROUPS).filter(|group| self.remapped_counts[*group] != 0);
         groups.map(|group| ((group * GROUP) as u8, self.drawn_as.as_chunks().0[group]))
     }
 
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
     #[inline(always)]
     pub(super) fn skipped_bits(&self) -> [[u8; GROUP]; 2] {
         self.skipped_bits

@@ -19,6 +19,8 @@ mod rows;
 mod shapes;
 #[cfg(target_arch = "x86_64")]
 mod shuffle;
+#[cfg(target_feature = "simd128")]
+mod swizzle;
 mod text;
 mod tiles;
 

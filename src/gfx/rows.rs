@@ -4,6 +4,8 @@ use super::ColourMap;
 use super::colour_map::Transfer;
 #[cfg(target_arch = "x86_64")]
 use super::shuffle;
+#[cfg(target_feature = "simd128")]
+use super::swizzle::{self, reversed};
 
 /// Where the rows of a block lie in a buffer of pixels.
 #[derive(Clone, Copy)]
@@ -59,6 +61,10 @@ impl Block<'_> {
             (Transfer::LookUp, 8..) if shuffle::is_available() => unsafe {
                 shuffle::draw::<8, MIRRORED>(self, colours)
             },
+            #[cfg(target_feature = "simd128")]
+            (_, 16..) => swizzle::draw::<16, MIRRORED>(self, colours),
+            #[cfg(target_feature = "simd128")]
+            (Transfer::LookUp, 8..) => swizzle::draw::<8, MIRRORED>(self, colours),
             (Transfer::MapSkippingOne(key), 8..) => self.chunked::<8, MIRRORED>(|source, under| {
                 blend_8(source, source.map(|colour| colours.get(colour)), under, key)
             }),
@@ -81,10 +87,7 @@ impl Block<'_> {
             let target_rows = self.target_rows.shifted(start);
             let source_rows = self.source_rows.shifted(if MIRRORED { last - start } else { start });
             Block { target: self.target, target_rows, source_rows, width: N, ..self }.each_row(|target, source| {
-                let mut colours = chunk(source);
-                if MIRRORED {
-                    colours.reverse();
-                }
+                let colours = if MIRRORED { reversed(chunk(source)) } else { chunk(source) };
                 target.copy_from_slice(&mix(colours, chunk(target)));
             });
         }
@@ -105,6 +108,13 @@ impl Block<'_> {
 fn chunk<const N: usize>(row: &[u8]) -> [u8; N] {
     let mut chunk = [0; N];
     chunk.copy_from_slice(row);
+    chunk
+}
+
+#[cfg(not(target_feature = "simd128"))]
+#[inline(always)]
+fn reversed<const N: usize>(mut chunk: [u8; N]) -> [u8; N] {
+    chunk.reverse();
     chunk
 }
 
