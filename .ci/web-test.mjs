@@ -10,6 +10,7 @@ import os from "node:os";
 import path from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { gunzipSync } from "node:zlib";
 
 /** @typedef {import("playwright-core").Page & { lines: string[], faults: string[] }} Page */
 
@@ -26,7 +27,7 @@ function railcart(...words) {
 
 /** @param {string} name @param {string} code @param {string} [about] */
 function exportCart(name, code, about = "") {
-  fs.mkdirSync(path.join(folder, name));
+  fs.mkdirSync(path.join(folder, name), { recursive: true });
   fs.writeFileSync(path.join(folder, name, "main.lua"), code);
   fs.writeFileSync(path.join(folder, name, "cart.toml"), `id = "${"ab".repeat(16)}"\n${about}`);
   railcart("export", name, "-o", `${name}.html`);
@@ -136,6 +137,25 @@ test("the player is under 1.5 MB", () => {
   const bytes = fs.statSync(path.join(folder, "probe.html")).size;
   console.log(`A page with a small cart is ${bytes} bytes.`);
   assert.ok(bytes < 1_500_000);
+});
+
+test("every function of the player is small enough for Safari to optimise", () => {
+  const wasm = gunzipSync(fs.readFileSync("bios/web/player.wasmz"));
+  const CODE_SECTION = 10;
+  let at = 8;
+  /** @returns {number} The next LEB128 number. */
+  const number = () => (wasm[at] < 128 ? wasm[at++] : wasm[at++] - 128 + 128 * number());
+  /** @returns {number} The size of the next section or function, which is passed over. */
+  const skip = () => {
+    const size = number();
+    at += size;
+    return size;
+  };
+  while (number() !== CODE_SECTION) skip();
+  number();
+  const largest = Math.max(...Array.from({ length: number() }, skip));
+  console.log(`The largest function is ${largest} bytes.`);
+  assert.ok(largest < 100_000);
 });
 
 inBrowser("offline, it takes keys and the mouse, makes sound, and keeps a save", { offline: true }, async (page) => {
@@ -298,6 +318,52 @@ inBrowser("a collection's page plays with the shared player", {}, async (page) =
   await begin(page, `${site}/site/play/probe.html`, 0);
   await page.keyboard.press("ArrowDown");
   await hear(page, "down");
+});
+
+inBrowser("the language tests pass, and take the memory that they do natively", {}, async (page) => {
+  // A cart has none of what `debugging` tests.
+  const scripts = fs.readdirSync("tests/lua").filter((file) => file !== "debugging.lua");
+  const runs = scripts.map((file) => `require "${path.parse(file).name}" trace("${file} " .. collectgarbage("count"))`);
+  fs.cpSync("tests/lua", path.join(folder, "language"), { recursive: true });
+  exportCart("language", `${runs.join("\n")} trace("done")`);
+  await page.goto(`${site}/language.html`);
+  await page.evaluate(async () => {
+    const player = await document.querySelector(".railcart").player;
+    player.skipTo(player.watch("0 wait"));
+    player.suspend();
+  });
+  const native = railcart("run", "language", "--headless", "--frames", "1").trim().split("\n");
+  assert.equal(native.at(-1), "done");
+  assert.deepEqual(page.lines, native);
+});
+
+inBrowser("sprites of every width, flipped and recoloured, have the pixels that they do natively", {}, async (page) => {
+  const code = `
+    for y = 0, 63 do for x = 0, 63 do sset(x, y, math.random(0, 255)) end end
+    function _draw()
+      for _ = 1, 20 do
+        pal() palt()
+        for _ = 1, math.random(0, 1) * math.random(40) do pal(math.random(0, 255), math.random(0, 255)) end
+        for _ = 1, math.random(0, 1) * math.random(40) do palt(math.random(0, 255), true) end
+        if rnd() < 0.2 then palt(0, false) end
+        local width, x, y = math.random(64), math.random(-20, 320), math.random(0, 190)
+        sspr(0, math.random(0, 60), width, 4, x, y, width, 4, rnd() < 0.5, rnd() < 0.5)
+      end
+    end`;
+  exportCart("blits", code);
+  await page.goto(`${site}/blits.html`);
+  const { frame_hash } = await page.evaluate(async () => {
+    const player = await document.querySelector(".railcart").player;
+    return player.skipTo(player.watch("29 wait"));
+  });
+  assert.equal(frame_hash, JSON.parse(railcart("run", "blits", "--headless", "--frames", "30", "--stats")).frame_hash);
+});
+
+inBrowser("skipTo starts a game, and gives up on a frame that never ends", {}, async (page) => {
+  exportCart("endless", "function _update() while frame() == 3 do cls() end end");
+  await page.goto(`${site}/endless.html`);
+  const stats = await page.evaluate(async () => (await document.querySelector(".railcart").player).skipTo(10));
+  assert.equal(stats.frames, 3);
 });
 
 for (const name of fs.readdirSync("carts").filter((entry) => fs.statSync(`carts/${entry}`).isDirectory())) {

@@ -9,6 +9,8 @@
   const FRAME_MILLISECONDS = 1000 / 60;
   const SAMPLE_RATE = 48000;
   const FRAME_SAMPLES = 800;
+  /** As long as a run with no window waits for one frame. */
+  const ENDLESS_FRAME_STEPS = 600;
 
   /**
    * @typedef {{ id: ?string, title: string, author: string, controls: string, rewind?: boolean }} About
@@ -598,11 +600,18 @@
       return frames;
     }
 
-    /** Runs at full speed and in silence until so many frames are complete. @param {number} frames @returns {Stats} */
+    /**
+     * Runs at full speed and in silence until so many frames are complete, or the cart stops or seems to have hung.
+     * @param {number} frames @returns {Stats}
+     */
     skipTo(frames) {
-      while (this.core.ask("frames") < frames) {
+      if (!this.hasStarted && frames > 0) this.restart();
+      let [complete, vainSteps] = [this.core.ask("frames"), 0];
+      while (complete < frames && vainSteps < ENDLESS_FRAME_STEPS) {
         this.step();
         if (this.news?.error || this.news?.isPaused) break;
+        const now = this.core.ask("frames");
+        [complete, vainSteps] = [now, now > complete ? 0 : vainSteps + 1];
       }
       this.paint();
       return this.core.ask("stats");
