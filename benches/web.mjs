@@ -10,7 +10,7 @@ import { gunzipSync } from "node:zlib";
 const railcart = path.resolve(process.argv[2]);
 const rounds = Number(process.env.ROUNDS ?? 3);
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "railcart-bench-"));
-const [packed, input, recorded] = ["game.cart", "input.replay", "recorded.replay"].map((name) => path.join(folder, name));
+const [packed, input, recorded] = ["game.cart", "input.txt", "recorded.replay"].map((name) => path.join(folder, name));
 
 /** @param {() => void} work @returns {number} In milliseconds, on all threads, so with the engine's compiling. */
 function timed(work) {
