@@ -110,6 +110,10 @@ fn open_path(path: &Path) -> Result<Opened> {
             Cart { about: sketch_about(path), ..Cart::from_code(&name, &text::decode(&bytes).map_err(in_file)?) }
         }
     };
+    // Windows cannot replace an open file on every kind of disk, so a cart could not be saved over itself.
+    if cfg!(windows) {
+        file::keep_media(&cart);
+    }
     Ok(Opened { cart, origin: Origin::Local(path.canonicalize().map_err(failed(path))?), root, notes })
 }
 

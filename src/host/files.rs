@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::NamedTempFile;
 
@@ -65,15 +65,23 @@ pub fn stamp(path: &Path) -> Option<u64> {
 
 /// A file that media are read from. Saving renames a new file into its place, so this goes on seeing the old one.
 pub struct HeldOpen {
-    file: Mutex<File>,
+    source: Mutex<Source>,
     size: u64,
-    kept: OnceLock<Vec<u8>>,
+}
+
+enum Source {
+    Open(File),
+    Kept(Vec<u8>),
 }
 
 impl HeldOpen {
     pub fn new(path: &Path) -> Result<HeldOpen> {
         let file = File::open(path).map_err(failed(path))?;
-        Ok(HeldOpen { size: file.metadata().map_err(failed(path))?.len(), file: file.into(), kept: OnceLock::new() })
+        Ok(HeldOpen { size: file.metadata().map_err(failed(path))?.len(), source: Source::Open(file).into() })
+    }
+
+    fn source(&self) -> MutexGuard<'_, Source> {
+        self.source.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -83,19 +91,19 @@ impl Store for HeldOpen {
     }
 
     fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
-        if let Some(kept) = self.kept.get() {
-            return kept.read_at(offset, buffer);
+        match &mut *self.source() {
+            Source::Open(file) => file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(buffer)),
+            Source::Kept(bytes) => bytes.read_at(offset, buffer),
         }
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        file.seek(SeekFrom::Start(offset))?;
-        file.read_exact(buffer)
     }
 
-    /// If it cannot be read now, whoever needs it later will hear why.
+    /// This closes the file. If it cannot be read now, whoever needs it later will hear why.
     fn keep(&self) {
-        if self.kept.get().is_none() {
+        if matches!(*self.source(), Source::Open(_)) {
             let mut bytes = vec![0; self.size as usize];
-            self.read_at(0, &mut bytes).map(|()| self.kept.set(bytes)).ok();
+            if self.read_at(0, &mut bytes).is_ok() {
+                *self.source() = Source::Kept(bytes);
+            }
         }
     }
 }
