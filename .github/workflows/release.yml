@@ -1,4 +1,4 @@
-# Pushing a tag such as v0.2.0 drafts a release with a download for each system.
+# Pushing a tag such as v1.2.0 drafts a release with a download for each system.
 name: Release
 
 on:
