@@ -363,7 +363,7 @@ fn round_trip(cart: &Cart, scene: &Scene) {
 fn an_exported_scene_comes_back_unchanged() {
     let mut cart = bundled::TEMPLATES.read("platformer", &mut Vec::new()).unwrap();
     round_trip(&cart, cart.scenes.iter().find(|scene| scene.name == "meadow").unwrap());
-    let text = "room 1 2\nbackground 0x20\nsize 100,90\nviewport 0,0,99,98\nfollow 'a b'\nsong ''\nsplit four\n\
+    let text = "room 1 2\nbackground 0x20\nsize 100,90\nviewport 0,0,99,98\nfollow 'a b'\nlook_ahead 48,8\nsong ''\nsplit four\n\
         backdrop hills at -3,4 drift 2,0 wrap_y front\nbackdrop sky\n\
         layer 2 1 front wrap_x\nbank 1\ntile 16 16\n1xd 2y\nlayer 3 2 at 1,1 parallax 33,-10\nbank 1\ntile 8 12\n. 5x 600\n1 2 3\nlayer 1 1\nbank 5\n";
     let odd = Scene::read(
@@ -387,4 +387,14 @@ fn a_small_map_cannot_stand_for_a_vast_one() {
     let ids: String = (1..=513).map(|id| format!("{id},")).collect();
     assert_refused(&workspace, "sets.tmx", map(513, 1, &(sets + &layer(1, "", &ids))), "too many tilesets");
     assert_refused(&workspace, "copies.tmx", map(1, 1, &objects), "take from templates");
+}
+
+#[test]
+fn a_changed_look_ahead_is_taken_when_a_map_is_imported_again() {
+    let workspace = with_sheet();
+    for ahead in ["48,0", "16,8"] {
+        let property = format!(r#"<properties><property name="look_ahead" value="{ahead}"/></properties>"#);
+        take(&workspace, map(1, 1, &(property + TILESET + &layer(1, "", "2"))));
+        assert!(scene(&workspace).contains(&format!("look_ahead {ahead}")), "{}", scene(&workspace));
+    }
 }

@@ -37,7 +37,7 @@ use crate::limits::{IMPORTED_TILES, LAYER_TILES, described};
 /// The property that marks what Railcart exported.
 pub const EXPORTED: &str = "railcart";
 /// A map's properties that are lines of a scene's setup. The first three are names.
-pub const SETUP_LINES: [&str; 7] = ["panel", "follow", "song", "room", "size", "viewport", "split"];
+pub const SETUP_LINES: [&str; 8] = ["panel", "follow", "song", "room", "size", "viewport", "split", "look_ahead"];
 
 pub fn import(import: &mut Import, document: &Value) -> Result<()> {
     match document.text("type") {

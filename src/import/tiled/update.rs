@@ -93,7 +93,7 @@ pub fn update_setup(setup: &mut Setup, before: &Setup, file: &Setup, merge: &mut
     macro_rules! pick {
         ($($field:ident)*) => { $(setup.$field = merge.pick(&before.$field, setup.$field.clone(), file.$field.clone());)* };
     }
-    pick!(room background size viewport panel follow song split);
+    pick!(room background size viewport panel follow look_ahead song split);
     if setup.backdrops == before.backdrops {
         setup.backdrops.clone_from(&file.backdrops);
     } else {
