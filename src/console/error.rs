@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::foreign_names;
 use super::log::shown;
-use crate::cart::Cart;
 use crate::cart::events::Event;
+use crate::cart::{Cart, globals};
 use crate::lua::{Failure, Place};
 use crate::stage::compile;
 
@@ -36,7 +36,8 @@ impl RunError {
         let cause = failure.place.as_ref().and_then(|place| failure.message.strip_prefix(&format!("{place}: ")));
         let message = cause.filter(|cause| place_named_in(cart, cause).is_some()).unwrap_or(&failure.message);
         let place = place_named_in(cart, message).or(failure.place);
-        let equivalent = failure.missing_global.as_deref().and_then(foreign_names::equivalent);
+        let missing = failure.missing_global.as_deref();
+        let equivalent = missing.and_then(|name| among_globals(cart, name).or_else(|| foreign_names::equivalent(name)));
         let error = match in_sheet(cart, message) {
             Some((message, place, event)) => {
                 let source =
@@ -59,6 +60,14 @@ impl RunError {
         let place = place.map(|place| Place { chunk: shown(place.chunk.as_bytes(), LINE_BYTES), ..place });
         RunError { message: shown(message.as_bytes(), MESSAGE_BYTES), place, source, hint: None, traceback: Vec::new() }
     }
+}
+
+/// The hint for Lua that names a value or a flag as an event would.
+fn among_globals(cart: &Cart, name: &str) -> Option<String> {
+    // Every cart has a score, but one without events more likely forgot to set a variable of its own.
+    let has_events = cart.event_sheets().any(|sheet| sheet.events().next().is_some());
+    let is_built_in = has_events && globals::built_in().any(|(own, _)| own == name);
+    (is_built_in || cart.globals.names().any(|own| own == name)).then(|| format!("Did you mean 'globals.{name}'?"))
 }
 
 /// If a text starts with a line of a compiled sheet, gives it with the event's number instead. That is the place's line too.

@@ -178,3 +178,15 @@ fn creation_numbers_start_where_they_always_have() {
     run_frames(&mut machine, 1);
     assert_eq!(log(&mut machine), ["table: 0x00000045"]);
 }
+
+#[test]
+fn lua_that_names_a_global_as_events_do_is_told_where_it_is() {
+    let hint = |name: &str, events: &str| {
+        let code = format!("function _init() {name} += 1 end");
+        let files = [("main.lua", &*code), ("globals.txt", "value coins 0"), ("cart.events", events)];
+        failure(crate::games::game(&files)).hint
+    };
+    assert_eq!(hint("lives", "when always\nthen win").as_deref(), Some("Did you mean 'globals.lives'?"));
+    assert_eq!(hint("coins", "").as_deref(), Some("Did you mean 'globals.coins'?"));
+    assert_eq!(hint("lives", ""), None);
+}
