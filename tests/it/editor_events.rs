@@ -208,6 +208,32 @@ fn a_sound_is_found_by_its_first_words_and_heard_in_the_list() {
 }
 
 #[test]
+fn the_list_of_sounds_starts_at_the_carts_last_effect() {
+    let files = [("cart.events", "when always"), ("sound/effects.txt", "effect 0 hop\neffect 1 zap\neffect 2")];
+    let mut editing = Editing::new(&crate::games::game(&files), TAB);
+    assert_eq!(sheet(editing.keys("t").text("play s\n\n")), "when always then play sound zap");
+}
+
+#[test]
+fn a_search_for_chasing_finds_a_way_to_do_it() {
+    let mut editing = Editing::new(&with_events("when always"), TAB);
+    assert!(sheet(editing.keys("t").text("chase\n\n\n")).contains("looks at"));
+}
+
+#[test]
+fn a_new_function_is_started_in_the_code_and_one_that_exists_is_offered_first() {
+    const OWN: &str = "function bonus() end\n";
+    let mut editing = Editing::new(&crate::games::game(&[("cart.events", "when always"), ("main.lua", OWN)]), TAB);
+    editing.keys("t").text("call\n\n").keys("t").text("call\ncls\n");
+    assert_eq!(sheet(&editing), "when always then call bonus and call cls");
+    assert_eq!(&*editing.cart().code["main.lua"], OWN);
+    editing.keys("t").text("call\ngrow\n").keys("n").text("returns true\nready\n").keys("escape");
+    assert_eq!(*editing.cart().code["main.lua"], format!("{OWN}\nfunction grow()\nend\n\nfunction ready()\nend\n"));
+    assert!(!editing.keys("ctrl+r").wait(3).sitting.shell.is_editing());
+    assert_eq!(&*editing.keys("escape ctrl+z ctrl+z").cart().code["main.lua"], OWN);
+}
+
+#[test]
 fn help_is_shown_without_the_manuals_marks() {
     Editing::new(&with_events("when always"), TAB).keys("t").text("build a map").looks_like("event-help");
 }

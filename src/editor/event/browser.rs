@@ -57,6 +57,8 @@ const OTHER_WORDS: &[(&str, &str)] = &[
     ("button keyboard", "is pressed"),
     ("compare equals score lives more less", "{comparison}"),
     ("teleport", "put"),
+    ("chase follow hunt aim", "looks at"),
+    ("chase follow hunt steer", "turns towards"),
     ("inventory", "{item}"),
 ];
 

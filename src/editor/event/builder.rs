@@ -163,6 +163,13 @@ impl Builder {
                 let mut names = touched.into_iter().chain(&self.kinds).chain(cart.kinds.iter().map(|kind| &kind.name));
                 names.find(|name| !chosen.contains(&Argument::Name((*name).clone()))).cloned().map(Argument::Name)
             }
+            (Takes::Name(Named::Function), _) => {
+                super::choices::functions(cart).pop().map(|function| Argument::Name(function.name))
+            }
+            (Takes::Name(Named::Sound), _) if slot.name == "sound" => {
+                let effect = cart.sounds.effects.values().rfind(|effect| !effect.name.is_empty());
+                effect.map(|effect| Argument::Name(effect.name.clone()))
+            }
             (Takes::Number(..), [_, Argument::Name(kind)]) if words.contains("wins with") => {
                 number(placed_count(cart, kind).max(1))
             }

@@ -7,11 +7,13 @@ use std::sync::Arc;
 use crate::cart::events::{Argument, Clause, Code, Expression, FORMULAS, Formula, Named, Phrase, Slot, Takes};
 use crate::cart::property::{COMPASS, Movement, Property, Range};
 use crate::cart::words::{self, is_name_character};
-use crate::cart::{Cart, Mention, globals};
+use crate::cart::{Cart, MAIN_FILE, Mention, globals};
+use crate::console::api;
 use crate::editor::kit::{Item, Key, Picture};
 use crate::editor::object::families::{self, kind_and_family_items, kind_items};
 use crate::editor::object::kinds::{exists, unused_name};
 use crate::editor::object::pictures::MOVEMENT_ICONS;
+use crate::lua::literals::is_identifier;
 use crate::stage::{Field, find_scene};
 
 pub struct Choice {
@@ -54,14 +56,18 @@ pub fn is_known(cart: &Cart, mention: Mention) -> bool {
 
 /// Whether it is neither known, nor something that the cart's Lua might supply.
 pub fn is_missing(cart: &Cart, mention: Mention) -> bool {
+    !is_known(cart, mention) && !is_in_code(cart, mention.name())
+}
+
+fn is_in_code(cart: &Cart, word: &str) -> bool {
     let has_word = |source: &Arc<str>| {
         let is_whole = |(start, name): (usize, &str)| {
             !source[..start].ends_with(is_name_character)
                 && !source[start + name.len()..].starts_with(is_name_character)
         };
-        source.contains(mention.name()) && source.match_indices(mention.name()).any(is_whole)
+        source.contains(word) && source.match_indices(word).any(is_whole)
     };
-    !is_known(cart, mention) && !cart.code.values().any(has_word)
+    cart.code.values().any(has_word)
 }
 
 pub fn complaint(cart: &Cart, mention: Mention) -> String {
@@ -104,6 +110,18 @@ pub fn declare_globals(cart: &mut Cart, clause: &Clause) {
     });
 }
 
+/// Starts the function that a clause calls, unless the console or the cart's code may have it.
+pub fn declare_function(cart: &mut Cart, clause: &Clause) {
+    let Some((slot, Argument::Name(name))) = clause.filled_slots().next() else { return };
+    let is_new = || is_identifier(name) && !api::is_given(name) && !is_in_code(cart, name);
+    if slot.takes == Takes::Name(Named::Function) && is_new() {
+        let (file, source) = cart.main_file().unwrap_or((MAIN_FILE, ""));
+        let (file, source) = (file.to_owned(), source.trim_end());
+        let source = format!("{source}{}function {name}()\nend\n", if source.is_empty() { "" } else { "\n\n" });
+        Arc::make_mut(&mut cart.code).insert(file, source.into());
+    }
+}
+
 /// The items or the recordings that events name. They need no other declaring.
 pub fn names_in_use(cart: &Cart, named: Named) -> BTreeSet<&str> {
     let mut names = BTreeSet::new();
@@ -123,7 +141,7 @@ fn items(cart: &Cart) -> Vec<Item> {
     used.iter().map(item).chain(kind_items(cart).filter(|kind| !used.contains(&*kind.name))).collect()
 }
 
-fn functions(cart: &Cart) -> Vec<Item> {
+pub fn functions(cart: &Cart) -> Vec<Item> {
     let lines = cart.code.iter().flat_map(|(file, source)| source.lines().map(move |line| (file, line)));
     let found =
         lines.filter_map(|(file, line)| Some((file, line.strip_prefix("function ")?.split_once('(')?.0.trim())));

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::browser::ALWAYS;
 use super::builder::{Builder, Purpose};
-use super::choices::declare_globals;
+use super::choices::{declare_function, declare_globals};
 use super::layout::Plan;
 use super::outline::{self, Row, SheetId, Side, Spot};
 use super::{EventEditor, recipes};
@@ -101,8 +101,9 @@ impl Work<'_> {
             },
             Purpose::NewEvent(row) => {
                 let row = self.past_locked(row);
-                let conditions = Vec::from_iter((*clause.phrase != ALWAYS).then_some(clause));
-                if self.insert_rows("add an event", row, vec![Row::Event(Event { conditions, ..Event::default() })]) {
+                let conditions = Vec::from_iter((*clause.phrase != ALWAYS).then(|| clause.clone()));
+                let new = vec![Row::Event(Event { conditions, ..Event::default() })];
+                if self.insert_rows_with("add an event", row, new, |cart| declare_function(cart, &clause)) {
                     self.open(Purpose::Add(Spot { row, side: Side::Then, index: 0 }), "");
                 }
             }
@@ -116,11 +117,12 @@ impl Work<'_> {
         self.put_clause(verb, spot, clause, outline::insert_clause);
     }
 
-    /// Adds any globals that it brings too.
+    /// Adds any globals or function that it brings too.
     fn put_clause(&mut self, verb: &str, spot: Spot, clause: Clause, put: fn(&mut [Row], Spot, Clause)) {
         let (id, article) = (self.id(), if spot.side == Side::When { "a" } else { "an" });
         let is_done = self.document.edit(&format!("{verb} {article} {}", spot.side.noun()), |cart| {
             declare_globals(cart, &clause);
+            declare_function(cart, &clause);
             id.change(cart, |rows| put(rows, spot, clause));
         });
         if is_done {
