@@ -45,9 +45,11 @@ impl Block<'_> {
     fn draw_rows<const MIRRORED: bool>(self, colours: &ColourMap) {
         match (colours.transfer(), self.width) {
             (Transfer::Copy, 64..) if !MIRRORED => self.each_row(<[u8]>::copy_from_slice),
-            // SAFETY: the processor has the instructions.
+            // SAFETY: the processor has the instructions. A scaled blit's few rows would not repay setting them up.
             #[cfg(target_arch = "x86_64")]
-            (_, 32..) if shuffle::is_available() => unsafe { shuffle::draw::<32, MIRRORED>(self, colours) },
+            (_, 32..) if self.height > 4 && shuffle::is_available() => unsafe {
+                shuffle::draw::<32, MIRRORED>(self, colours)
+            },
             (Transfer::Copy, 16..) => self.chunked::<16, MIRRORED>(|source, _| source),
             (Transfer::Copy, 8..) => self.chunked::<8, MIRRORED>(|source, _| source),
             (Transfer::SkipOne(key), 16..) => self.chunked::<16, MIRRORED>(|source, under| skip_16(source, under, key)),

@@ -22,12 +22,9 @@ pub(super) fn draw<const N: usize, const MIRRORED: bool>(block: Block, colours: 
     let table = |bytes| _mm256_broadcastsi128_si256(unsafe { transmute::<[u8; GROUP], __m128i>(bytes) });
     let each = |byte: u8| _mm256_set1_epi8(byte as i8);
 
-    // Each group's first colour, and the bits that change in each of its colours.
     let (mut groups, mut count) = ([[_mm256_setzero_si256(); 2]; GROUPS], 0);
-    let places = table(std::array::from_fn(|place| place as u8));
     for (group, (first, drawn_as)) in groups.iter_mut().zip(colours.remapped_groups()) {
-        let own = _mm256_or_si256(each(first), places);
-        (*group, count) = ([each(first), _mm256_xor_si256(own, table(drawn_as))], count + 1);
+        (*group, count) = ([each(first), table(drawn_as)], count + 1);
     }
     let (groups, [lower, upper]) = (&groups[..count], colours.skipped_bits().map(table));
     let bit_of_group = table(std::array::from_fn(|group| 1 << (group % 8)));
@@ -38,15 +35,15 @@ pub(super) fn draw<const N: usize, const MIRRORED: bool>(block: Block, colours: 
             padded[..N].copy_from_slice(&pixels);
             vector(padded)
         });
-        // A shuffle goes by the low four bits of an index, and gives 0 if its top bit is set.
+        let (group, place) = (_mm256_and_si256(source, each(0xf0)), _mm256_and_si256(source, each(0x0f)));
         let mut drawn = source;
-        for &[first, changes] in groups {
-            let index = _mm256_adds_epu8(_mm256_xor_si256(source, first), each(0x70));
-            drawn = _mm256_xor_si256(drawn, _mm256_shuffle_epi8(changes, index));
+        for &[first, drawn_as] in groups {
+            drawn = _mm256_blendv_epi8(drawn, _mm256_shuffle_epi8(drawn_as, place), _mm256_cmpeq_epi8(group, first));
         }
+        // A shuffle goes by the low four bits of an index, and gives 0 if its top bit is set.
         let in_upper = _mm256_xor_si256(source, each(0x80));
         let bits = _mm256_or_si256(_mm256_shuffle_epi8(lower, source), _mm256_shuffle_epi8(upper, in_upper));
-        let bit = _mm256_shuffle_epi8(bit_of_group, _mm256_and_si256(_mm256_srli_epi16::<4>(source), each(0x0f)));
+        let bit = _mm256_shuffle_epi8(bit_of_group, _mm256_srli_epi16::<4>(group));
         let mixed = bytes(_mm256_blendv_epi8(drawn, under, _mm256_cmpeq_epi8(_mm256_and_si256(bits, bit), bit)));
         std::array::from_fn(|place| mixed[place])
     });
