@@ -269,6 +269,19 @@ fn flags_and_animations_go_to_the_tiles_that_scenes_cut() {
 }
 
 #[test]
+fn an_empty_title_screen_does_not_decide_which_tile_is_flagged() {
+    for room_tile in [0, 1] {
+        let mut room = TileLayer { tile_width: 16, tile_height: 16, ..TileLayer::new(4, 4) };
+        room.tiles[0].0 = room_tile;
+        let room = Scene { layers: vec![Arc::new(room)], ..Scene::blank("room") };
+        let scenes = vec![Scene::blank("a title").into(), room.into()];
+        let mut editing = Editing::new(&Cart { scenes, ..Cart::from_code("main.lua", "") }, TAB);
+        editing.click(68, 164).keys("1");
+        assert_eq!(editing.cart().banks[0].flags[..6], [0, 0, 1, 0, 0, 0]);
+    }
+}
+
+#[test]
 fn random_input_never_panics_and_undo_takes_it_all_back() {
     let mut cart = crate::editor_sprite_pages::walker();
     let layer = TileLayer { tile_width: 12, tile_height: 20, bank: 1, ..TileLayer::new(4, 4) };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::cart::{Bank, Cart};
+use crate::cart::{Bank, Cart, Tile, TileLayer};
 use crate::editor::Document;
 use crate::editor::grid::Cell;
 use crate::editor::kit::*;
@@ -30,10 +30,17 @@ const LENGTH: Command = command(
 );
 const HOLD: Command = command("", "Frames that each tile is held for", "", "There are 60 in a second.");
 
-/// The size of the tiles that scenes cut from a bank, asking one scene before the rest.
+/// The size of the tiles that scenes cut from a bank, asking one scene before the rest. An empty layer, such as a
+/// title screen's, has no say against one with tiles, and of empty ones the coarsest counts.
 pub fn size_in_scenes(cart: &Cart, bank: usize, scene: usize) -> Option<Cell> {
-    let mut layers = cart.scenes.get(scene).into_iter().chain(&cart.scenes).flat_map(|scene| &scene.layers);
-    layers.find(|layer| layer.bank == bank).map(|layer| (layer.tile_width as i32, layer.tile_height as i32))
+    let scenes = cart.scenes.get(scene).into_iter().chain(&cart.scenes);
+    let layers = scenes.flat_map(|scene| &scene.layers).filter(|layer| layer.bank == bank);
+    let size = |layer: &Arc<TileLayer>| (layer.tile_width as i32, layer.tile_height as i32);
+    let coarsest = layers.clone().map(size).max()?;
+    if layers.clone().all(|layer| size(layer) == coarsest) {
+        return Some(coarsest);
+    }
+    Some(layers.clone().find(|layer| layer.tiles.iter().any(|tile| *tile != Tile::EMPTY)).map_or(coarsest, size))
 }
 
 /// The tiles that a part touches, row by row.
