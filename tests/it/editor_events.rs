@@ -231,6 +231,10 @@ fn a_new_function_is_started_in_the_code_and_one_that_exists_is_offered_first() 
     assert_eq!(*editing.cart().code["main.lua"], format!("{OWN}\nfunction grow()\nend\n\nfunction ready()\nend\n"));
     assert!(!editing.keys("ctrl+r").wait(3).sitting.shell.is_editing());
     assert_eq!(&*editing.keys("escape ctrl+z ctrl+z").cart().code["main.lua"], OWN);
+
+    let mut editing =
+        Editing::new(&crate::games::game(&[("cart.events", "when always"), ("main.lua", "return {}")]), TAB);
+    assert!(!editing.keys("t").text("call\ngrow\n").keys("ctrl+r").wait(3).sitting.shell.is_editing());
 }
 
 #[test]

@@ -167,3 +167,10 @@ fn a_pit_that_leads_to_a_room_does_no_harm() {
     cart.scenes[1] = Arc::new(Scene::read("b", &below).unwrap());
     assert_eq!(played(cart, "0 hold right\n22 release right", 90).last(), "b score 0 lives 3");
 }
+
+#[test]
+fn a_chaser_comes_to_a_hero_who_stands_still() {
+    let (objects, hurt) = ("object slime 70 10", "is hurt by,hero,slime");
+    assert!(played(made(FLOOR, objects, &[hurt]), "", 90).last().contains("lives 3"));
+    assert!(played(made(FLOOR, objects, &["chases,slime,hero", hurt]), "", 90).last().contains("lives 2"));
+}

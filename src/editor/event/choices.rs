@@ -117,7 +117,10 @@ pub fn declare_function(cart: &mut Cart, clause: &Clause) {
     if slot.takes == Takes::Name(Named::Function) && is_new() {
         let (file, source) = cart.main_file().unwrap_or((MAIN_FILE, ""));
         let (file, source) = (file.to_owned(), source.trim_end());
-        let source = format!("{source}{}function {name}()\nend\n", if source.is_empty() { "" } else { "\n\n" });
+        let (function, gap) = (format!("function {name}()\nend"), if source.is_empty() { "" } else { "\n\n" });
+        // Nothing may follow a file's own `return`.
+        let is_last = !source.lines().any(|line| line.starts_with("return"));
+        let source = if is_last { format!("{source}{gap}{function}\n") } else { format!("{function}{gap}{source}\n") };
         Arc::make_mut(&mut cart.code).insert(file, source.into());
     }
 }

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use crate::cart::events::{Argument, Clause, Code, Event, Phrase, Sheet, text};
-use crate::cart::property::{Obstacle, Property};
+use crate::cart::property::{Movement, Obstacle, Property};
 use crate::cart::{Cart, Result, Setting, words};
 use crate::limits::described;
 
 pub const TOPIC: &str = "Ready-made";
 const HURT: &str = "{object} is hurt by {other}";
 const STAMPS: &str = "{object} stamps on {other}";
+const CHASES: &str = "{object} chases {other}";
 const OPENS: &str = "{object} opens {other} with {kind}";
 
 /// Its code is not Lua but events in their text form, with `$1` for its first argument.
@@ -89,6 +90,11 @@ pub static RECIPES: &[Phrase] = &[
         "For signs and people. Play waits until it has been read.",
         "when $1 collides with $2\nthen say $3",
     ),
+    recipe(
+        CHASES,
+        "For games seen from above. The chaser is made to go straight on, with no gravity.",
+        "when always\nthen $1 looks at $2",
+    ),
 ];
 
 /// The events that a filled-in recipe stands for.
@@ -130,9 +136,16 @@ pub fn row_for(recipe: &Clause, sheet: &Sheet, row: usize) -> usize {
 
 /// Gives the kinds that a recipe names what it needs of them.
 pub fn prepare(recipe: &Clause, cart: &mut Cart) {
-    if let (OPENS, [_, Argument::Name(door), _]) = (recipe.phrase.words, &recipe.arguments[..]) {
-        for kind in cart.kinds.iter_mut().filter(|kind| kind.name == *door || kind.is_in(door)) {
-            Arc::make_mut(kind).settings.insert(Property::Obstacle, Setting::Number(Obstacle::Solid as i32));
+    let (name, needs) = match (recipe.phrase.words, &recipe.arguments[..]) {
+        (OPENS, [_, Argument::Name(door), _]) => (door, &[(Property::Obstacle, Obstacle::Solid as i32)][..]),
+        (CHASES, [Argument::Name(chaser), _]) => {
+            (chaser, &[(Property::Movement, Movement::Straight as i32), (Property::Gravity, 0)][..])
         }
+        _ => return,
+    };
+    for kind in cart.kinds.iter_mut().filter(|kind| kind.name == *name || kind.is_in(name)) {
+        Arc::make_mut(kind)
+            .settings
+            .extend(needs.iter().map(|&(property, number)| (property, Setting::Number(number))));
     }
 }
