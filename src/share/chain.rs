@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use crate::cart::events::{Argument, Clause, Code, Event, Expression};
 use crate::cart::text::quoted;
-use crate::cart::{About, Cart, CartError, CartId, Kind, Part, Result, globals, parts, refuse};
+use crate::cart::{About, Cart, CartError, CartId, Kind, Part, Result, globals, parts, refuse, words};
 use crate::gfx::{Canvas, Font, Image, colour, columns, shortened};
+use crate::limits::described;
 use crate::lua;
 use crate::stage::compile;
 
@@ -143,7 +144,7 @@ pub fn join(train: Cart, template: &Cart, cars: Vec<Part>, title: &str) -> Resul
     }
     let mut wreck = Cart { parts: parts::arrange(cars)?, globals: template.globals.clone(), ..train };
     for kind in wreck.kinds.iter_mut().filter(|kind| kind.name == TITLE) {
-        Arc::make_mut(kind).paragraphs = vec![title.to_owned()];
+        Arc::make_mut(kind).paragraphs = vec![words::within(title.to_owned(), described::TEXT_BYTES)?];
     }
     wreck.label = wreck.label.as_deref().map(|label| titled(label, title).into());
     let distinct = |field: fn(&About) -> &str| {
