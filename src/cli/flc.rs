@@ -14,7 +14,7 @@ use crate::flic::{Depth, Encoded, FlicError, Header, Picture, Rate, Reader, Writ
 use crate::gfx::PngColours;
 use crate::host::files::{self, Existing, failed};
 use crate::host::home::children;
-use crate::host::{imports, terminal};
+use crate::host::{imports, interrupt, terminal};
 use crate::import::film::{self, Colouring, FilmOptions, Fit, Footage, Key};
 use crate::limits::CART_COLOURS;
 
@@ -137,6 +137,7 @@ pub fn flc(command: Command) -> std::result::Result<(), Failed> {
 
 fn encode(input: &Path, output: &Path, options: &FilmOptions, existing: Existing) -> Result<()> {
     files::check_free([output], existing)?;
+    interrupt::put_off();
     let (progress, mut notes) = (terminal::Progress::new(input), Vec::new());
     let goes_on = |done| progress.show(done);
     let reader = imports::Reader::new(&goes_on);

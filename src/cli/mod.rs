@@ -24,7 +24,7 @@ use clap::{Args, Parser, Subcommand};
 use crate::cart::CartError;
 use crate::host::carts::{self, Opened};
 use crate::host::files::Existing;
-use crate::host::{bundled, terminal};
+use crate::host::{bundled, interrupt, terminal};
 
 const CART_HELP: &str = "A .cart file, a cart folder, a .lua file, or the name of a bundled cart";
 
@@ -200,8 +200,7 @@ pub fn main(is_windowed: bool) -> ExitCode {
     if let Some(program) = std::env::current_exe().ok().filter(|program| carts::is_program(program)) {
         let mut arguments: Vec<OsString> = std::env::args_os().collect();
         arguments.insert(arguments.len().min(1), "--cart".into());
-        let outcome = run::run(Some(&program), run::Mode::StandAlone, GameLine::parse_from(arguments).flags);
-        return if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+        return exit(run::run(Some(&program), run::Mode::StandAlone, GameLine::parse_from(arguments).flags));
     }
     let CommandLine { command, cart, launched, flags } = CommandLine::parse();
     let outcome = match command {
@@ -223,6 +222,11 @@ pub fn main(is_windowed: bool) -> ExitCode {
         Some(Command::Desktop { remove }) => setup::desktop(remove),
         Some(Command::Lua { file, arguments }) => return lua::lua(&file, &arguments),
     };
+    exit(outcome)
+}
+
+fn exit(outcome: Result<(), Failed>) -> ExitCode {
+    interrupt::obey();
     if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 

@@ -17,9 +17,8 @@ use crate::host::files::{self, Existing};
 use crate::host::headless::{self, Options, Outcome};
 use crate::host::home::Home;
 use crate::host::record::{Recorder, Recorders};
-use crate::host::replays;
 use crate::host::session::Session;
-use crate::host::terminal;
+use crate::host::{interrupt, replays, terminal};
 use crate::shell::{Devices, Format, Shell};
 
 #[derive(Args)]
@@ -90,6 +89,9 @@ pub fn run(name: Option<&Path>, mode: Mode, flags: RunFlags) -> Result<(), Faile
     if let (Some(script), Some(opened), Some(path)) = (&script, &opened, &flags.input) {
         terminal::warn(script.warning_for(&opened.cart).map(|text| format!("{}: {text}", path.display())).as_slice());
     }
+    if !flags.headless || !flags.record.is_empty() {
+        interrupt::put_off();
+    }
     let mut recorders = Recorders { all: Vec::new(), wait: flags.record_from.unwrap_or(0) };
     for (path, format) in flags.record.iter().filter_map(|path| Some((path, format_of(path)?))) {
         recorders.all.push(Recorder::create(path, format, flags.scale.unwrap_or(1).into(), existing)?);
@@ -110,6 +112,10 @@ pub fn run(name: Option<&Path>, mode: Mode, flags: RunFlags) -> Result<(), Faile
         }
         _ => in_window(&mut recorders, |desk| session(opened, mode, script, &flags, desk))?,
     };
+    // Only play by hand cannot be had again. Part of any other run is not what was asked for, and must replace nothing.
+    if interrupt::has_come() && (flags.headless || flags.input.is_some()) {
+        return Err(Failed);
+    }
     if let Some((path, parting)) = flags.input.as_ref().zip(outcome.parting.as_ref()) {
         terminal::err(CartError::new(parting).within(path.display()));
     }

@@ -47,6 +47,9 @@ impl Ffmpeg {
         // A windowed program's child would otherwise open a console. This is CREATE_NO_WINDOW.
         #[cfg(windows)]
         std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000);
+        // Ctrl+C is for us to act on: a recording still needs its ffmpeg. Without us, its pipe closes and it ends.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         match arguments(&mut command).spawn() {
             Err(error) if error.kind() == ErrorKind::NotFound => Err(io::Error::other(NOT_INSTALLED)),
             child => Ok(Ffmpeg { child: child?, complaints }),

@@ -90,7 +90,7 @@ pub fn run_watched(cart: Arc<Cart>, options: Options, mut watch: impl FnMut(&Mac
     let mut machine = opening.start(cart);
     let mut playback = Playback::new(options.script.unwrap_or_default());
     let (mut stats, mut journal, mut parting) = (Stats::default(), options.wants_replay.then(Journal::default), None);
-    let outcome = (0..frames).try_for_each(|_| {
+    let outcome = (0..frames).take_while(|_| !super::interrupt::has_come()).try_for_each(|_| {
         let input = playback.next_frame(&mut machine);
         let (frame, mut spent) = (machine.frames(), Duration::ZERO);
         let outcome = loop {

@@ -17,6 +17,7 @@ pub mod files;
 pub mod headless;
 pub mod home;
 pub mod imports;
+pub mod interrupt;
 mod pieces;
 pub mod record;
 pub mod replays;

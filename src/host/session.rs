@@ -64,7 +64,7 @@ impl Session {
 
     /// One sixtieth of a second. False when the session is over.
     pub fn step(&mut self, devices: &Devices) -> bool {
-        if self.frame_limit.is_some_and(|limit| self.stats.frames >= limit) {
+        if self.frame_limit.is_some_and(|limit| self.stats.frames >= limit) || super::interrupt::has_come() {
             return false;
         }
         let mut scripted = None;

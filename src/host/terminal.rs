@@ -42,9 +42,9 @@ impl Progress {
         Progress(bar.with_message(printable(&file.display().to_string()).replace('\n', " ")))
     }
 
-    /// From 0 to 1. It always says to go on, since Ctrl+C is the way to stop a command.
+    /// From 0 to 1. Says whether to go on.
     pub fn show(&self, done: f32) -> bool {
         self.0.set_position((done * 1000.0) as u64);
-        true
+        !super::interrupt::has_come()
     }
 }
