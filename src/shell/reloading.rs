@@ -11,7 +11,8 @@ use crate::lua::Shortfall;
 
 /// Whether a game could tell them apart.
 pub(super) fn plays_alike(a: &Cart, b: &Cart) -> bool {
-    a.is_same(&Cart { about: a.about.clone(), label: a.label.clone(), imports: a.imports.clone(), ..b.clone() })
+    let Cart { about, label, imports, stamps, .. } = a.clone();
+    a.is_same(&Cart { about, label, imports, stamps, ..b.clone() })
 }
 
 impl Shell {

@@ -303,6 +303,14 @@ fn a_game_changed_in_the_editors_stops_writing_saved_data() {
     assert_eq!(Sitting::playing(&live.workspace, "game").wait(1).log(), ["1"]);
 }
 
+#[test]
+fn a_stamp_is_no_change_to_the_game() {
+    let mut live = Live::new(&[("main.lua", "trace('started')")]);
+    live.workspace.write("game/stamps.txt", "stamp 2 1\nbank 0\ntile 16 16\n 1 2\n");
+    assert_eq!(live.sitting.wait(30).log(), ["started"]);
+    assert_eq!(live.edit("main.lua", &[("started", "again")]).sitting.log(), ["again"]);
+}
+
 /// A comment changes nothing, so whatever the game then does differently is the reload's doing.
 #[test]
 fn every_sample_and_template_plays_on_unchanged_after_a_reload() {
