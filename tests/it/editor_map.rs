@@ -89,7 +89,7 @@ fn an_empty_cart_leads_to_two_linked_rooms_with_a_hero() {
     let cart = editing.cart();
     assert_eq!(cart.scenes.iter().map(|scene| scene.setup.room).collect::<Vec<_>>(), [Some((7, 7)), Some((8, 7))]);
     let objects: Vec<_> = cart.scenes[0].objects.iter().map(|object| (&*object.kind, object.x, object.y)).collect();
-    assert_eq!(objects, [("hero", 40, 120), ("gem", 232, 56), ("enemy", 184, 120)]);
+    assert_eq!(objects, [("hero", 40, 120), ("gem", 232, 56), ("walker", 184, 120)]);
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub const PRESETS: &[(Command<'static>, &str)] = &[
     ),
     (
         command("movement_patrol", "Walking enemy", "", "Turns round at walls and ledges."),
-        "kind enemy\nmovement patrol\nlength 0\ngravity 25",
+        "kind walker\nmovement patrol\nlength 0\ngravity 25",
     ),
     (command("movement_ball", "Bouncing ball", "", "Bounces off walls and edges."), "kind ball\nmovement ball"),
     (command("movement_bullet", "Bullet", "", "For other objects to shoot."), "kind bullet\nmovement bullet"),
