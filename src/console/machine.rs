@@ -348,7 +348,10 @@ impl Machine {
         let kept = std::mem::take(&mut self.hardware.kept);
         let (controls, mut chip) = (self.hardware.controls.clone(), std::mem::take(&mut self.hardware.chip));
         chip.stop_all();
+        // The cart that waits for a part has not started again.
+        let was_rewound = self.hardware.bridge.was_rewound && kept.journey.part().is_some();
         self.hardware = Hardware { controls, chip, ..Hardware::new(self.hardware.cart.clone(), kept) };
+        self.hardware.bridge.was_rewound = was_rewound;
         self.lua = new_lua(self.lua.random(), &mut self.hardware);
         journey::equip(&mut self.lua, &self.hardware);
     }

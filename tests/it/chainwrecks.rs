@@ -274,6 +274,13 @@ fn rewinding_goes_back_out_of_a_part_and_into_one() {
 }
 
 #[test]
+fn restarting_a_part_does_not_hide_a_rewind_from_the_cart() {
+    let inner = "if load_data('again') then leave_part() else save_data('again', true) reset() end";
+    let outer = "function _update() trace(was_rewound()) if frame() == 2 then enter_part('a') end end";
+    assert_eq!(play(with_parts(outer, &[("a", inner)]), "2 rewind 1", 7), ["false", "false", "true", "true", "true"]);
+}
+
+#[test]
 fn parts_survive_every_form_and_damage_is_named() {
     let space = Workspace::new();
     let wreck = hasty_wreck(&space, 2);
